@@ -1,0 +1,40 @@
+// Set-up is plain JavaScript with no dependencies: it runs on any Node, before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+export const onWindows = process.platform === 'win32';
+
+/** Standard output is kept for results, so set-up speaks on standard error.
+ * @param {string} message */
+export function say(message) {
+  process.stderr.write(`trihedral: ${message}\n`);
+}
+
+/** Runs a step of set-up, and shows its output only if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options] */
+export function runQuietly(command, args, options = {}) {
+  const { status, error, stdout, stderr } = spawnSync(command, args, { cwd: root, maxBuffer: Infinity, ...options });
+  if (status === 0) return;
+  const output = error?.message ?? `${String(stdout)}${String(stderr)}`.trim().split('\n').slice(-20).join('\n');
+  throw new Error(`\`${[command, ...args].join(' ')}\` failed:\n${output}`);
+}
+
+/** The first of these programs that is on PATH.
+ * @param {string[]} names */
+export function findProgram(names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names
+    .flatMap((name) => folders.map((folder) => join(folder, onWindows ? `${name}.exe` : name)))
+    .find(existsSync);
+}
+
+/** A file of an installed package.
+ * @param {...string} parts */
+export function installed(...parts) {
+  return join(root, 'node_modules', ...parts);
+}

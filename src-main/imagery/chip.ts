@@ -1,0 +1,60 @@
+import type { Box, Geometry } from '../../src-preload/terms.ts';
+import { UserError } from '../errors.ts';
+import { narrowed, type Pixels, type Samples } from './pixels.ts';
+import type { RadarParameters, Raster, RasterInfo, Region } from './raster.ts';
+
+/** A small image with one target near its centre. */
+export interface Chip extends Pixels {
+  geometry: Geometry;
+  radar?: RadarParameters;
+}
+
+/** A longer side makes an image a scene, from which chips are cut. */
+export const MAX_CHIP_SIDE = 1024;
+
+/** Room for a vehicle and its shadow, with a click that is well off centre. */
+const MIN_CUT_SIDE = 128;
+
+/** The context that is kept on each side of a box, as a share of its longer side. */
+const MARGIN_SHARE = 0.25;
+
+export function wholeImage({ width, height }: Pick<RasterInfo, 'width' | 'height'>): Region {
+  return { x: 0, y: 0, width, height };
+}
+
+/** The square about a box that its chip covers. It may reach past the image's edges. */
+export function regionAround([x0, y0, x1, y1]: Box): Region {
+  const wanted = Math.max(x1 - x0, y1 - y0) * (1 + 2 * MARGIN_SHARE);
+  const side = Math.ceil(Math.min(Math.max(wanted, MIN_CUT_SIDE), MAX_CHIP_SIDE));
+  return { x: Math.round((x0 + x1 - side) / 2), y: Math.round((y0 + y1 - side) / 2), width: side, height: side };
+}
+
+/** Reads a region as a chip. What lies past the image's edges is nodata, so that the target stays in the centre. */
+export async function readChip(raster: Raster, region: Region = wholeImage(raster.info)): Promise<Chip> {
+  const { geometry, radar } = raster.info;
+  const x = Math.max(region.x, 0);
+  const y = Math.max(region.y, 0);
+  const width = Math.min(region.x + region.width, raster.info.width) - x;
+  const height = Math.min(region.y + region.height, raster.info.height) - y;
+  if (width <= 0 || height <= 0) throw new UserError('the box lies outside the image');
+
+  const inside = await raster.read({ x, y, width, height });
+  if (width === region.width && height === region.height) {
+    return { ...inside, values: narrowed(inside.values), geometry, radar };
+  }
+  const padded = (samples: Samples): Float32Array => {
+    const whole = new Float32Array(region.width * region.height).fill(NaN);
+    for (let row = 0; row < height; row++) {
+      whole.set(samples.subarray(row * width, (row + 1) * width), (y - region.y + row) * region.width + x - region.x);
+    }
+    return whole;
+  };
+  return {
+    width: region.width,
+    height: region.height,
+    values: padded(inside.values),
+    imaginary: inside.imaginary && padded(inside.imaginary),
+    geometry,
+    radar,
+  };
+}

@@ -1,0 +1,18 @@
+import type { Job } from './job.ts';
+
+/**
+ * The work that runs in the compute process: anything that needs TensorFlow. Each task takes one argument and a way to
+ * report progress. The argument and the result must survive structured cloning.
+ */
+export const computeTasks = {
+  device: async () => (await import('../tensor/kernels.ts')).computeDevice,
+  learnClass: async () => (await import('./recognition-tasks.ts')).learnClass,
+  loadModel: async () => (await import('./recognition-tasks.ts')).loadModel,
+  predict: async () => (await import('./recognition-tasks.ts')).predict,
+  explain: async () => (await import('./recognition-tasks.ts')).explain,
+} satisfies Record<string, () => Promise<(input: never, report: Job['report']) => unknown>>;
+
+export type ComputeName = keyof typeof computeTasks;
+type Task<Name extends ComputeName> = Awaited<ReturnType<(typeof computeTasks)[Name]>>;
+export type ComputeInput<Name extends ComputeName> = Parameters<Task<Name>>[0];
+export type ComputeResult<Name extends ComputeName> = Awaited<ReturnType<Task<Name>>>;

@@ -1,0 +1,18 @@
+import { messageOf, UserError } from '../errors.ts';
+
+/** A result that can cross to another thread or process, where a thrown error would lose its class. */
+export type Outcome<Value> = { value: Value } | { failure: string; forUser: boolean; stack?: string };
+
+export async function outcomeOf<Value>(work: () => Value | Promise<Value>): Promise<Outcome<Value>> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    const stack = error instanceof Error ? error.stack : undefined;
+    return { failure: messageOf(error), forUser: error instanceof UserError, stack };
+  }
+}
+
+export function valueOf<Value>(outcome: Outcome<Value>): Value {
+  if ('value' in outcome) return outcome.value;
+  throw Object.assign(new (outcome.forUser ? UserError : Error)(outcome.failure), { stack: outcome.stack });
+}

@@ -1,0 +1,10 @@
+/**
+ * The work that runs on worker threads: anything heavy that needs no TensorFlow. Each task is a function of one
+ * argument, and both that and its result must survive structured cloning. A thread loads only the tasks that it is given.
+ */
+export const workerTasks = {} satisfies Record<string, () => Promise<(input: never) => unknown>>;
+
+export type TaskName = keyof typeof workerTasks;
+type Task<Name extends TaskName> = Awaited<ReturnType<(typeof workerTasks)[Name]>>;
+export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;

@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import type { Settings } from '../../src-preload/terms.ts';
+import { UserError } from '../errors.ts';
+import type { Method } from './recogniser.ts';
+
+/** Every way to recognise targets. The first is the default. */
+export const methods: Record<string, Method> = {};
+
+export const DEFAULT_METHOD = Object.keys(methods)[0];
+
+export function methodNamed(name: string): Method {
+  if (Object.hasOwn(methods, name)) return methods[name];
+  throw new UserError(`There is no method "${name}". The methods are ${Object.keys(methods).join(', ')}.`);
+}
+
+/** The given settings, checked, with defaults for the rest. */
+export function completeSettings(method: string, given: Settings = {}): Settings {
+  const parsed = methodNamed(method).settings.safeParse(given);
+  if (parsed.success) return parsed.data;
+  throw new UserError(`These settings do not suit ${method}:\n${z.prettifyError(parsed.error)}`);
+}

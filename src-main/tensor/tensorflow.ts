@@ -1,0 +1,19 @@
+// Importing this file loads native TensorFlow, whose calls block. The app does so only in the compute process.
+import type * as TensorFlow from '@tensorflow/tfjs-node-gpu';
+import { createRequire } from 'node:module';
+import util from 'node:util';
+
+// libtensorflow reads these as it loads. oneDNN doubles the speed of training, and is off by default on many processors.
+process.env.TF_ENABLE_ONEDNN_OPTS ??= '1';
+process.env.TF_CPP_MIN_LOG_LEVEL ??= '3';
+
+// The binding still calls these two, which Node has removed or deprecated.
+Object.assign(util, {
+  isNullOrUndefined: (value: unknown) => value === null || value === undefined,
+  isArray: Array.isArray,
+});
+
+export const tf = createRequire(import.meta.url)('@tensorflow/tfjs-node-gpu') as typeof TensorFlow;
+tf.enableProdMode();
+
+export type { Tensor, Tensor1D, Tensor2D, Tensor3D, Tensor4D } from '@tensorflow/tfjs-node-gpu';

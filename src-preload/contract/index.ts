@@ -1,0 +1,18 @@
+// Every call that the interface can make. Inputs and outputs are checked against these schemas at run time.
+import type { ContractRouterClient } from '@orpc/contract';
+import { app, projects } from './app.ts';
+import { chips, classes } from './chips.ts';
+import { imports } from './imports.ts';
+import { models, updates } from './models.ts';
+
+export const contract = {
+  app,
+  projects,
+  imports,
+  chips,
+  classes,
+  updates,
+  models,
+};
+
+export type Api = ContractRouterClient<typeof contract>;

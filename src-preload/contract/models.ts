@@ -1,0 +1,151 @@
+import { oc } from '@orpc/contract';
+import * as z from 'zod';
+import { Settings } from '../terms.ts';
+
+export const MODEL_EXTENSION = 'trimodel';
+
+export const MethodSummary = z.object({
+  name: z.string(),
+  summary: z.string(),
+  settings: z.array(
+    z.object({
+      name: z.string(),
+      title: z.string(),
+      description: z.string(),
+      type: z.enum(['number', 'integer', 'boolean', 'string']),
+      default: Settings.valueType,
+      minimum: z.number().optional(),
+      maximum: z.number().optional(),
+      choices: z.array(z.string()).optional(),
+    }),
+  ),
+});
+export type MethodSummary = z.infer<typeof MethodSummary>;
+
+/** What is left out is as in the live model, or the default where there is none. */
+export const UpdateRequest = z.object({ method: z.string().optional(), settings: Settings.optional() });
+export type UpdateRequest = z.infer<typeof UpdateRequest>;
+
+export const ClassChange = z.enum(['added', 'changed', 'unchanged', 'removed']);
+export type ClassChange = z.infer<typeof ClassChange>;
+
+export const UpdatePlan = z.object({
+  method: z.string(),
+  settings: Settings,
+  classes: z.array(z.object({ id: z.int(), name: z.string(), change: ClassChange, train: z.int(), test: z.int() })),
+  warnings: z.array(z.string()),
+  /** Why the update cannot run, if it cannot. */
+  obstacle: z.string().nullable(),
+});
+export type UpdatePlan = z.infer<typeof UpdatePlan>;
+
+/** `count` of `total`, with a 95% Wilson interval. */
+export const Share = z.object({ count: z.int(), total: z.int(), value: z.number(), low: z.number(), high: z.number() });
+export type Share = z.infer<typeof Share>;
+
+export const Evaluation = z.object({
+  id: z.int(),
+  version: z.int(),
+  /** Test chips or their labels have changed since. */
+  stale: z.boolean(),
+  /** The rows, and in the same order the columns. A null share was not measured. */
+  classes: z.array(
+    z.object({
+      id: z.int(),
+      name: z.string(),
+      inModel: z.boolean(),
+      /** Too small to spare test chips: each chip was scored by a model that was learned without it. */
+      crossValidated: z.boolean(),
+      recall: Share.nullable(),
+      precision: Share.nullable(),
+    }),
+  ),
+  /** counts[truth][answer]. Each row has one more column than there are classes, for "unknown". */
+  counts: z.array(z.array(z.int())),
+  /** Of the chips of learned classes: those whose best class is right, and those that are also not rejected. */
+  accuracy: Share.nullable(),
+  namedRightly: Share.nullable(),
+  /** Of the chips of other classes: those that are called unknown. */
+  unknownsRejected: Share.nullable(),
+});
+export type Evaluation = z.infer<typeof Evaluation>;
+
+export const VersionState = z.enum(['candidate', 'live', 'rejected', 'retired']);
+export type VersionState = z.infer<typeof VersionState>;
+
+export const VersionSummary = z.object({
+  version: z.int(),
+  state: VersionState,
+  /** The version that was live when this one was made. */
+  parent: z.int().nullable(),
+  method: z.string(),
+  settings: Settings,
+  classes: z.array(z.string()),
+  createdAt: z.string(),
+  /** The model file that it came from. */
+  importedFrom: z.string().nullable(),
+  /** Fitting alone, without start-up or evaluation. */
+  learnSeconds: z.number(),
+  /** The last decision that was made on it. */
+  decision: z.object({ action: z.string(), by: z.string(), reason: z.string(), at: z.string() }).nullable(),
+});
+export type VersionSummary = z.infer<typeof VersionSummary>;
+
+export const Review = z.object({
+  summary: VersionSummary,
+  /** Why a candidate no longer matches the project, if it does not. */
+  outdated: z.string().nullable(),
+  /** Both have the same rows and columns. `live` is null where there is none, or where this version is live. */
+  evaluation: Evaluation,
+  live: Evaluation.nullable(),
+  /** Classes that got worse, are left out, or were not measured. Approving despite any needs a reason in the app. */
+  concerns: z.array(
+    z.object({ kind: z.enum(['worse', 'removed', 'not-measured']), name: z.string(), text: z.string() }),
+  ),
+  /** Ids of the chips that the live model names rightly and this version does not, and the reverse. */
+  broken: z.array(z.int()),
+  mended: z.array(z.int()),
+  /** The classes that differ from the live model's, with the objective after each round where the method has one. */
+  learned: z.array(z.object({ id: z.int(), name: z.string(), chips: z.int(), lossCurve: z.array(z.number()) })),
+});
+export type Review = z.infer<typeof Review>;
+
+export const Decision = z.object({ by: z.string().optional(), reason: z.string().optional() });
+export type Decision = z.infer<typeof Decision>;
+
+export const HistoryEntry = z.object({
+  id: z.int(),
+  at: z.string(),
+  by: z.string(),
+  action: z.enum(['import', 'label', 'update', 'approve', 'reject', 'rollback', 'import-model', 'export-model']),
+  version: z.int().nullable(),
+  text: z.string(),
+  reason: z.string(),
+});
+export type HistoryEntry = z.infer<typeof HistoryEntry>;
+
+const Version = z.object({ version: z.int() });
+
+export const updates = {
+  methods: oc.output(z.array(MethodSummary)),
+  plan: oc.input(UpdateRequest).output(UpdatePlan),
+  /** Learns and evaluates a candidate. It replaces an earlier candidate of the same method. */
+  run: oc.input(UpdateRequest).output(VersionSummary),
+};
+
+export const models = {
+  /** Oldest first, each with its last evaluation. */
+  list: oc.output(z.array(VersionSummary.extend({ evaluation: Evaluation }))),
+  review: oc.input(Version).output(Review),
+  /** Measures a version, and the live model beside it, on the test chips as they are now. */
+  evaluate: oc.input(Version),
+  approve: oc.input(Decision.extend(Version.shape)),
+  reject: oc.input(Decision.extend(Version.shape)),
+  /** Makes a retired version live: by default, the one that the live model replaced. */
+  rollback: oc.input(Decision.extend({ version: z.int().optional() })),
+  exportFile: oc.input(Version.extend({ path: z.string() })),
+  /** Makes a candidate. The live model's other classes are kept where method and settings agree. */
+  importFile: oc.input(z.object({ path: z.string() })).output(VersionSummary),
+  /** Newest first. */
+  history: oc.input(z.object({ limit: z.int().positive() })).output(z.array(HistoryEntry)),
+};

@@ -1,0 +1,73 @@
+// The domain's plain words, shared by the engines, the command line and the interface.
+import * as z from 'zod';
+
+/** [x0, y0, x1, y1] as 0-based pixel edges: the first pixel alone is [0, 0, 1, 1]. */
+export const Box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+export type Box = z.infer<typeof Box>;
+
+export const Role = z.enum(['train', 'test']);
+export type Role = z.infer<typeof Role>;
+
+export const Scale = z.enum(['amplitude', 'power', 'db']);
+export type Scale = z.infer<typeof Scale>;
+
+/** The way in which range grows across the image: `up` has the radar at the bottom. */
+export const RangeDirection = z.enum(['up', 'down', 'left', 'right']);
+export type RangeDirection = z.infer<typeof RangeDirection>;
+
+export const Plane = z.enum(['slant', 'ground']);
+export type Plane = z.infer<typeof Plane>;
+
+/** How an image was formed. A field that is left out is not known, and is assumed where it is needed. */
+export const Geometry = z.object({
+  scale: Scale.optional(),
+  /** Between columns (x) and between rows (y), in the image plane. */
+  spacingM: z.object({ x: z.number().positive(), y: z.number().positive() }).optional(),
+  depressionDeg: z.number().gt(0).lt(90).optional(),
+  rangeDirection: RangeDirection.optional(),
+  plane: Plane.optional(),
+});
+export type Geometry = z.infer<typeof Geometry>;
+
+/** Spacing and depression have no default: a chip without them is taken to match each class. */
+export const ASSUMED_GEOMETRY = {
+  scale: 'amplitude',
+  rangeDirection: 'up',
+  plane: 'slant',
+} as const satisfies Geometry;
+
+/** What the user says about imagery. It fills in what a file leaves unsaid. */
+export const ReadOptions = z.object({
+  geometry: Geometry.optional(),
+  /** A band's name or 1-based number, or `iq` to read the first two bands as one complex image. */
+  band: z.string().optional(),
+});
+export type ReadOptions = z.infer<typeof ReadOptions>;
+
+/** A file that could not be used, and why. */
+export const Rejection = z.object({ path: z.string(), reason: z.string() });
+export type Rejection = z.infer<typeof Rejection>;
+
+/** A model's answer for one chip. */
+export const Answer = z.object({
+  /** The class that fits best, even where it fits badly. */
+  best: z.string(),
+  /** `best`, or null for "unknown". */
+  label: z.string().nullable(),
+  /** Higher means more surely a learned class. Below zero, the answer is "unknown". */
+  known: z.number(),
+  /** The chance that `best` is right, if the chip is of a learned class. */
+  confidence: z.number(),
+});
+export type Answer = z.infer<typeof Answer>;
+
+/** Any text. Names that look the same are the same. */
+export const ClassName = z
+  .string()
+  .normalize('NFC')
+  .trim()
+  .min(1, 'A class needs a name.')
+  .max(200, 'A class name has at most 200 characters.');
+
+export const Settings = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
+export type Settings = z.infer<typeof Settings>;

@@ -1,0 +1,32 @@
+import { Argument, program } from 'commander';
+import { cpus } from 'node:os';
+import { hasData } from '../support/data.ts';
+import type { Benchmark, Figure } from './benchmark.ts';
+
+/** A benchmark is one file with a default export, and one line here. */
+const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {};
+
+program
+  .name('npm run bench --')
+  .addArgument(new Argument('[names...]', 'the benchmarks to run (default: all)').choices(Object.keys(benchmarks)))
+  .option('--peer-dictionary <command>', 'is given a class folder, and prints {"seconds"}')
+  .option('--peer-resnet <command>', 'prints {"trainChipsPerSecond", "inferChipsPerSecond"}')
+  .parse();
+
+const { peerDictionary, peerResnet } = program.opts();
+
+function report({ name, value, unit, goal = '' }: Figure) {
+  const figure = `${value.toLocaleString('en', { maximumSignificantDigits: 4 })} ${unit}`;
+  console.log(`  ${name.padEnd(68)} ${figure.padStart(20)}  ${goal}`);
+}
+
+console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.versions.node}`);
+for (const name of program.args.length > 0 ? program.args : Object.keys(benchmarks)) {
+  const { needsData, load } = benchmarks[name];
+  if (needsData && !hasData) {
+    console.log(`${name}: skipped, since TRIHEDRAL_DATA names no folder`);
+    continue;
+  }
+  console.log(name);
+  await (await load()).default({ peers: { dictionary: peerDictionary, resnet: peerResnet }, report });
+}
