@@ -71,3 +71,18 @@ export const ClassName = z
 
 export const Settings = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
 export type Settings = z.infer<typeof Settings>;
+
+export const Remap = z.enum(['quarter-power', 'density', 'brighter', 'darker', 'high-contrast', 'log', 'linear']);
+export type Remap = z.infer<typeof Remap>;
+
+/** Grey runs from `black` to `white`, both amplitudes, evenly in amplitude to the `exponent`, or in dB where that is 0. */
+export const Stretch = z.object({ black: z.number(), white: z.number(), exponent: z.number() });
+export type Stretch = z.infer<typeof Stretch>;
+
+/** The grey of an amplitude, from 0 to 255 once it is clamped. */
+export function greyCurve({ black, white, exponent }: Stretch): (amplitude: number) => number {
+  const bend = exponent === 0 ? Math.log : (amplitude: number) => amplitude ** exponent;
+  const offset = bend(black);
+  const gain = 255 / (bend(white) - offset);
+  return (amplitude) => (bend(amplitude) - offset) * gain;
+}
