@@ -1,10 +1,17 @@
 import * as z from 'zod';
 import type { Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
+import { DictionarySettings } from './dictionary/settings.ts';
 import type { Method } from './recogniser.ts';
 
 /** Every way to recognise targets. The first is the default. */
-export const methods: Record<string, Method> = {};
+export const methods: Record<string, Method> = {
+  dictionary: {
+    summary: 'The published class dictionaries. Chips must be centred to within a pixel or two.',
+    settings: DictionarySettings,
+    load: async () => (await import('./dictionary/index.ts')).dictionary,
+  },
+};
 
 export const DEFAULT_METHOD = Object.keys(methods)[0];
 
