@@ -1,0 +1,83 @@
+// What the folders above a file say of its class and its role.
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, relative, sep } from 'node:path';
+import { unescape } from 'node:querystring';
+import { group } from 'd3-array';
+import type { Role } from '../../../src-preload/terms.ts';
+import type { Tree } from './walk.ts';
+
+export interface Placement {
+  label?: string;
+  role?: Role;
+}
+
+/** Collections such as MSTAR sort by depression above the class: TRAIN/17_DEG/BMP2 or 15_DEG/COL1/SCENE1/2S1. */
+const DEPRESSION = /^\d+_?deg$/i;
+const COLLECTION = /^(col|scene)\d+$/i;
+
+/** Validation chips were held out of their author's training, so they are held out of ours. */
+export function roleOf(name: string): Role | undefined {
+  if (/^(train|training|trainval)(20\d\d)?$/i.test(name)) return 'train';
+  if (/^(test|testing|val|valid|validation)(20\d\d)?$/i.test(name)) return 'test';
+}
+
+/** One placement for each of the tree's files. */
+export async function placeFiles({ root, files }: Tree): Promise<Placement[]> {
+  const outerRole = await roleAbove(root);
+  if (files[0] === root) return [{ role: outerRole }];
+
+  const chains = files.map((file) => relative(root, file).split(sep).slice(0, -1));
+  const wrappers = wrapperDepth(chains);
+  const railway = isTrainAClass(chains);
+  return chains.map((chain) => {
+    let role = roleOf(basename(root)) ?? outerRole;
+    let label: string | undefined;
+    let underDepression = false;
+    for (const [depth, name] of chain.slice(wrappers).entries()) {
+      const named = railway && depth === 0 ? undefined : roleOf(name);
+      if (named) role = named;
+      else if (DEPRESSION.test(name)) underDepression = true;
+      else if (!(underDepression && COLLECTION.test(name))) label ??= classOfFolder(name);
+    }
+    return { label, role };
+  });
+}
+
+/** Folder names escape what a file system forbids as URLs do: A320%2F321 holds the class A320/321. */
+function classOfFolder(name: string): string | undefined {
+  const decoded = unescape(name);
+  return (decoded.includes('\uFFFD') ? name : decoded).normalize('NFC').trim() || undefined;
+}
+
+/** How many folders merely wrap the whole set, as an unpacked archive's does: one in set/train/T72. */
+function wrapperDepth(chains: string[][]): number {
+  const nested = chains.filter((chain) => chain.length > 0);
+  const depth = nested.at(0)?.findIndex(roleOf) ?? -1;
+  const wraps = (chain: string[]): boolean =>
+    chain.length > depth + 1 &&
+    !!roleOf(chain[depth]) &&
+    chain.slice(0, depth).every((name, i) => name === nested[0][i]);
+  return depth > 0 && nested.every(wraps) ? depth : 0;
+}
+
+/** In tank/, train/ and truck/, each with its chips directly inside, a train is a vehicle. */
+function isTrainAClass(chains: string[][]): boolean {
+  const tops = group(
+    chains.filter((chain) => chain.length > 0),
+    (chain) => chain[0].toLowerCase(),
+  );
+  const names = [...tops.keys()];
+  return (
+    names.length > 1 && names.filter(roleOf).length === 1 && !!tops.get('train')?.every((chain) => chain.length === 1)
+  );
+}
+
+/** The role of a path that lies inside one half of a split. A lone folder called `test` somewhere above means nothing. */
+async function roleAbove(path: string): Promise<Role | undefined> {
+  for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+    const role = roleOf(basename(folder));
+    if (!role) continue;
+    const siblings = await readdir(dirname(folder)).catch(() => []);
+    if (siblings.some((name) => (roleOf(name) ?? role) !== role)) return role;
+  }
+}
