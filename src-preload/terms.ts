@@ -29,12 +29,7 @@ export const Geometry = z.object({
 });
 export type Geometry = z.infer<typeof Geometry>;
 
-/** Spacing and depression have no default: a chip without them is taken to match each class. */
-export const ASSUMED_GEOMETRY = {
-  scale: 'amplitude',
-  rangeDirection: 'up',
-  plane: 'slant',
-} as const satisfies Geometry;
+export { ASSUMED_GEOMETRY } from './constants.ts';
 
 /** What the user says about imagery. It fills in what a file leaves unsaid. */
 export const ReadOptions = z.object({
@@ -86,3 +81,25 @@ export function greyCurve({ black, white, exponent }: Stretch): (amplitude: numb
   const gain = 255 / (bend(white) - offset);
   return (amplitude) => (bend(amplitude) - offset) * gain;
 }
+
+export const DetectionSettings = z
+  .object({
+    /** Each step up lowers the contrast that an object needs by about 1 dB. */
+    sensitivity: z.number().min(0).max(10).default(5),
+    /** Limits on the longer side of an object's box. */
+    minSizePx: z.number().min(1).default(8),
+    maxSizePx: z.number().min(1).default(512),
+  })
+  .refine(({ minSizePx, maxSizePx }) => minSizePx <= maxSizePx, 'The least size is greater than the greatest size.');
+export type DetectionSettings = z.infer<typeof DetectionSettings>;
+
+/** An object that stands out from the clutter. It has a position where its scene has one, and an answer from a model. */
+export const Detection = z.object({
+  box: Box,
+  /** How far it stands above the variation of the clutter around it, in dB. */
+  strength: z.number(),
+  lon: z.number().optional(),
+  lat: z.number().optional(),
+  answer: Answer.optional(),
+});
+export type Detection = z.infer<typeof Detection>;

@@ -76,7 +76,7 @@ export const app = {
   listFolder: oc.input(z.object({ path: z.string().optional() })).output(FolderListing),
 };
 
-export const PROJECT_EXTENSION = 'trihedral';
+export { PROJECT_EXTENSION } from '../constants.ts';
 
 export const projects = {
   recent: oc.output(z.array(z.object({ path: z.string(), name: z.string(), openedAt: z.string() }))),

@@ -2,7 +2,7 @@ import { oc } from '@orpc/contract';
 import * as z from 'zod';
 import { Settings } from '../terms.ts';
 
-export const MODEL_EXTENSION = 'trimodel';
+export { MODEL_EXTENSION } from '../constants.ts';
 
 export const MethodSummary = z.object({
   name: z.string(),

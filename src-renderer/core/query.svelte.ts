@@ -1,0 +1,42 @@
+import { status } from './status.svelte.ts';
+import { messageOf } from './toasts.svelte.ts';
+
+export interface Query<T> {
+  /** The last answer. It stays in place while a newer one is on its way. */
+  readonly value: T | undefined;
+  readonly error: string | undefined;
+  readonly loading: boolean;
+}
+
+/**
+ * Runs `ask` now, and again whenever the project changes or state that `ask` reads before its first await does.
+ * An answer that a newer question has overtaken is dropped. `ask` returns undefined while there is nothing to ask.
+ */
+export function query<T>(ask: () => Promise<T> | undefined): Query<T> {
+  let value = $state.raw<T>();
+  let error = $state<string>();
+  let loading = $state(true);
+
+  $effect(() => {
+    void [status.projectPath, status.revision];
+    let current = true;
+    const settle = (answer?: T, failure?: string): void => {
+      if (current) [value, error, loading] = [answer, failure, false];
+    };
+    loading = true;
+    Promise.resolve(ask()).then(settle, (failure) => settle(undefined, messageOf(failure)));
+    return () => (current = false);
+  });
+
+  return {
+    get value() {
+      return value;
+    },
+    get error() {
+      return error;
+    },
+    get loading() {
+      return loading;
+    },
+  };
+}

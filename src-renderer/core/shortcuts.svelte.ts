@@ -1,0 +1,64 @@
+import { getContext, setContext, untrack } from 'svelte';
+import { matchKeybindingPress, parseKeybinding } from 'tinykeys';
+
+export interface Shortcut {
+  /** In the notation of tinykeys: `n`, `$mod+z`, `[Shift]+ArrowUp`, `Digit1`. Any one of several. */
+  keys: string | string[];
+  title: string;
+  /** How the keys are listed, where their notation would not do. */
+  shown?: string;
+  run: (event: KeyboardEvent) => unknown;
+}
+
+interface Group {
+  title: string;
+  shortcuts: Shortcut[];
+  /** The dialog that the group belongs to, if any. */
+  scope: symbol | undefined;
+}
+
+const SCOPE = Symbol();
+const scopes: symbol[] = [];
+let groups = $state.raw<Group[]>([]);
+
+export const shortcutGroups = (): Group[] => groups;
+
+/** Makes shortcuts work, and lists them under `?`, for as long as the calling component is shown. */
+export function useShortcuts(title: string, shortcuts: Shortcut[]): void {
+  const group: Group = { title, shortcuts, scope: getContext(SCOPE) };
+  $effect(() => {
+    untrack(() => (groups = [...groups, group]));
+    return () => queueMicrotask(() => (groups = groups.filter((other) => other !== group)));
+  });
+}
+
+/** While the calling component is shown, only the shortcuts of the components inside it work. */
+export function confineShortcuts(): void {
+  const scope = setContext(SCOPE, Symbol());
+  $effect(() => {
+    scopes.push(scope);
+    return () => scopes.splice(scopes.indexOf(scope), 1);
+  });
+}
+
+const TEXT_FIELDS = 'textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=range])';
+
+export const isTyping = (): boolean => document.activeElement?.matches(TEXT_FIELDS) ?? false;
+
+/** Whether the focused control has its own use for this key. */
+function belongsToControl({ key }: KeyboardEvent): boolean {
+  const focused = (selector: string): boolean => document.activeElement?.matches(selector) ?? false;
+  if (key === 'Enter' || key === ' ') return focused('button, a, summary, input');
+  return /^(Arrow|Home|End|Page)/.test(key) && focused('input');
+}
+
+export function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing || isTyping() || belongsToControl(event)) return;
+  const shortcut = groups
+    .filter(({ scope }) => scope === scopes.at(-1))
+    .flatMap(({ shortcuts }) => shortcuts)
+    .findLast(({ keys }) => [keys].flat().some((key) => matchKeybindingPress(event, parseKeybinding(key)[0])));
+  if (!shortcut) return;
+  event.preventDefault();
+  shortcut.run(event);
+}

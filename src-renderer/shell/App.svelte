@@ -1,0 +1,76 @@
+<script lang="ts">
+  import EmptyState from '../components/EmptyState.svelte';
+  import { openDialogs } from '../core/dialogs.svelte.ts';
+  import { currentWorkspace } from '../core/navigation.svelte.ts';
+  import { runShortcut } from '../core/shortcuts.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
+  import { messageOf } from '../core/toasts.svelte.ts';
+  import { workspaces } from '../workspaces.ts';
+  import { useCommands } from './commands.ts';
+  import DropZone from './DropZone.svelte';
+  import Rail from './Rail.svelte';
+  import StatusBar from './StatusBar.svelte';
+  import Toasts from './Toasts.svelte';
+
+  const workspace = $derived(workspaces[currentWorkspace()]);
+
+  void status.follow();
+  useCommands();
+</script>
+
+<svelte:window onkeydown={runShortcut} />
+<svelte:head><title>{status.project ? `${status.project.name} · ` : ''}Trihedral</title></svelte:head>
+
+{#snippet broken(text: string)}
+  <EmptyState title="Trihedral cannot show this" {text}>
+    <button class="primary" onclick={() => location.reload()}>Reload</button>
+  </EmptyState>
+{/snippet}
+
+{#if status.connection === 'lost'}
+  <main class="alone" role="alert">
+    <EmptyState
+      title="No connection to Trihedral"
+      text="Your work is saved in the project. If Trihedral has stopped, start it again and open the address that it prints, with its token."
+    >
+      <button class="primary" onclick={() => location.reload()}>Try again</button>
+    </EmptyState>
+  </main>
+{:else if status.connection === 'open'}
+  <div class="app">
+    <Rail />
+    <main>
+      <h1 class="visually-hidden">{workspace.title}</h1>
+      {#key `${workspace.title} ${status.projectPath}`}
+        <svelte:boundary onerror={reportError}>
+          {#await workspace.load() then { default: View }}
+            <View />
+          {:catch error}
+            {@render broken(messageOf(error))}
+          {/await}
+          {#snippet failed(error)}{@render broken(messageOf(error))}{/snippet}
+        </svelte:boundary>
+      {/key}
+    </main>
+    <StatusBar />
+  </div>
+  {#each openDialogs() as dialog (dialog)}<dialog.View {...dialog.props} />{/each}
+  <Toasts />
+  <DropZone />
+{/if}
+
+<style>
+  .app {
+    display: grid;
+    grid-template: minmax(0, 1fr) auto / auto minmax(0, 1fr);
+    height: 100%;
+  }
+  main {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+  }
+  .alone {
+    height: 100%;
+  }
+</style>

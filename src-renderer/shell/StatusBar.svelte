@@ -1,0 +1,68 @@
+<script lang="ts">
+  import Cpu from '@lucide/svelte/icons/cpu';
+  import JobProgress from '../components/JobProgress.svelte';
+  import { counted } from '../core/format.ts';
+  import { goTo } from '../core/navigation.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
+
+  const { project, compute } = $derived(status);
+  const device = $derived(
+    compute &&
+      { starting: 'Starting the engine…', ready: compute.detail, failed: `Engine failed: ${compute.detail}` }[
+        compute.state
+      ],
+  );
+</script>
+
+<footer class="row small">
+  <span class="truncate muted" title={project?.path}>{project?.name ?? 'No project'}</span>
+  {#if project}
+    <button class="quiet" onclick={() => goTo(project.live ? 'models' : 'update')}>
+      <span class={['light', { on: project.live }]}></span>
+      {#if project.live}
+        Live model v{project.live.version}
+        <span class="muted">{project.live.method} · {counted(project.live.classCount, 'class', 'classes')}</span>
+      {:else}
+        No live model
+      {/if}
+    </button>
+    {#if project.candidateCount > 0}
+      <button class="quiet warn" onclick={() => goTo('update')}>
+        {counted(project.candidateCount, 'candidate')} to review
+      </button>
+    {/if}
+  {/if}
+  <span class="grow"></span>
+  <JobProgress />
+  <span class={['row device', compute?.state === 'failed' ? 'bad' : 'muted']} title={device}>
+    <Cpu size={13} /><span class="truncate">{device}</span>
+  </span>
+</footer>
+
+<style>
+  footer {
+    grid-column: 1 / -1;
+    height: 27px;
+    padding: 0 12px;
+    border-top: 1px solid var(--line);
+    background: var(--panel);
+  }
+  button {
+    height: 24px;
+    padding: 0 6px;
+    font-weight: 400;
+  }
+  .light {
+    width: 7px;
+    height: 7px;
+    border-radius: 50%;
+    background: var(--text-faint);
+  }
+  .on {
+    background: var(--good);
+  }
+  .device {
+    gap: 5px;
+    max-width: 40%;
+  }
+</style>

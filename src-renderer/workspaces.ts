@@ -1,0 +1,21 @@
+import GitCompareArrows from '@lucide/svelte/icons/git-compare-arrows';
+import House from '@lucide/svelte/icons/house';
+import Layers from '@lucide/svelte/icons/layers';
+import LayoutGrid from '@lucide/svelte/icons/layout-grid';
+import type { Component } from 'svelte';
+
+interface Workspace {
+  title: string;
+  icon: Component<{ size: number }>;
+  load: () => Promise<{ default: Component }>;
+}
+
+/** In the order of the rail. All but Start are shown only while a project is open. */
+export const workspaces = {
+  start: { title: 'Start', icon: House, load: () => import('./start/Start.svelte') },
+  chips: { title: 'Chips', icon: LayoutGrid, load: () => import('./chips/Chips.svelte') },
+  update: { title: 'Update', icon: GitCompareArrows, load: () => import('./update/Update.svelte') },
+  models: { title: 'Models', icon: Layers, load: () => import('./models/Models.svelte') },
+} satisfies Record<string, Workspace>;
+
+export type WorkspaceId = keyof typeof workspaces;
