@@ -1,9 +1,11 @@
-import { quantile, range, shuffler } from 'd3-array';
+import { range, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { UserError } from '../../errors.ts';
-import { solve, symmetricEigen } from '../../tensor/kernels.ts';
+import { symmetricEigen } from '../../tensor/kernels.ts';
+import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { ClassPart, Lesson } from '../recogniser.ts';
+import { habitsOf, leaveOneOutErrors, type Habits } from './calibration.ts';
 import type { DictionarySettings } from './settings.ts';
 import { floatsOf, learnAtoms, type CodeStatistics } from './solver.ts';
 import { windowsOf } from './window.ts';
@@ -12,8 +14,7 @@ export interface DictionaryPart extends ClassPart {
   /** [atoms, pixels], each of unit length. */
   atoms: Float32Array;
   codes: CodeStatistics;
-  /** The most that the class leaves unexplained of a chip of its own, as a share of that chip's contrast. */
-  unexplainedLimit: number;
+  habits: Habits;
 }
 
 /** Past this many chips the cubic cost of finding their span outweighs what it saves, and time grows linearly. */
@@ -21,15 +22,6 @@ const MAX_SPAN = 1000;
 
 /** Directions with less than this share of the strongest one's energy are rounding noise. */
 const RANK_TOLERANCE = 1e-6;
-
-/** Keeps leverage below 1 where a class has as many atoms as chips. */
-const LEVERAGE_RIDGE = 1e-3;
-
-/** The share of a class's own chips that its limit lets through. */
-const KEPT_SHARE = 0.9;
-
-/** A class with few chips cannot measure its limit, so this many chips' worth of "explains nothing" is mixed in. */
-const PRIOR_CHIPS = 2;
 
 /** W [rank, n] such that W times `rows` [n, size] is an orthonormal basis of their span, and the rows in that basis. */
 function spanOf(rows: Tensor2D): { toBasis: Tensor2D; coordinates: Tensor2D } {
@@ -39,16 +31,6 @@ function spanOf(rows: Tensor2D): { toBasis: Tensor2D; coordinates: Tensor2D } {
   const lengths = values.slice(first).sqrt();
   const directions = vectors.slice([0, first]);
   return { toBasis: directions.div<Tensor2D>(lengths).transpose(), coordinates: directions.mul(lengths) };
-}
-
-/** For each chip, its squared residual had the atoms been fitted without it: that of the fit, over (1 − leverage)². */
-function leaveOneOutErrors(chips: Tensor2D, atoms: Tensor2D): Float32Array {
-  const codes = tf.matMul<Tensor2D>(chips, spanOf(atoms).toBasis.matMul(atoms), false, true);
-  const moment = tf.matMul(codes, codes, true).add<Tensor2D>(tf.eye(codes.shape[1]).mul(LEVERAGE_RIDGE));
-  const influence = solve(moment, codes.transpose());
-  const leverage = codes.mul(influence.transpose()).sum(1);
-  const errors = chips.squaredDifference(codes.matMul(influence.matMul(chips))).sum(1);
-  return floatsOf(errors.div(tf.sub(1, leverage).square()));
 }
 
 /** Earlier statistics with room for more atoms, which the earlier chips did not use. */
@@ -80,7 +62,7 @@ export function learn(lesson: Lesson<DictionaryPart, DictionarySettings>): Dicti
   );
   const startRows = [...range(usable.length, usable.length + keptAtoms), ...drawn];
 
-  return tf.tidy(() => {
+  return withTensors(() => {
     let rows = tf.tensor2d(windows.values, [lesson.chips.length, pixels]);
     if (usable.length < lesson.chips.length) rows = rows.gather(usable);
     if (earlier) rows = rows.concat(tf.tensor2d(earlier.atoms, [keptAtoms, pixels]));
@@ -94,15 +76,12 @@ export function learn(lesson: Lesson<DictionaryPart, DictionarySettings>): Dicti
     const solution = learnAtoms(problem, settings, lesson.onProgress);
     const atoms = tf.tensor2d(solution.atoms, start.shape);
 
-    const errors = leaveOneOutErrors(chips, atoms);
-    const measured = quantile(usable, KEPT_SHARE, (index, row) => Math.min(errors[row] / windows.contrasts[index], 1))!;
-    const priorChips = earlier ? earlier.codes.count : PRIOR_CHIPS;
-    const limit =
-      (usable.length * measured + priorChips * (earlier?.unexplainedLimit ?? 1)) / (usable.length + priorChips);
+    const errors = leaveOneOutErrors(tf.matMul(chips, spanOf(atoms).toBasis.matMul(atoms), false, true));
+    const unexplained = usable.map((index, row) => errors[row] / windows.contrasts[index]);
     return {
       atoms: floatsOf(span ? atoms.matMul(span.toBasis).matMul(rows) : atoms),
       codes: { ...solution.statistics },
-      unexplainedLimit: limit,
+      habits: habitsOf(unexplained, earlier?.habits),
       lossCurve: solution.lossCurve,
     };
   });

@@ -1,8 +1,10 @@
-import { max, min, minIndex, range, sum } from 'd3-array';
+import { max, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { solve } from '../../tensor/kernels.ts';
+import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
 import type { Fit, Prediction, Scorer } from '../recogniser.ts';
+import { decide, type Habits } from './calibration.ts';
 import type { DictionaryPart } from './learn.ts';
 import type { DictionarySettings } from './settings.ts';
 import { floatsOf } from './solver.ts';
@@ -11,21 +13,18 @@ import { windowsOf } from './window.ts';
 /** Enough for fast products, and few enough that memory stays flat. */
 const BATCH_CHIPS = 256;
 
-/** A class's odds fall with this power of its measure. */
-const SHARPNESS = 100;
-
 /** Keeps ratios finite for a chip that a class reproduces exactly. */
 const TINY = 1e-6;
 
 /** Equations 10 to 12, for all classes at once. Smaller dictionaries are padded with zero atoms, which change nothing. */
 export class DictionaryScorer implements Scorer {
-  readonly #parts: DictionaryPart[];
+  readonly #habits: Habits[];
   readonly #settings: DictionarySettings;
   /** D [classes · atoms, pixels], m [classes, 1, atoms] and (DDᵀ + γI)⁻¹ [classes, atoms, atoms]. */
   readonly #tensors: { atoms: Tensor2D; means: Tensor3D; inverses: Tensor3D };
 
   constructor(parts: DictionaryPart[], settings: DictionarySettings) {
-    this.#parts = parts;
+    this.#habits = parts.map((part) => part.habits);
     this.#settings = settings;
     const atomCount = max(parts, (part) => part.codes.mean.length)!;
     this.#tensors = tf.tidy(() => {
@@ -51,14 +50,14 @@ export class DictionaryScorer implements Scorer {
     const y = tf.tensor2d(windows, [windows.length / atoms.shape[1], atoms.shape[1]]);
     const likeness = tf
       .matMul(y, atoms, false, true)
-      .reshape([y.shape[0], this.#parts.length, -1])
+      .reshape([y.shape[0], this.#habits.length, -1])
       .transpose<Tensor3D>([1, 0, 2]);
-    return { likeness, codes: likeness.add(means.mul(this.#settings.gamma)).matMul(inverses) };
+    return { likeness, codes: likeness.add(means.mul(this.#settings.gamma)).matMul<Tensor3D>(inverses) };
   }
 
   /** Equation 11 for unit-length windows [chips, pixels]: for each chip, each class's measure. */
   measures(windows: Float32Array): number[][] {
-    return tf.tidy(() => {
+    return withTensors(() => {
       const { gamma } = this.#settings;
       const { likeness, codes } = this.#code(windows);
       const offsets = codes.sub(this.#tensors.means);
@@ -69,26 +68,17 @@ export class DictionaryScorer implements Scorer {
     });
   }
 
-  #decide(measures: number[], contrast: number): Prediction {
-    const best = minIndex(measures);
-    const odds = measures.map((measure) => (contrast > 0 ? (measures[best] / measure) ** SHARPNESS : 1));
-    const total = sum(odds);
-    const unexplained = measures[best] / Math.max(contrast, TINY);
-    const known = Math.log(this.#parts[best].unexplainedLimit / unexplained);
-    return { best, known, probabilities: Float32Array.from(odds, (value) => value / total) };
-  }
-
   predict(chips: Chip[]): Prediction[] {
     return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
       const { values, contrasts } = windowsOf(chips.slice(first, first + BATCH_CHIPS), this.#settings);
-      return this.measures(values).map((measures, index) => this.#decide(measures, contrasts[index]));
+      return this.measures(values).map((measures, index) => decide(measures, contrasts[index], this.#habits));
     });
   }
 
   explain(chip: Chip, classIndex: number): Fit {
     const size = { width: this.#settings.window, height: this.#settings.window };
     const { values } = windowsOf([chip], this.#settings);
-    const reconstruction = tf.tidy(() => {
+    const reconstruction = withTensors(() => {
       const code = this.#code(values).codes.slice(classIndex, 1).reshape<Tensor2D>([1, -1]);
       return floatsOf(code.matMul(this.#tensors.atoms.slice(classIndex * code.size, code.size)));
     });

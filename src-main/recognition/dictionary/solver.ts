@@ -1,12 +1,13 @@
 // Minimises the paper's equation 7, ‖Y − XD‖² + λ1‖X‖₁ + λ2‖X − M‖² with unit atoms, by turns in X and in D.
 // Chips, codes and atoms are rows here, where the paper has columns.
-import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { withTensors } from '../../tensor/scope.ts';
+import { tf, type Tensor, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { DictionarySettings } from './settings.ts';
 
 type Weights = Pick<DictionarySettings, 'lambda1' | 'lambda2'>;
 
 /** Each round starts from the last one's codes, so a few sweeps keep up with the atoms. */
-const SWEEPS_PER_ROUND = 3;
+const SWEEPS_PER_ROUND = 2;
 
 /** All that the objective needs of chips that are gone. They stand in as their reconstructions, with fixed codes. */
 export interface CodeStatistics {
@@ -36,9 +37,9 @@ export interface Solution {
   lossCurve: number[];
 }
 
-export const floatsOf = (tensor: Tensor2D): Float32Array => tensor.dataSync<'float32'>();
+export const floatsOf = (tensor: Tensor): Float32Array => tensor.dataSync<'float32'>();
 
-function dot(a: Float32Array, b: Float32Array): number {
+function dot(a: Float32Array | Float64Array, b: Float32Array | Float64Array): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;
@@ -70,17 +71,31 @@ export function sweepCodes(
   }
 }
 
+/** `vector` −= `weights` · `rows`. Four rows a pass make this, the innermost loop, twice as fast. */
+function subtractWeighted(vector: Float64Array, rows: Float32Array, weights: Float32Array): void {
+  const size = vector.length;
+  let j = 0;
+  for (; j + 4 <= weights.length; j += 4) {
+    const a = weights[j];
+    const b = weights[j + 1];
+    const c = weights[j + 2];
+    const d = weights[j + 3];
+    for (let i = 0, at = j * size; i < size; i++, at++) {
+      vector[i] -= a * rows[at] + b * rows[at + size] + (c * rows[at + 2 * size] + d * rows[at + 3 * size]);
+    }
+  }
+  for (; j < weights.length; j++) for (let i = 0; i < size; i++) vector[i] -= weights[j] * rows[j * size + i];
+}
+
 /** Algorithm 1, in place: each atom in turn by least squares, then normalised. `targets` is XᵀY [atoms, size]. */
 function sweepAtoms(atoms: Float32Array, targets: Float32Array, moment: Float32Array, atomCount: number): void {
   const size = atoms.length / atomCount;
-  const atom = new Float32Array(size);
+  const atom = new Float64Array(size);
   for (let k = 0; k < atomCount; k++) {
     atom.set(targets.subarray(k * size, (k + 1) * size));
-    for (let j = 0; j < atomCount; j++) {
-      const weight = moment[k * atomCount + j];
-      if (j === k || weight === 0) continue;
-      for (let i = 0; i < size; i++) atom[i] -= weight * atoms[j * size + i];
-    }
+    const weights = moment.slice(k * atomCount, (k + 1) * atomCount);
+    weights[k] = 0;
+    subtractWeighted(atom, atoms, weights);
     const length = Math.sqrt(dot(atom, atom));
     // An atom that no chip uses stays as it is.
     if (length > 0) for (let i = 0; i < size; i++) atoms[k * size + i] = atom[i] / length;
@@ -116,7 +131,7 @@ export function learnAtoms(
   settings: Weights & Pick<DictionarySettings, 'rounds'>,
   onProgress?: (fraction: number) => void,
 ): Solution {
-  return tf.tidy(() => {
+  return withTensors(() => {
     const [chipCount, size] = chips.shape;
     const atomCount = start.shape[0];
     const earlierMoment = tf.tensor2d(earlier.moment, [atomCount, atomCount]);

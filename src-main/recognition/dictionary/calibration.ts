@@ -1,0 +1,83 @@
+// The paper names the best class and stops. This adds "unknown" and probabilities, from each class's own chips alone.
+import { deviation, min, minIndex, quantile, sum } from 'd3-array';
+import { solve } from '../../tensor/kernels.ts';
+import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import type { Prediction } from '../recogniser.ts';
+import { floatsOf } from './solver.ts';
+
+/** How much a class leaves unexplained of unseen chips of its own, as a share of each chip's contrast. */
+export interface Habits {
+  /** The number of chips behind these figures. */
+  count: number;
+  /** Nearly all chips stay below this share. */
+  limit: number;
+  /** The standard deviation of the share's logarithm. */
+  spread: number;
+}
+
+/** Stands in for the habits that a few chips cannot measure: a class may explain nothing, and vary as vehicles do. */
+const PRIOR: Habits = { count: 2, limit: 1, spread: 0.3 };
+
+/** The share of a class's own chips that stay below its limit. */
+const KEPT_SHARE = 0.99;
+
+/** The best class must lead the next by this log ratio, times the share of a chip that it is sure to explain. */
+const LEAD = 0.04;
+
+/** Odds fall with a power of the measure: this, times √chips, over the spread. Fitted on held-out training chips. */
+const SHARPNESS = 0.7;
+
+/** Further chips no longer make a dictionary surer. */
+const SATURATING_CHIPS = 300;
+
+/** Avoids 0 / 0 where the atoms reproduce a chip exactly, as they do in a small class. */
+const LEAVE_OUT_RIDGE = 1e-4;
+
+/** `known` for a chip with nothing in it, and the least for any. */
+const BLANK_KNOWN = -10;
+
+/**
+ * For each unit chip y, its squared distance from the atoms once its own share is taken out of them: what the class
+ * would leave of a chip that it had not seen. `u` [chips, rank] is YQᵀ, for an orthonormal basis Q of the atoms.
+ * Least squares puts a = u(UᵀU)⁻¹ of y into Q, and with c = u − a the squared distance from Q − aᵀy comes to
+ * 1 / (1 + ‖c‖² + (u · c)² / (1 − ‖u‖²)).
+ */
+export function leaveOneOutErrors(u: Tensor2D): Float32Array {
+  const moment = tf.matMul(u, u, true).add<Tensor2D>(tf.eye(u.shape[1]).mul(LEAVE_OUT_RIDGE));
+  const c = u.sub(solve(moment, u.transpose()).transpose());
+  const seenErrors = tf.sub(1 + LEAVE_OUT_RIDGE, u.square().sum(1));
+  return floatsOf(c.square().sum(1).add(u.mul(c).sum(1).square().div(seenErrors)).add(1).reciprocal());
+}
+
+export function habitsOf(unexplained: number[], earlier: Habits = PRIOR): Habits {
+  const shares = unexplained.map((share) => Math.min(share, 1));
+  const count = earlier.count + shares.length;
+  const pooled = (before: number, now: number): number => (earlier.count * before + shares.length * now) / count;
+  return {
+    count,
+    limit: pooled(earlier.limit, quantile(shares, KEPT_SHARE)!),
+    spread: pooled(earlier.spread, deviation(shares, (share) => Math.log(share)) ?? earlier.spread),
+  };
+}
+
+/** Equation 12 on a chip's positive `measures`, one a class, with how sure that is. */
+export function decide(measures: number[], contrast: number, habits: Habits[]): Prediction {
+  if (contrast === 0) {
+    return { best: 0, known: BLANK_KNOWN, probabilities: new Float32Array(measures.length).fill(1 / measures.length) };
+  }
+  const best = minIndex(measures);
+  const { count, limit, spread } = habits[best];
+
+  const room = Math.log((limit * contrast) / measures[best]);
+  const runnerUp = min(measures, (measure, index) => (index === best ? undefined : measure)) ?? Infinity;
+  const lead = Math.log(runnerUp / measures[best]) - LEAD * (1 - limit);
+
+  const power = (SHARPNESS * Math.sqrt(Math.min(count, SATURATING_CHIPS))) / spread;
+  const odds = measures.map((measure) => (measures[best] / measure) ** power);
+  const total = sum(odds);
+  return {
+    best,
+    known: Math.max(Math.min(room, lead), BLANK_KNOWN),
+    probabilities: Float32Array.from(odds, (value) => value / total),
+  };
+}
