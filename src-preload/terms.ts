@@ -103,3 +103,38 @@ export const Detection = z.object({
   answer: Answer.optional(),
 });
 export type Detection = z.infer<typeof Detection>;
+
+/** A scattering centre, or a bright point, which has only a position and an amplitude. */
+export const Scatterer = z.object({
+  /** In pixels, where (0, 0) is the first pixel's centre. */
+  x: z.number(),
+  y: z.number(),
+  /** In the image's own units. A point's image peaks at this value; a line spreads it along its length. */
+  amplitude: z.number(),
+  phaseDeg: z.number().nullable(),
+  /** 0 for a point. */
+  lengthM: z.number(),
+  /** How far a line is turned clockwise from cross-range: the aspect at which it flashes. */
+  orientationDeg: z.number().nullable(),
+  /** A line's two ends, as [x0, y0, x1, y1]. */
+  ends: z.tuple([z.number(), z.number(), z.number(), z.number()]).nullable(),
+  /** A point's aspect dependence γ, in seconds. */
+  gammaS: z.number().nullable(),
+  /** The frequency dependence, where bandwidth and signal are enough to tell it. */
+  alpha: z.number().nullable(),
+});
+export type Scatterer = z.infer<typeof Scatterer>;
+
+/** What scatters in a chip. Only complex data gives attributed scattering centres (`asc`). */
+export const Scattering = z.object({
+  kind: z.enum(['asc', 'bright-points']),
+  /** The share of the energy in the central 64 × 64 pixels that the centres account for. */
+  explained: z.number(),
+  /** The share of that energy that bare ground would give. No centre is meant to explain it. */
+  clutterShare: z.number(),
+  /** Strongest first. */
+  centres: z.array(Scatterer),
+  /** What the file and the user left unsaid, in words. */
+  assumed: z.array(z.string()),
+});
+export type Scattering = z.infer<typeof Scattering>;
