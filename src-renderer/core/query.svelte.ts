@@ -1,3 +1,4 @@
+import { getAbortSignal } from 'svelte';
 import { status } from './status.svelte.ts';
 import { messageOf } from './toasts.svelte.ts';
 
@@ -39,4 +40,15 @@ export function query<T>(ask: () => Promise<T> | undefined): Query<T> {
       return loading;
     },
   };
+}
+
+/** Longer than a held key's repeat, and too short to notice. */
+const PAUSE_MS = 60;
+
+/** Inside a query: asks only once the question has stood for a moment, so that a held key queues no costly work. */
+export async function afterPause<T>(ask: () => Promise<T>): Promise<T> {
+  const overtaken = getAbortSignal();
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  overtaken.throwIfAborted();
+  return ask();
 }

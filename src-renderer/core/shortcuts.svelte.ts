@@ -7,6 +7,8 @@ export interface Shortcut {
   title: string;
   /** How the keys are listed, where their notation would not do. */
   shown?: string;
+  /** While this is false, the key is left to others. */
+  when?: () => boolean;
   run: (event: KeyboardEvent) => unknown;
 }
 
@@ -57,6 +59,7 @@ export function runShortcut(event: KeyboardEvent): void {
   const shortcut = groups
     .filter(({ scope }) => scope === scopes.at(-1))
     .flatMap(({ shortcuts }) => shortcuts)
+    .filter(({ when }) => when?.() ?? true)
     .findLast(({ keys }) => [keys].flat().some((key) => matchKeybindingPress(event, parseKeybinding(key)[0])));
   if (!shortcut) return;
   event.preventDefault();

@@ -1,0 +1,58 @@
+<!-- @component All that is known of one chip. -->
+<script lang="ts">
+  import ClassName from '../components/ClassName.svelte';
+  import GreyImage from '../components/GreyImage.svelte';
+  import Notice from '../components/Notice.svelte';
+  import { api } from '../core/api.ts';
+  import { classes } from '../core/classes.svelte.ts';
+  import { fileName } from '../core/format.ts';
+  import { query } from '../core/query.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
+  import ChipFacts from './ChipFacts.svelte';
+  import ModelAnswer from './ModelAnswer.svelte';
+
+  let { id }: { id: number } = $props();
+
+  const details = query(() => api.chips.details({ id }));
+  const chip = $derived(details.value);
+  const label = $derived(classes.byId.get(chip?.classId ?? NaN));
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, so the keyboard must reach it) -->
+<section class="inspector" aria-label="Inspector" tabindex="0">
+  {#if details.error}
+    <Notice tone="bad">{details.error}</Notice>
+  {:else if chip}
+    <section class="stack">
+      <div class="row">
+        <h2 class="grow truncate" title={chip.source}>{fileName(chip.source)}</h2>
+        {#if label}<ClassName name={label.name} />{:else}<span class="muted">No label</span>{/if}
+        {#if chip.role}<span class="badge">{chip.role}</span>{/if}
+      </div>
+      <div class="picture"><GreyImage image={chip.image} alt="The whole chip" /></div>
+    </section>
+    {#if status.project?.live}<ModelAnswer {chip} />{/if}
+    <ChipFacts {chip} />
+  {/if}
+</section>
+
+<style>
+  .inspector {
+    display: flex;
+    flex-direction: column;
+    gap: 18px;
+    padding: 12px 14px;
+    overflow: hidden auto;
+    border-left: 1px solid var(--line);
+    background: var(--panel);
+  }
+  h2 {
+    min-width: 40%;
+    font-size: 13px;
+  }
+  .picture {
+    height: clamp(160px, 28vh, 410px);
+    overflow: hidden;
+    border-radius: 4px;
+  }
+</style>

@@ -1,0 +1,84 @@
+<!-- @component The live model's answer for a chip, and how well its best classes rebuild the chip. -->
+<script lang="ts">
+  import type { ChipDetails } from '../../src-preload/contract/chips.ts';
+  import ClassName from '../components/ClassName.svelte';
+  import GreyImage from '../components/GreyImage.svelte';
+  import Notice from '../components/Notice.svelte';
+  import { api } from '../core/api.ts';
+  import { percent } from '../core/format.ts';
+  import { afterPause, query } from '../core/query.svelte.ts';
+
+  const PICTURES = [
+    ['window', 'Aligned'],
+    ['reconstruction', 'Rebuilt'],
+    ['residual', 'Residual'],
+  ] as const;
+
+  let { chip }: { chip: ChipDetails } = $props();
+
+  const { id, answer } = $derived(chip);
+  const explanation = query(() => {
+    const asked = id;
+    return afterPause(async () => ({ id: asked, best: await api.chips.explain({ id: asked }) }));
+  });
+</script>
+
+<section class="stack">
+  <div class="row">
+    <h3 class="eyebrow grow">Live model</h3>
+    {#if !answer}
+      <span class="muted">Not scored yet</span>
+    {:else if answer.label === null}
+      <span class="badge warn">unknown</span>
+    {:else}
+      <ClassName name={answer.label} />
+    {/if}
+  </div>
+  {#if answer}
+    <p class="small muted">
+      Fit {answer.known.toFixed(2)}; below 0 is unknown.
+      {#if chip.trainedOn}The model learned from this chip, so its answer proves nothing.{/if}
+    </p>
+  {/if}
+  {#if explanation.error}<Notice tone="bad">{explanation.error}</Notice>{/if}
+  <div class={['stack', { overtaken: explanation.value?.id !== id }]}>
+    {#each explanation.value?.best ?? [] as fit, rank (rank)}
+      <div class="fit">
+        <div class="row score">
+          <span class="grow row"><ClassName name={fit.name} /></span>
+          <span class="number">{percent(fit.probability)}</span>
+        </div>
+        {#each PICTURES as [picture, title] (picture)}
+          <figure>
+            <div class="picture"><GreyImage image={fit[picture]} alt="{title}, for {fit.name}" /></div>
+            {#if rank === 0}<figcaption class="muted">{title}</figcaption>{/if}
+          </figure>
+        {/each}
+      </div>
+    {/each}
+  </div>
+</section>
+
+<style>
+  .fit {
+    display: grid;
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+    gap: 4px;
+  }
+  .score {
+    grid-column: 1 / -1;
+  }
+  .picture {
+    aspect-ratio: 1;
+    overflow: hidden;
+    border-radius: 3px;
+  }
+  figcaption {
+    font-size: 11px;
+    text-align: center;
+  }
+  /* Another chip's pictures must not pass for this one's. They keep their room, so that the panel does not jump. */
+  .overtaken {
+    visibility: hidden;
+  }
+</style>

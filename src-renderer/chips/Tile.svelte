@@ -1,0 +1,71 @@
+<!-- @component One chip in the grid. A label is upright and has its colour; the model's answer is italic. -->
+<script lang="ts">
+  import ClassName from '../components/ClassName.svelte';
+  import GreyImage from '../components/GreyImage.svelte';
+  import { classes } from '../core/classes.svelte.ts';
+  import { summaries, thumbnails } from './tiles.svelte.ts';
+
+  let { id }: { id: number } = $props();
+
+  const image = $derived(thumbnails().get(id));
+  const summary = $derived(summaries().get(id));
+  const label = $derived(classes.byId.get(summary?.classId ?? NaN)?.name);
+  const answer = $derived(summary?.answer);
+</script>
+
+<div class="picture">
+  {#if image}<GreyImage {image} />{/if}
+  {#if summary?.role === 'test'}<span class="mark role">test</span>{/if}
+  {#if label && answer && answer.label !== label}
+    <em class="mark other truncate"><span class="visually-hidden">model says</span> {answer.label ?? 'unknown'}</em>
+  {/if}
+</div>
+<div class="caption">
+  {#if label}
+    <ClassName name={label} />
+  {:else if answer?.label}
+    <em class="muted truncate">{answer.label}?</em>
+  {:else if answer}
+    <em class="warn truncate">unknown</em>
+  {:else if summary}
+    <span class="muted truncate">No label</span>
+  {:else}
+    <span class="visually-hidden">Loading</span>
+  {/if}
+</div>
+
+<style>
+  .picture {
+    position: relative;
+    aspect-ratio: 1;
+    background: #000;
+  }
+  .caption {
+    display: flex;
+    align-items: center;
+    height: 22px;
+    padding: 0 6px;
+    font-size: 11px;
+  }
+  em {
+    padding-right: 2px;
+  }
+  .mark {
+    position: absolute;
+    max-width: calc(100% - 6px);
+    padding: 0 4px;
+    border-radius: 3px;
+    background: #000c;
+    font-size: 10px;
+  }
+  .role {
+    top: 3px;
+    right: 3px;
+    color: #d0d7e1;
+  }
+  .other {
+    bottom: 3px;
+    left: 3px;
+    color: #ffa580;
+  }
+</style>

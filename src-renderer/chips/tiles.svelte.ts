@@ -1,0 +1,63 @@
+import { SvelteMap } from 'svelte/reactivity';
+import type { ChipSummary, GreyImage } from '../../src-preload/contract/chips.ts';
+import { api } from '../core/api.ts';
+import { perProject } from '../core/status.svelte.ts';
+import { attempt } from '../core/toasts.svelte.ts';
+
+/** Several screens of the smallest tiles on a large display: some tens of megabytes. */
+const MOST_KEPT = 6000;
+/** Small enough that a jump of the scroll bar never waits long behind chips that have left the screen. */
+const BATCH = 96;
+
+/** Values by chip id, fetched one batch at a time, always for the chips that are wanted now. */
+class BatchedCache<T> {
+  readonly #held = new SvelteMap<number, { value: T | undefined; revision: unknown }>();
+  readonly #fetch: (ids: number[]) => Promise<(T | undefined)[]>;
+  #wanted = { ids: [] as number[], revision: undefined as unknown };
+  #busy = false;
+
+  constructor(fetch: (ids: number[]) => Promise<(T | undefined)[]>) {
+    this.#fetch = fetch;
+  }
+
+  get(id: number): T | undefined {
+    return this.#held.get(id)?.value;
+  }
+
+  /** A value from another revision is fetched again, and is shown until the new one comes. */
+  want(ids: number[], revision?: number): void {
+    this.#wanted = { ids, revision };
+    if (this.#busy) return;
+    this.#busy = true;
+    queueMicrotask(() => void attempt(() => this.#fill()));
+  }
+
+  #missing(): number[] {
+    const { ids, revision } = this.#wanted;
+    return ids.filter((id) => !this.#held.has(id) || this.#held.get(id)?.revision !== revision).slice(0, BATCH);
+  }
+
+  async #fill(): Promise<void> {
+    try {
+      for (let ids = this.#missing(); ids.length > 0; ids = this.#missing()) {
+        const { revision } = this.#wanted;
+        const values = await this.#fetch(ids);
+        ids.forEach((id, index) => this.#held.set(id, { value: values[index], revision }));
+        for (const oldest of this.#held.keys()) {
+          if (this.#held.size <= MOST_KEPT + this.#wanted.ids.length) break;
+          this.#held.delete(oldest);
+        }
+      }
+    } finally {
+      this.#busy = false;
+    }
+  }
+}
+
+async function summariesOf(ids: number[]): Promise<(ChipSummary | undefined)[]> {
+  const found = await api.chips.summaries({ ids });
+  return ids.map((id) => found.find((summary) => summary.id === id));
+}
+
+export const thumbnails = perProject(() => new BatchedCache<GreyImage>((ids) => api.chips.thumbnails({ ids })));
+export const summaries = perProject(() => new BatchedCache(summariesOf));
