@@ -1,3 +1,5 @@
+import { getSystemErrorMap } from 'node:util';
+
 /** A fault in the input or the request. Its message is written for the analyst, and is shown with no stack trace. */
 export class UserError extends Error {
   override name = 'UserError';
@@ -5,4 +7,17 @@ export class UserError extends Error {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function isCancellation(error: unknown): boolean {
+  return error instanceof Error && error.name === 'AbortError';
+}
+
+/** What to tell the analyst of an error that is no fault of the program, such as bad input or a full disk. */
+export function userMessageOf(error: unknown): string | undefined {
+  if (error instanceof UserError) return error.message;
+  if (!(error instanceof Error && 'syscall' in error)) return undefined;
+  const { errno, path } = error as NodeJS.ErrnoException;
+  const cause = getSystemErrorMap().get(errno ?? 0)?.[1];
+  return cause && path ? `${path}: ${cause}.` : error.message;
 }

@@ -1,5 +1,6 @@
 // Set-up is plain JavaScript with no dependencies: it runs on any Node, before anything is installed.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -37,4 +38,19 @@ export function findProgram(names) {
  * @param {...string} parts */
 export function installed(...parts) {
   return join(root, 'node_modules', ...parts);
+}
+
+/** Runs a program on this terminal, passes signals on to it, and resolves to its exit status.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnOptions} [options]
+ * @returns {Promise<number>} */
+export async function runAttached(command, args, options = {}) {
+  const child = spawn(command, args, { stdio: 'inherit', ...options });
+  /** @param {NodeJS.Signals} signal */
+  const passOn = (signal) => child.kill(signal);
+  process.on('SIGINT', passOn).on('SIGTERM', passOn);
+  const [status] = await once(child, 'exit');
+  process.off('SIGINT', passOn).off('SIGTERM', passOn);
+  return status ?? 1;
 }

@@ -9,6 +9,7 @@ const tfjs = installed('@tensorflow', 'tfjs-node-gpu');
 const ownLibrary = join(tfjs, 'deps');
 const bindingFolder = join(tfjs, 'lib', 'napi-v8');
 const binding = join(bindingFolder, 'tfjs_binding.node');
+const namedLibrary = process.env.TRIHEDRAL_LIBTENSORFLOW && resolve(process.env.TRIHEDRAL_LIBTENSORFLOW);
 const namedLibraryRecord = join(bindingFolder, 'named-library.txt');
 
 /** @param {string} library A folder that holds libtensorflow's `include` and `lib`. */
@@ -69,13 +70,15 @@ function useUpstreamDownload() {
   if (onWindows) copyFileSync(join(ownLibrary, 'lib', 'tensorflow.dll'), join(bindingFolder, 'tensorflow.dll'));
 }
 
-export function ensureTensorFlow() {
-  const named = process.env.TRIHEDRAL_LIBTENSORFLOW && resolve(process.env.TRIHEDRAL_LIBTENSORFLOW);
-  if (named) {
-    if (!existsSync(namedLibraryRecord) || readFileSync(namedLibraryRecord, 'utf8') !== named) useNamedLibrary(named);
-  } else if (!existsSync(binding)) {
-    const conda = onWindows ? undefined : findProgram(['micromamba', 'mamba', 'conda']);
-    if (conda) useConda(conda);
-    else useUpstreamDownload();
-  }
+/** A named library is built against once, and then stays in use. */
+export function hasTensorFlow() {
+  if (!namedLibrary) return existsSync(binding);
+  return existsSync(namedLibraryRecord) && readFileSync(namedLibraryRecord, 'utf8') === namedLibrary;
+}
+
+export function installTensorFlow() {
+  const conda = onWindows ? undefined : findProgram(['micromamba', 'mamba', 'conda']);
+  if (namedLibrary) useNamedLibrary(namedLibrary);
+  else if (conda) useConda(conda);
+  else useUpstreamDownload();
 }

@@ -10,6 +10,7 @@ export const computeTasks = {
   loadModel: async () => (await import('./recognition-tasks.ts')).loadModel,
   predict: async () => (await import('./recognition-tasks.ts')).predict,
   explain: async () => (await import('./recognition-tasks.ts')).explain,
+  experiment: async () => (await import('../evaluation/experiments/run.ts')).runExperiments,
 } satisfies Record<string, () => Promise<(input: never, report: Job['report']) => unknown>>;
 
 export type ComputeName = keyof typeof computeTasks;

@@ -7,3 +7,9 @@ export interface Job {
 
 /** For work that is too short to watch. */
 export const UNWATCHED: Job = { signal: new AbortController().signal, report: () => undefined };
+
+/** Step `index` of `count` as a job of its own, whose progress is reported as part of the whole. */
+export function stepOf(job: Job, stage: string, index: number, count: number): Job {
+  job.report(stage, index / count);
+  return { signal: job.signal, report: (_, fraction = 0) => job.report(stage, (index + fraction) / count) };
+}

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../errors.ts';
+import { messageOf, UserError, userMessageOf } from '../errors.ts';
 
 /** A result that can cross to another thread or process, where a thrown error would lose its class. */
 export type Outcome<Value> = { value: Value } | { failure: string; forUser: boolean; stack?: string };
@@ -8,7 +8,8 @@ export async function outcomeOf<Value>(work: () => Value | Promise<Value>): Prom
     return { value: await work() };
   } catch (error) {
     const stack = error instanceof Error ? error.stack : undefined;
-    return { failure: messageOf(error), forUser: error instanceof UserError, stack };
+    const forUser = userMessageOf(error);
+    return { failure: forUser ?? messageOf(error), forUser: forUser !== undefined, stack };
   }
 }
 

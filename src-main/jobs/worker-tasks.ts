@@ -2,7 +2,10 @@
  * The work that runs on worker threads: anything heavy that needs no TensorFlow. Each task is a function of one
  * argument, and both that and its result must survive structured cloning. A thread loads only the tasks that it is given.
  */
-export const workerTasks = {} satisfies Record<string, () => Promise<(input: never) => unknown>>;
+export const workerTasks = {
+  readImportItems: async () => (await import('../imagery/read-batch.ts')).readImportItems,
+  readChipFiles: async () => (await import('../imagery/read-batch.ts')).readChipFiles,
+} satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;
 type Task<Name extends TaskName> = Awaited<ReturnType<(typeof workerTasks)[Name]>>;

@@ -89,6 +89,8 @@ export const chips = {
   label: oc.input(Ids.extend({ name: ClassName.nullable() })),
   /** Null leaves the choice to the app. */
   setRole: oc.input(Ids.extend({ role: Role.nullable() })),
+  /** Takes chips out of the project. Their source files stay, and undo brings them back. */
+  remove: oc.input(Ids),
   undo: oc,
   redo: oc,
 };

@@ -1,0 +1,61 @@
+// The npm scripts. Each sets up what it needs, so that it works on a fresh clone.
+import { delimiter, dirname, join } from 'node:path';
+import { ensureBrowser } from './setup/browser.js';
+import { node } from './setup/checkout.js';
+import { findElectron } from './setup/electron.js';
+import { setUp } from './setup/index.js';
+import { installed, root, runAttached, say } from './setup/shell.js';
+
+const [task, ...args] = process.argv.slice(2);
+const env = { ...process.env, PATH: [dirname(node), process.env.PATH].join(delimiter), TRIHEDRAL_BUILT: '1' };
+
+/** Runs Node programs in turn, until one fails.
+ * @param {...string[]} programs */
+async function runAll(...programs) {
+  for (const program of programs) {
+    const status = await runAttached(node, program, { cwd: root, env });
+    if (status !== 0) return status;
+  }
+  return 0;
+}
+
+async function start() {
+  const cwd = process.env.INIT_CWD;
+  const electron = findElectron({ download: true });
+  if ('path' in electron) {
+    const status = await runAttached(electron.path, [root, ...args], { cwd });
+    if (status === 0) return 0;
+    say(`Electron stopped with status ${status}, so the app is served to a browser instead.`);
+  } else {
+    say(`${electron.obstacle}, so the app is served to a browser instead.`);
+  }
+  const project = args.length === 1 && !args[0].startsWith('-') ? ['--project'] : [];
+  return runAttached(node, [join(root, 'out', 'main', 'cli.js'), 'serve', ...project, ...args], { cwd });
+}
+
+/** @type {Record<string, () => Promise<number>>} */
+const tasks = {
+  start,
+  setup: () => runAll(),
+  dev: () => runAll([installed('electron-vite', 'bin', 'electron-vite.js'), 'dev', ...args]),
+  bench: () => (ensureBrowser(), runAll(['test/bench/main.ts', ...args])),
+  test: () => (
+    ensureBrowser(),
+    runAll([installed('vitest', 'vitest.mjs'), 'run'], [installed('playwright', 'cli.js'), 'test'])
+  ),
+  check: () =>
+    runAll(
+      [installed('prettier', 'bin', 'prettier.cjs'), '--check', '.'],
+      [installed('eslint', 'bin', 'eslint.js'), '--max-warnings', '0', '.'],
+      [installed('typescript', 'bin', 'tsc')],
+      [
+        installed('svelte-check', 'bin', 'svelte-check'),
+        '--tsconfig',
+        'src-renderer/tsconfig.json',
+        '--fail-on-warnings',
+      ],
+    ),
+};
+
+await setUp(task === 'start' ? 'wanted' : 'required');
+process.exitCode = await tasks[task]();

@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+// The command line: sets itself up if need be, and runs on a suitable Node.
+import module from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { node } from './setup/checkout.js';
+import { setUp } from './setup/index.js';
+import { runAttached } from './setup/shell.js';
+
+await setUp('tried once');
+
+// npm runs a script in the checkout, but relative paths are meant from where it was typed.
+if (process.env.npm_lifecycle_event === 'trihedral' && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
+
+const cli = new URL('../out/main/cli.js', import.meta.url);
+if (node === process.execPath) {
+  module.enableCompileCache();
+  await import(cli.href);
+} else {
+  process.exitCode = await runAttached(node, [fileURLToPath(cli), ...process.argv.slice(2)]);
+}

@@ -1,0 +1,8 @@
+import { createHash } from 'node:crypto';
+
+/** 128 bits of SHA-256, in hexadecimal. Digests are stored in projects and model files, so this must not change. */
+export function digest(...pieces: (string | NodeJS.ArrayBufferView)[]): string {
+  const hash = createHash('sha256');
+  for (const piece of pieces) hash.update(piece);
+  return hash.digest('hex').slice(0, 32);
+}

@@ -1,0 +1,84 @@
+import { Option } from '@commander-js/extra-typings';
+import { ClassName, Role } from '../../../../src-preload/terms.ts';
+import { UserError } from '../../../errors.ts';
+import { Engines } from '../../../jobs/engines.ts';
+import { Project } from '../../../store/project.ts';
+import { counted, percent } from '../../../words.ts';
+import { classifyFiles } from '../../../workflows/classify-files.ts';
+import { runImport } from '../../../workflows/import.ts';
+import { command, parsedBy, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
+import { print, reportRejections, table, warn } from '../output.ts';
+import { chosenModel, terminalJob } from '../session.ts';
+
+export const importCommand = withImageryOptions(
+  projectCommand('import', 'import chips and scenes, making the project if need be'),
+)
+  .argument('<paths...>', "files or folders; a folder's subfolders are classes, and train and test folders give roles")
+  .addOption(
+    new Option('--role <role>', 'the role of every chip (default: about a fifth are set aside to test)').choices(
+      Role.options,
+    ),
+  )
+  .option('--label <name>', 'the class of every chip', parsedBy(ClassName, 'a name of 1 to 200 characters'))
+  .option('--unlabelled', 'take no labels from folders or annotations')
+  .action(async (paths, options) => {
+    using project = new Project(options.project, { create: true });
+    await using engines = new Engines();
+    const request = {
+      paths,
+      role: options.role,
+      label: options.unlabelled ? null : options.label,
+      options: readOptionsOf(options),
+    };
+    const { importId, ...result } = await runImport(engines.workers, project, request, terminalJob());
+    const { imported, duplicates, rejected, scenes, conflicts } = result;
+    reportRejections(rejected);
+    for (const { path, reason } of conflicts) warn(`Warning: ${path}: ${reason}`);
+    const counts = `${imported} imported, ${counted(duplicates, 'duplicate')}, ${rejected.length} rejected`;
+    print(options, [result], () => (scenes > 0 ? `${counts}; ${counted(scenes, 'new scene')}` : counts));
+    if (imported + duplicates + rejected.length === 0)
+      throw new UserError(`There are no files to import in ${paths.join(', ')}.`);
+  });
+
+export const labelsCommand = projectCommand('labels', 'list the labelled chips').action((options) => {
+  using project = new Project(options.project);
+  const labels = project.chips.labelled().map(({ source, label, role, box }) => ({ source, label, role, box }));
+  const rows = labels.map(({ source, label, role, box }) => [
+    label ?? '',
+    role ?? '',
+    box.map((edge) => +edge.toFixed(2)).join(' '),
+    source,
+  ]);
+  print(options, labels, () => table(['label', 'role', 'box', 'source'], rows));
+});
+
+export const classifyCommand = withImageryOptions(withModelOptions(command('classify', 'name the target in each chip')))
+  .argument('<paths...>', 'chip files, or folders of them')
+  .action(async (paths, options) => {
+    await using engines = new Engines();
+    engines.compute.warmUp();
+    const model = await chosenModel(options);
+    if (!model) throw new UserError('Name a model, with --project or --model.');
+    let count = 0;
+    for await (const results of classifyFiles(
+      engines,
+      model,
+      { paths, options: readOptionsOf(options) },
+      terminalJob(),
+    )) {
+      count += results.length;
+      reportRejections(results.filter((result) => 'reason' in result));
+      print(
+        options,
+        results.filter((result) => 'best' in result),
+        (answers) =>
+          answers
+            .map(
+              ({ path, best, label, confidence }) =>
+                `${path}\t${label === null ? `unknown (nearest: ${best})` : `${label} (${percent(confidence)})`}`,
+            )
+            .join('\n'),
+      );
+    }
+    if (count === 0) throw new UserError(`There are no files to classify in ${paths.join(', ')}.`);
+  });

@@ -1,0 +1,61 @@
+import { UserError } from '../../../errors.ts';
+import { Project } from '../../../store/project.ts';
+import { exportModel } from '../../../workflows/hand-over.ts';
+import { describeMethods } from '../../../workflows/methods.ts';
+import { summaryOf } from '../../../workflows/review.ts';
+import { command, positiveInteger, projectCommand } from '../options.ts';
+import { print, table } from '../output.ts';
+
+const minuteOf = (time: string): string => `${time.slice(0, 16).replace('T', ' ')}Z`;
+
+export const modelsCommand = projectCommand('models', 'list the model versions').action((options) => {
+  using project = new Project(options.project);
+  const versions = project.versions.all().map(({ version }) => summaryOf(project, version));
+  const rows = versions.map((one) => [
+    one.version,
+    one.state,
+    one.method,
+    minuteOf(one.createdAt),
+    one.decision?.by ?? '',
+    one.classes.join(', '),
+  ]);
+  print(options, versions, () => table(['version', 'state', 'method', 'made', 'decided by', 'classes'], rows));
+});
+
+export const historyCommand = projectCommand('history', 'list what was done to the project, oldest first').action(
+  (options) => {
+    using project = new Project(options.project);
+    print(options, project.history.latest().reverse(), (entries) =>
+      table(
+        ['when', 'who', 'what', 'why'],
+        entries.map(({ at, by, text, reason }) => [minuteOf(at), by, text, reason]),
+      ),
+    );
+  },
+);
+
+export const exportModelCommand = projectCommand('export-model', 'write a model to one file')
+  .requiredOption('-o, --out <file>', 'the file to write')
+  .option('--version <number>', 'default: the live model', positiveInteger)
+  .action(async (options) => {
+    using project = new Project(options.project);
+    const version = options.version ?? project.versions.live()?.version;
+    if (version === undefined)
+      throw new UserError('There is no live model. Approve a candidate, or name one with --version.');
+    await exportModel(project, version, options.out);
+    const note = `Wrote version ${version} to ${options.out}. Treat it as being as sensitive as the imagery.`;
+    print(options, [{ ...summaryOf(project, version), path: options.out }], () => note);
+  });
+
+export const methodsCommand = command('methods', 'list the recognition methods and their settings').action(
+  (options) => {
+    print(options, describeMethods(), (methods) =>
+      methods
+        .map(({ name, summary, settings }) => {
+          const rows = settings.map((field) => [field.name, String(field.default), field.description]);
+          return `${name}: ${summary}\n${table(['setting', 'default', ''], rows).replace(/^/gm, '  ')}`;
+        })
+        .join('\n\n'),
+    );
+  },
+);

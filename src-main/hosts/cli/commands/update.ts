@@ -1,0 +1,126 @@
+import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
+import type { Decision } from '../../../../src-preload/contract/models.ts';
+import { UserError } from '../../../errors.ts';
+import { Engines } from '../../../jobs/engines.ts';
+import { methods } from '../../../recognition/methods.ts';
+import { Project } from '../../../store/project.ts';
+import { counted } from '../../../words.ts';
+import { approve, candidateOf, reject, rollBack } from '../../../workflows/decide.ts';
+import { evaluateVersion } from '../../../workflows/evaluate.ts';
+import { importModel } from '../../../workflows/hand-over.ts';
+import { reviewOf, summaryOf } from '../../../workflows/review.ts';
+import { planUpdate } from '../../../workflows/update-plan.ts';
+import { runUpdate } from '../../../workflows/update.ts';
+import { addSetting, positiveInteger, projectCommand } from '../options.ts';
+import { print, warn } from '../output.ts';
+import { describeEvaluation, warnAbout } from '../review-text.ts';
+import { terminalJob } from '../session.ts';
+
+function withDecisionOptions<Args extends unknown[], Options extends OptionValues>(
+  base: Command<Args, Options>,
+): Command<Args, Options & Decision> {
+  base
+    .option('--reason <text>', 'why, for the history')
+    .option('--by <name>', 'who decides (default: the system user)');
+  return base;
+}
+
+function printState(project: Project, version: number, options: { json?: boolean }): void {
+  print(
+    options,
+    [summaryOf(project, version)],
+    ([{ state, classes }]) => `Version ${version} is ${state}: ${classes.join(', ')}`,
+  );
+}
+
+/** Shows a new candidate beside the live model, and approves it if that was asked for. */
+function presentCandidate(
+  project: Project,
+  version: number,
+  options: Decision & { json?: boolean; approve?: boolean },
+): void {
+  const review = reviewOf(project, version);
+  warnAbout(review);
+  if (options.approve) approve(project, version, options);
+  const { evaluation, live, concerns } = review;
+  print(options, [{ ...summaryOf(project, version), evaluation, concerns }], ([{ classes, learnSeconds }]) =>
+    [
+      describeEvaluation(evaluation, live),
+      `Version ${version} has ${counted(classes.length, 'class', 'classes')}${learnSeconds > 0 ? `, and took ${learnSeconds.toFixed(2)} s to learn` : ''}.`,
+      options.approve ? 'It is now live.' : 'It is a candidate: approve or reject it.',
+    ].join('\n'),
+  );
+}
+
+export const updateCommand = withDecisionOptions(
+  projectCommand('update', 'learn what is new or changed, and make a candidate'),
+)
+  .addOption(
+    new Option('--method <name>', `default: that of the live model, or ${Object.keys(methods)[0]}`).choices(
+      Object.keys(methods),
+    ),
+  )
+  .option('--set <name=value>', 'a setting of the method, as `methods` lists them; may be repeated', addSetting)
+  .option('--approve', 'make it live at once')
+  .action(async (options) => {
+    using project = new Project(options.project);
+    await using engines = new Engines();
+    const plan = planUpdate(project, { method: options.method, settings: options.set });
+    for (const warning of plan.warnings) warn(`Warning: ${warning}`);
+    presentCandidate(project, await runUpdate(engines.compute, project, plan, terminalJob()), options);
+  });
+
+export const importModelCommand = withDecisionOptions(
+  projectCommand('import-model', 'make a candidate of a model file, making the project if need be'),
+)
+  .argument('<file>', 'a file from export-model')
+  .option('--approve', 'make it live at once')
+  .action(async (file, options) => {
+    using project = new Project(options.project, { create: true });
+    await using engines = new Engines();
+    presentCandidate(project, await importModel(engines.compute, project, file, terminalJob()), options);
+  });
+
+export const evaluateCommand = projectCommand('evaluate', 'measure a version on the test chips as they are now')
+  .option('--version <number>', 'default: the newest candidate, or else the live model', positiveInteger)
+  .action(async (options) => {
+    using project = new Project(options.project);
+    await using engines = new Engines();
+    const version = options.version ?? (project.versions.candidates().at(-1) ?? project.versions.live())?.version;
+    if (version === undefined) throw new UserError('There is no model to evaluate. Run an update first.');
+    await evaluateVersion(engines.compute, project, version, terminalJob());
+    const review = reviewOf(project, version);
+    const { summary, evaluation, live, concerns } = review;
+    warnAbout(review);
+    print(
+      options,
+      [{ ...evaluation, state: summary.state, concerns, live }],
+      () => `Version ${version} (${summary.state})\n${describeEvaluation(evaluation, live)}`,
+    );
+  });
+
+export const approveCommand = withDecisionOptions(projectCommand('approve', 'make a candidate the live model'))
+  .option('--version <number>', 'default: the newest candidate', positiveInteger)
+  .action((options) => {
+    using project = new Project(options.project);
+    const { version } = candidateOf(project, options.version);
+    warnAbout(reviewOf(project, version));
+    approve(project, version, options);
+    printState(project, version, options);
+  });
+
+export const rejectCommand = withDecisionOptions(projectCommand('reject', 'turn a candidate down'))
+  .option('--version <number>', 'default: the newest candidate', positiveInteger)
+  .action((options) => {
+    using project = new Project(options.project);
+    const { version } = candidateOf(project, options.version);
+    reject(project, version, options);
+    printState(project, version, options);
+  });
+
+export const rollbackCommand = withDecisionOptions(projectCommand('rollback', 'make an earlier version live again'))
+  .option('--version <number>', 'default: the one that the live model replaced', positiveInteger)
+  .action((options) => {
+    using project = new Project(options.project);
+    printState(project, rollBack(project, options.version, options), options);
+  });

@@ -1,0 +1,57 @@
+import { Command } from '@commander-js/extra-typings';
+import manifest from '../../../package.json' with { type: 'json' };
+import { isCancellation, userMessageOf } from '../../errors.ts';
+import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
+import { experimentCommand } from './commands/experiment.ts';
+import { exportModelCommand, historyCommand, methodsCommand, modelsCommand } from './commands/models.ts';
+import { serveCommand } from './commands/serve.ts';
+import {
+  approveCommand,
+  evaluateCommand,
+  importModelCommand,
+  rejectCommand,
+  rollbackCommand,
+  updateCommand,
+} from './commands/update.ts';
+import { clearProgress, warn } from './output.ts';
+
+const commands = [
+  importCommand,
+  labelsCommand,
+  updateCommand,
+  evaluateCommand,
+  approveCommand,
+  rejectCommand,
+  rollbackCommand,
+  modelsCommand,
+  historyCommand,
+  exportModelCommand,
+  importModelCommand,
+  methodsCommand,
+  classifyCommand,
+  experimentCommand,
+  serveCommand,
+];
+
+const program = new Command('trihedral')
+  .description(manifest.description)
+  .version(manifest.version)
+  .enablePositionalOptions();
+for (const command of commands) program.addCommand(command);
+
+// A reader such as `head` may stop listening, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const message = isCancellation(error) ? 'Cancelled.' : userMessageOf(error);
+  if (message === undefined) throw error;
+  warn(message);
+  process.exitCode = isCancellation(error) ? 130 : 1;
+} finally {
+  clearProgress();
+}

@@ -1,0 +1,29 @@
+import { UserError } from '../../errors.ts';
+import type { Job } from '../../jobs/job.ts';
+import { readModelFile } from '../../recognition/model-file.ts';
+import type { Model } from '../../recognition/model.ts';
+import { Project } from '../../store/project.ts';
+import { liveModel } from '../../workflows/classifier.ts';
+import type { ModelOptions } from './options.ts';
+import { showProgress } from './output.ts';
+
+/** A job that shows its progress on the terminal. Ctrl+C cancels it, however often npm and the terminal pass that on. */
+export function terminalJob(): Job {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => controller.abort());
+  return { signal: controller.signal, report: showProgress };
+}
+
+/** The model that `--model` or `--project` names, wholly in memory. Nothing if neither is given. */
+export async function chosenModel(options: ModelOptions): Promise<Model | undefined> {
+  if (options.model !== undefined) return readModelFile(options.model);
+  if (options.project === undefined) return undefined;
+  using project = new Project(options.project);
+  const model = liveModel(project);
+  if (!model) throw new UserError(`${project.path} has no live model. Run an update, and approve it.`);
+  const classes = model.classes.map(({ name, part }) => {
+    const data = part.data();
+    return { name, part: { ...part, data: () => data } };
+  });
+  return { ...model, classes };
+}

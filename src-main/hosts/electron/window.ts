@@ -1,0 +1,57 @@
+import { BrowserWindow, net, protocol, session, type WebFrameMain } from 'electron';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { pageFolder, pageHeaders } from '../page.ts';
+
+/** A scheme of our own, since a page from `file:` could read any file. */
+const SCHEME = 'app';
+
+/** electron-vite sets this variable while it serves the page with hot reloading. */
+const pageOrigin = process.env.ELECTRON_RENDERER_URL ?? `${SCHEME}://trihedral`;
+
+/** Must be called before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } },
+  ]);
+}
+
+async function pageFile({ url }: { url: string }): Promise<Response> {
+  // The parser has resolved every `..`, and the path is not decoded, so it stays inside the page's folder.
+  const { pathname } = new URL(url);
+  const file = await net.fetch(pathToFileURL(join(pageFolder, pathname)).href);
+  return new Response(file.body, { headers: { ...Object.fromEntries(file.headers), ...pageHeaders } });
+}
+
+export function isOurPage(window: BrowserWindow, frame: WebFrameMain | null): boolean {
+  return frame === window.webContents.mainFrame && frame.origin === pageOrigin;
+}
+
+export function openWindow(): BrowserWindow {
+  protocol.handle(SCHEME, pageFile);
+  session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  session.defaultSession.setPermissionCheckHandler(() => false);
+  // The spelling checker would download dictionaries.
+  session.defaultSession.setSpellCheckerLanguages([]);
+
+  const window = new BrowserWindow({
+    width: 1440,
+    height: 900,
+    minWidth: 1024,
+    minHeight: 640,
+    backgroundColor: '#111418',
+    webPreferences: {
+      preload: join(pageFolder, '..', 'preload', 'bridge.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  window.webContents.on('will-navigate', (event) => {
+    if (!event.url.startsWith(`${pageOrigin}/`)) event.preventDefault();
+  });
+  void window.loadURL(`${pageOrigin}/index.html`);
+  return window;
+}

@@ -1,0 +1,27 @@
+import { listFolder, recentProjects } from '../../workflows/files.ts';
+import { previewImport, runImport } from '../../workflows/import.ts';
+import { route } from './base.ts';
+
+export const app = {
+  watch: route.app.watch.handler(({ context, signal }) => context.workbench.watch(signal)),
+  cancel: route.app.cancel.handler(({ context, input }) => context.workbench.jobs.cancel(input.jobId)),
+  menu: route.app.menu.handler(async function* ({ context, signal }) {
+    yield* context.desktop?.menuCommands(signal) ?? [];
+  }),
+  pickPaths: route.app.pickPaths.handler(({ context, input }) => context.desktop?.pickPaths(input) ?? null),
+  listFolder: route.app.listFolder.handler(({ input }) => listFolder(input.path)),
+};
+
+export const projects = {
+  recent: route.projects.recent.handler(() => recentProjects()),
+  open: route.projects.open.handler(({ context, input }) => context.workbench.open(input.path)),
+  create: route.projects.create.handler(({ context, input }) => context.workbench.create(input.path)),
+  close: route.projects.close.handler(({ context }) => context.workbench.close()),
+};
+
+export const imports = {
+  preview: route.imports.preview.handler(({ input }) => previewImport(input)),
+  run: route.imports.run.handler(({ context: { workbench }, input }) =>
+    workbench.jobs.run('Import', (job) => runImport(workbench.engines.workers, workbench.project, input, job)),
+  ),
+};

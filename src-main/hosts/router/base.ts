@@ -1,0 +1,34 @@
+import { implement, ORPCError, ValidationError } from '@orpc/server';
+import type { MenuCommand, PathRequest } from '../../../src-preload/contract/app.ts';
+import { contract } from '../../../src-preload/contract/index.ts';
+import { isCancellation, messageOf, userMessageOf } from '../../errors.ts';
+import type { Workbench } from '../../workflows/workbench.ts';
+
+/** What only a desktop host can do. */
+export interface Desktop {
+  pickPaths(request: PathRequest): Promise<string[]>;
+  menuCommands(signal?: AbortSignal): AsyncIterable<MenuCommand>;
+}
+
+export interface Context {
+  workbench: Workbench;
+  desktop?: Desktop;
+}
+
+export const route = implement(contract).$context<Context>();
+
+/** Gives every failure a message that the interface can show. */
+export async function explainFailures<Result>({ next }: { next(): Promise<Result> }): Promise<Result> {
+  try {
+    return await next();
+  } catch (error) {
+    if (isCancellation(error)) throw new ORPCError('CANCELLED', { message: 'Cancelled.' });
+    const invalid = error instanceof ORPCError && error.code === 'BAD_REQUEST' && error.cause;
+    const message = invalid instanceof ValidationError ? invalid.issues[0].message : userMessageOf(error);
+    if (message) throw new ORPCError('BAD_REQUEST', { message });
+    console.error(error);
+    throw new ORPCError('INTERNAL_SERVER_ERROR', {
+      message: `Trihedral ran into a fault of its own: ${messageOf(error)}`,
+    });
+  }
+}

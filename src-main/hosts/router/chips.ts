@@ -1,0 +1,34 @@
+import { labelChips, removeChips, renameClass, setRoles, stepLabels } from '../../workflows/label.ts';
+import { detailsOf, explainChip, thumbnailOf } from '../../workflows/view-chips.ts';
+import { route } from './base.ts';
+
+export const chips = {
+  list: route.chips.list.handler(({ context, input }) => context.workbench.project.search.ids(input)),
+  counts: route.chips.counts.handler(({ context }) => context.workbench.project.search.counts()),
+  summaries: route.chips.summaries.handler(({ context, input }) =>
+    context.workbench.project.search.summaries(input.ids),
+  ),
+  thumbnails: route.chips.thumbnails.handler(({ context, input }) =>
+    input.ids.map((id) => thumbnailOf(context.workbench.project.chips.read(id))),
+  ),
+  details: route.chips.details.handler(({ context, input }) => detailsOf(context.workbench.project, input.id)),
+  explain: route.chips.explain.handler(({ context: { workbench }, input }) =>
+    explainChip(workbench.engines.compute, workbench.project, input.id),
+  ),
+  label: route.chips.label.handler(({ context, input }) =>
+    labelChips(context.workbench.project, input.ids, input.name),
+  ),
+  setRole: route.chips.setRole.handler(({ context, input }) =>
+    setRoles(context.workbench.project, input.ids, input.role),
+  ),
+  remove: route.chips.remove.handler(({ context, input }) => removeChips(context.workbench.project, input.ids)),
+  undo: route.chips.undo.handler(({ context }) => stepLabels(context.workbench.project, 'undo')),
+  redo: route.chips.redo.handler(({ context }) => stepLabels(context.workbench.project, 'redo')),
+};
+
+export const classes = {
+  list: route.classes.list.handler(({ context }) => context.workbench.project.classes.inUse()),
+  rename: route.classes.rename.handler(({ context, input }) =>
+    renameClass(context.workbench.project, input.id, input.name),
+  ),
+};

@@ -1,0 +1,17 @@
+// The contract's implementation, which both interactive hosts serve. Each handler is one call into the workflows.
+import { app, imports, projects } from './app.ts';
+import { explainFailures, route } from './base.ts';
+import { chips, classes } from './chips.ts';
+import { models, updates } from './models.ts';
+
+export const router = route.router({
+  app,
+  projects,
+  imports,
+  chips,
+  classes,
+  updates,
+  models,
+});
+
+export const handlerOptions = { clientInterceptors: [explainFailures] };

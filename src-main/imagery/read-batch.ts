@@ -1,0 +1,83 @@
+// Worker tasks that read many files at a time. A bad file gives its reason, and does not stop the rest.
+import type { Box, ReadOptions, Rejection } from '../../src-preload/terms.ts';
+import { messageOf } from '../errors.ts';
+import { MAX_CHIP_SIDE, readChip, regionAround, type Chip } from './chip.ts';
+import type { ImportItem } from './datasets/plan.ts';
+import { fileFingerprint, pixelsHash } from './fingerprint.ts';
+import { openRaster, readChipFile } from './open.ts';
+
+/** An image with no label and a longer side is taken for a scene. */
+const MAX_UNLABELLED_CHIP_SIDE = 512;
+
+export interface ReadChip {
+  chip: Chip;
+  hash: string;
+  box: Box;
+  label?: string;
+}
+
+export interface ReadItem extends Pick<ImportItem, 'path' | 'role'> {
+  scene?: { fingerprint: string; width: number; height: number };
+  sceneKey?: string;
+  chips: ReadChip[];
+}
+
+function rejection(path: string, error: unknown): Rejection {
+  return { path, reason: error instanceof Error && 'reason' in error ? String(error.reason) : messageOf(error) };
+}
+
+async function readItem({ path, role, label, objects }: ImportItem, options?: ReadOptions): Promise<ReadItem> {
+  const raster = await openRaster(path, options);
+  try {
+    const { width, height, parentScene } = raster.info;
+    if (!objects && Math.max(width, height) <= (label === undefined ? MAX_UNLABELLED_CHIP_SIDE : MAX_CHIP_SIDE)) {
+      const chip = await readChip(raster);
+      return {
+        path,
+        role,
+        sceneKey: parentScene,
+        chips: [{ chip, label, hash: pixelsHash(chip), box: [0, 0, width, height] }],
+      };
+    }
+    const fingerprint = await fileFingerprint(path);
+    const chips: ReadChip[] = [];
+    for (const object of objects ?? []) {
+      const chip = await readChip(raster, regionAround(object.box));
+      chips.push({ ...object, chip, hash: pixelsHash(chip) });
+    }
+    return { path, role, chips, sceneKey: fingerprint, scene: { fingerprint, width, height } };
+  } finally {
+    await raster.close();
+  }
+}
+
+export async function readImportItems({
+  items,
+  options,
+}: {
+  items: ImportItem[];
+  options?: ReadOptions;
+}): Promise<(ReadItem | Rejection)[]> {
+  const read = [];
+  for (const item of items) read.push(await readItem(item, options).catch((error) => rejection(item.path, error)));
+  return read;
+}
+
+export async function readChipFiles({
+  paths,
+  options,
+}: {
+  paths: string[];
+  options?: ReadOptions;
+}): Promise<({ path: string; chip: Chip } | Rejection)[]> {
+  const read = [];
+  for (const path of paths) {
+    read.push(
+      await readChipFile(path, options).then(
+        (chip) => ({ path, chip }),
+        (error) => rejection(path, error),
+      ),
+    );
+  }
+  return read;
+}

@@ -1,0 +1,31 @@
+// The entry point of the compute process.
+import { createBirpc } from 'birpc';
+import { computeTasks, type ComputeName } from './compute-tasks.ts';
+import { outcomeOf, type Outcome } from './outcome.ts';
+
+export interface ComputeCalls {
+  run(callId: number, name: ComputeName, input: unknown): Promise<Outcome<unknown>>;
+}
+
+export interface OwnerCalls {
+  report(callId: number, stage: string, fraction?: number): void;
+}
+
+const owner = createBirpc<OwnerCalls, ComputeCalls>(
+  {
+    run: (callId, name, input) =>
+      outcomeOf<unknown>(async () => {
+        const task = await computeTasks[name]();
+        return task(input as never, (stage, fraction) => void owner.report(callId, stage, fraction));
+      }),
+  },
+  {
+    post: (message) => process.send?.(message, (error: Error | null) => error && process.exit()),
+    on: (listener) => process.on('message', listener),
+    eventNames: ['report'],
+  },
+);
+
+process.on('disconnect', () => process.exit());
+// Ctrl+C in a terminal reaches this process too, but it is for the owner to decide.
+process.on('SIGINT', () => undefined);

@@ -1,0 +1,122 @@
+import { createBirpc, type BirpcReturn } from 'birpc';
+import { fork, type ChildProcess, type Serializable } from 'node:child_process';
+import { UserError } from '../errors.ts';
+import { tensorflowEnvironment } from '../tensor/environment.ts';
+import type { ComputeCalls, OwnerCalls } from './compute-process.ts';
+import type { ComputeInput, ComputeName, ComputeResult } from './compute-tasks.ts';
+import { entryPath } from './entry.ts';
+import { UNWATCHED, type Job } from './job.ts';
+import { valueOf } from './outcome.ts';
+
+/** A cancelled task may finish within this time. After it the process is killed, since TensorFlow cannot be interrupted. */
+const CANCEL_GRACE_MS = 300;
+
+/** A task is tried again in a new process once, so that one that always crashes does not loop. */
+const MAX_CRASHES = 2;
+
+class ProcessEnded extends UserError {
+  /** We ended it, to cancel some other task. */
+  readonly onPurpose: boolean;
+
+  constructor(cause: string, onPurpose: boolean) {
+    super(`The compute process stopped (${cause}). Nothing was changed.`);
+    this.onPurpose = onPurpose;
+  }
+}
+
+interface Running {
+  child: ChildProcess;
+  calls: BirpcReturn<ComputeCalls, OwnerCalls>;
+}
+
+/** Owns the child process that holds TensorFlow. It starts with the first task, and again after it has ended. */
+export class Compute {
+  #running?: Running;
+  #closed = false;
+  #nextCallId = 0;
+  readonly #jobs = new Map<number, Job>();
+
+  get pid(): number | undefined {
+    return this.#running?.child.pid;
+  }
+
+  /** Tasks change nothing outside the process, so one that loses its process is simply run again. */
+  async run<Name extends ComputeName>(
+    name: Name,
+    input: ComputeInput<Name>,
+    job: Job = UNWATCHED,
+  ): Promise<ComputeResult<Name>> {
+    for (let crashes = 0; ;) {
+      job.signal.throwIfAborted();
+      if (this.#closed) throw new UserError('Trihedral is closing.');
+      try {
+        return (await this.#attempt(name, input, job)) as ComputeResult<Name>;
+      } catch (error) {
+        if (!(error instanceof ProcessEnded) || (!error.onPurpose && ++crashes === MAX_CRASHES)) throw error;
+      }
+    }
+  }
+
+  /** Loads TensorFlow while the caller does other work. A failure is left for the first real task to report. */
+  warmUp(): void {
+    this.run('device', undefined).catch(() => undefined);
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#running?.child.kill('SIGKILL');
+  }
+
+  #attempt(name: ComputeName, input: unknown, job: Job): Promise<unknown> {
+    const { child, calls } = (this.#running ??= this.#start());
+    const callId = this.#nextCallId++;
+    this.#jobs.set(callId, job);
+    return new Promise((resolve, reject) => {
+      let killer: NodeJS.Timeout | undefined;
+      const cancel = (): void => {
+        killer = setTimeout(() => child.kill('SIGKILL'), CANCEL_GRACE_MS);
+        this.#jobs.delete(callId);
+        reject(job.signal.reason as Error);
+      };
+      job.signal.addEventListener('abort', cancel);
+      void calls
+        .run(callId, name, input)
+        .then(valueOf)
+        .then(resolve, reject)
+        .finally(() => {
+          clearTimeout(killer);
+          job.signal.removeEventListener('abort', cancel);
+          this.#jobs.delete(callId);
+        });
+    });
+  }
+
+  #start(): Running {
+    const child = fork(entryPath('compute-process'), {
+      env: { ...process.env, ...tensorflowEnvironment() },
+      execArgv: [],
+      serialization: 'advanced',
+      // TensorFlow's own messages are of use only as the cause of a crash.
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    const calls = createBirpc<ComputeCalls, OwnerCalls>(
+      { report: (callId, stage, fraction) => this.#jobs.get(callId)?.report(stage, fraction) },
+      {
+        // A failed send means that the process has ended, which is dealt with below.
+        post: (message: Serializable) => child.send(message, () => undefined),
+        on: (listener) => child.on('message', listener),
+        timeout: -1,
+      },
+    );
+    let lastWords = '';
+    child.stderr?.on('data', (text: Buffer) => (lastWords = text.toString().trim().slice(-300)));
+    const ended = (cause: string): void => {
+      if (this.#running?.child === child) this.#running = undefined;
+      const error = new ProcessEnded(cause, child.killed);
+      calls.$close(error);
+    };
+    child.on('error', (error) => ended(error.message));
+    child.on('close', (status, signal) => ended(signal ?? `status ${status}: ${lastWords}`));
+    return { child, calls };
+  }
+}

@@ -1,0 +1,79 @@
+import { decode, encode } from 'cbor-x';
+import { createHash } from 'node:crypto';
+import { open } from 'node:fs/promises';
+import * as z from 'zod';
+import { ClassName, Settings } from '../../src-preload/terms.ts';
+import { UserError } from '../errors.ts';
+import { completeSettings } from './methods.ts';
+import { partFrom, type Model } from './model.ts';
+
+// A file is this mark, its format version in four big-endian bytes, the SHA-256 of the rest, and then one CBOR record.
+const MARK = Buffer.from('TRIMODEL');
+const FORMAT_VERSION = 1;
+const CHECKSUM_START = MARK.length + 4;
+const BODY_START = CHECKSUM_START + 32;
+
+const MAX_FILE_BYTES = 2 ** 30;
+
+const Provenance = z.object({
+  project: z.string(),
+  version: z.int(),
+  createdAt: z.string(),
+  exportedBy: z.string(),
+  approval: z.object({ by: z.string(), reason: z.string(), at: z.string() }).nullable(),
+});
+export type Provenance = z.infer<typeof Provenance>;
+
+const Body = z.object({
+  provenance: Provenance,
+  method: z.string(),
+  settings: Settings,
+  classes: z
+    .array(z.object({ name: ClassName, chipHashes: z.array(z.string()), data: z.instanceof(Uint8Array) }))
+    .min(1)
+    .refine((classes) => new Set(classes.map(({ name }) => name)).size === classes.length),
+});
+
+const checksumOf = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
+
+export function encodeModelFile({ method, settings, classes }: Model, provenance: Provenance): Buffer {
+  const stored = classes.map(({ name, part }) => ({ name, chipHashes: part.chipHashes, data: part.data() }));
+  const body = encode({ provenance, method, settings, classes: stored });
+  const version = Buffer.alloc(4);
+  version.writeUInt32BE(FORMAT_VERSION);
+  return Buffer.concat([MARK, version, checksumOf(body), body]);
+}
+
+function parseBody(bytes: Uint8Array): z.infer<typeof Body> | undefined {
+  try {
+    return Body.parse(decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function readModelFile(path: string): Promise<Model & { provenance: Provenance }> {
+  const refusal = (cause: string): UserError => new UserError(`${path} ${cause}.`);
+  await using file = await open(path);
+  const stats = await file.stat();
+  const head = Buffer.alloc(BODY_START);
+  if (stats.isFile()) await file.read(head, 0, BODY_START, 0);
+  if (!MARK.equals(head.subarray(0, MARK.length))) throw refusal('is not a Trihedral model file');
+  const version = head.readUInt32BE(MARK.length);
+  if (version > FORMAT_VERSION) {
+    throw refusal(`has format version ${version}, and this Trihedral reads up to ${FORMAT_VERSION}. Update Trihedral`);
+  }
+  if (stats.size > MAX_FILE_BYTES) throw refusal('is larger than the 1 GiB that a model file may be');
+
+  const bytes = (await file.readFile()).subarray(BODY_START);
+  const body = version > 0 && checksumOf(bytes).equals(head.subarray(CHECKSUM_START)) && parseBody(bytes);
+  if (!body) throw refusal('is damaged or incomplete. Copy or export it again');
+  return {
+    ...body,
+    settings: completeSettings(body.method, body.settings),
+    classes: body.classes.map(({ name, chipHashes, data }) => ({
+      name,
+      part: partFrom(data, { chipHashes, recipe: null, base: null }),
+    })),
+  };
+}

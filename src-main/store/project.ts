@@ -1,0 +1,58 @@
+import { parse, resolve } from 'node:path';
+import { ChipSearch } from './chip-search.ts';
+import { Chips } from './chips.ts';
+import { Classes } from './classes.ts';
+import { Sql } from './database.ts';
+import { Evaluations } from './evaluations.ts';
+import { History } from './history.ts';
+import { Labels } from './labels.ts';
+import { Predictions } from './predictions.ts';
+import { Scenes } from './scenes.ts';
+import { Versions } from './versions.ts';
+
+/** An open project file. Every write belongs inside `transaction`. */
+export class Project implements Disposable {
+  readonly path: string;
+  readonly name: string;
+  readonly chips: Chips;
+  readonly search: ChipSearch;
+  readonly classes: Classes;
+  readonly labels: Labels;
+  readonly scenes: Scenes;
+  readonly versions: Versions;
+  readonly predictions: Predictions;
+  readonly evaluations: Evaluations;
+  readonly history: History;
+  readonly #sql: Sql;
+
+  /** With `create`, a project is made where there is no file. */
+  constructor(path: string, { create = false, onCommit }: { create?: boolean; onCommit?: () => void } = {}) {
+    this.path = resolve(path);
+    this.name = parse(path).name;
+    const sql = (this.#sql = new Sql(this.path, { create }));
+    sql.onCommit = onCommit;
+    this.chips = new Chips(sql);
+    this.search = new ChipSearch(sql);
+    this.classes = new Classes(sql);
+    this.labels = new Labels(sql);
+    this.scenes = new Scenes(sql);
+    this.versions = new Versions(sql);
+    this.predictions = new Predictions(sql);
+    this.evaluations = new Evaluations(sql);
+    this.history = new History(sql);
+  }
+
+  /** All of `work` is saved, or none. Inside another transaction it becomes part of that one. */
+  transaction<Result>(work: () => Result): Result {
+    return this.#sql.transaction(work);
+  }
+
+  /** Differs from its last value once another program has changed the file. */
+  outsideChanges(): number {
+    return this.#sql.column<number>('PRAGMA data_version')[0];
+  }
+
+  [Symbol.dispose](): void {
+    this.#sql.close();
+  }
+}

@@ -1,0 +1,101 @@
+import type { VersionState } from '../../src-preload/contract/models.ts';
+import type { Settings } from '../../src-preload/terms.ts';
+import { UserError } from '../errors.ts';
+import type { Model, StoredPart } from '../recognition/model.ts';
+import { Queries } from './database.ts';
+
+/** A model whose classes are a project's. */
+export interface ProjectModel extends Model {
+  classes: { id: number; name: string; part: StoredPart }[];
+}
+
+export interface Version {
+  version: number;
+  state: VersionState;
+  /** The version that was live when this one was made, and the one that was when it was approved. */
+  parent: number | null;
+  replaced: number | null;
+  method: string;
+  settings: Settings;
+  createdAt: string;
+  learnSeconds: number;
+  importedFrom: string | null;
+}
+
+const VERSIONS = `
+  SELECT id AS version, state, parent, replaced, method, settings, created_at AS createdAt,
+    learn_seconds AS learnSeconds, imported_from AS importedFrom
+  FROM versions`;
+
+export class Versions extends Queries {
+  addCandidate(model: ProjectModel, origin: Pick<Version, 'parent' | 'learnSeconds' | 'importedFrom'>): number {
+    const version = this.sql.run(
+      `INSERT INTO versions (state, parent, method, settings, created_at, learn_seconds, imported_from)
+       VALUES ('candidate', :parent, :method, :settings, :now, :learnSeconds, :importedFrom)`,
+      { ...origin, method: model.method, settings: JSON.stringify(model.settings), now: new Date().toISOString() },
+    );
+    for (const { id, part } of model.classes) {
+      if (!this.sql.get('SELECT 1 FROM parts WHERE hash = ?', part.hash)) {
+        const values = [part.hash, part.recipe, part.base, JSON.stringify(part.chipHashes), part.data()];
+        this.sql.run('INSERT INTO parts VALUES (?, ?, ?, ?, ?)', ...values);
+      }
+      this.sql.run('INSERT INTO version_classes VALUES (?, ?, ?)', version, id, part.hash);
+    }
+    return version;
+  }
+
+  /** Oldest first. */
+  all(): Version[] {
+    return this.#where('TRUE');
+  }
+
+  candidates(): Version[] {
+    return this.#where(`state = 'candidate'`);
+  }
+
+  live(): Version | undefined {
+    return this.#where(`state = 'live'`).at(0);
+  }
+
+  get(version: number): Version {
+    const found = this.#where('id = ?', version).at(0);
+    if (!found) throw new UserError(`This project has no model version ${version}.`);
+    return found;
+  }
+
+  /** In the order in which the classes were made. */
+  classesOf(version: number): { id: number; name: string; part: string }[] {
+    const query =
+      'SELECT id, name, part FROM version_classes JOIN classes ON id = class_id WHERE version = ? ORDER BY id';
+    return this.sql.all(query, version);
+  }
+
+  model({ version, method, settings }: Version): ProjectModel {
+    return { method, settings, classes: this.classesOf(version).map((row) => ({ ...row, part: this.part(row.part) })) };
+  }
+
+  part(hash: string): StoredPart {
+    const [{ chipHashes, ...origin }] = this.sql.all<{
+      recipe: string | null;
+      base: string | null;
+      chipHashes: string;
+    }>('SELECT recipe, base, chip_hashes AS chipHashes FROM parts WHERE hash = ?', hash);
+    const data = (): Buffer => this.sql.column<Buffer>('SELECT data FROM parts WHERE hash = ?', hash)[0];
+    return { ...origin, hash, chipHashes: JSON.parse(chipHashes) as string[], data };
+  }
+
+  setState(version: number, state: VersionState): void {
+    this.sql.run('UPDATE versions SET state = ? WHERE id = ?', state, version);
+    if (state !== 'live') this.sql.run('DELETE FROM predictions WHERE version = ?', version);
+  }
+
+  setReplaced(version: number, replaced: number): void {
+    this.sql.run('UPDATE versions SET replaced = ? WHERE id = ?', replaced, version);
+  }
+
+  #where(condition: string, ...values: unknown[]): Version[] {
+    return this.sql
+      .all<Omit<Version, 'settings'> & { settings: string }>(`${VERSIONS} WHERE ${condition} ORDER BY id`, ...values)
+      .map((row) => ({ ...row, settings: JSON.parse(row.settings) as Settings }));
+  }
+}

@@ -1,0 +1,51 @@
+import { sort } from 'd3-array';
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { UserError } from '../errors.ts';
+import type { Compute } from '../jobs/compute.ts';
+import type { Job } from '../jobs/job.ts';
+import { encodeModelFile, readModelFile } from '../recognition/model-file.ts';
+import { systemUser } from '../store/history.ts';
+import type { Project } from '../store/project.ts';
+import { proposeCandidate } from './candidate.ts';
+import { liveModel } from './classifier.ts';
+import { learnsAlike } from './update-plan.ts';
+
+export async function exportModel(project: Project, version: number, path: string): Promise<void> {
+  const [target, own] = [statSync(path, { throwIfNoEntry: false }), statSync(project.path)];
+  if (target?.ino === own.ino && target.dev === own.dev)
+    throw new UserError(`${path} is the project itself. Choose another name.`);
+  const record = project.versions.get(version);
+  const decision = project.history.lastDecision(version);
+  const provenance = {
+    project: project.name,
+    version,
+    createdAt: record.createdAt,
+    exportedBy: systemUser(),
+    approval: decision?.action === 'reject' ? null : decision,
+  };
+  await writeFileAtomic(path, encodeModelFile(project.versions.model(record), provenance));
+  project.transaction(() =>
+    project.history.add('export-model', `Export version ${version} to ${basename(path)}`, { version }),
+  );
+}
+
+/** Makes a candidate of a model file, together with the live model's other classes where the two learn alike. */
+export async function importModel(compute: Compute, project: Project, path: string, job: Job): Promise<number> {
+  const { provenance, ...file } = await readModelFile(path);
+  const arriving = project.transaction(() =>
+    file.classes.map((one) => ({ ...one, id: project.classes.ensure(one.name) })),
+  );
+  const live = liveModel(project);
+  const kept =
+    live && learnsAlike(live, file) ? live.classes.filter(({ id }) => !arriving.some((one) => one.id === id)) : [];
+  const model = { ...file, classes: sort([...kept, ...arriving], ({ id }) => id) };
+  const origin = { parent: project.versions.live()?.version ?? null, learnSeconds: 0, importedFrom: basename(path) };
+
+  const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';
+  const text = `Import ${origin.importedFrom}: version ${provenance.version} of ${provenance.project}, ${approved}`;
+  return proposeCandidate(compute, project, model, origin, job, (version) =>
+    project.history.add('import-model', text, { version }),
+  );
+}

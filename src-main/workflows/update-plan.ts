@@ -1,0 +1,129 @@
+import { group } from 'd3-array';
+import { isDeepStrictEqual } from 'node:util';
+import type { ClassChange, UpdatePlan, UpdateRequest } from '../../src-preload/contract/models.ts';
+import type { Settings } from '../../src-preload/terms.ts';
+import { digest } from '../digest.ts';
+import { completeSettings, DEFAULT_METHOD } from '../recognition/methods.ts';
+import type { Model, StoredPart } from '../recognition/model.ts';
+import type { Example } from '../store/labels.ts';
+import type { Project } from '../store/project.ts';
+import { counted } from '../words.ts';
+import { liveModel } from './classifier.ts';
+
+/** With fewer training chips, a class seldom covers enough aspects. */
+const FEW_CHIPS = 20;
+
+/** What one class is to be learned from. */
+export interface Recipe {
+  /** The part from a model file that it grows from, whose own chips are not all here. */
+  base?: StoredPart;
+  chips: Example[];
+  digest: string;
+}
+
+export interface PlannedClass {
+  id: number;
+  name: string;
+  change: ClassChange;
+  examples: Example[];
+  /** The part, where it is there already, or else how to learn it. A removed class has neither. */
+  part?: StoredPart;
+  recipe?: Recipe;
+}
+
+export interface Plan extends Omit<UpdatePlan, 'classes'> {
+  classes: PlannedClass[];
+}
+
+export type Learner = Pick<Model, 'method' | 'settings'>;
+
+export function learnsAlike(one: Learner, other: Learner): boolean {
+  return one.method === other.method && isDeepStrictEqual(one.settings, other.settings);
+}
+
+/** The part from a model file that this part is, or grew from. */
+export function importedBase(project: Project, part: StoredPart): StoredPart | undefined {
+  if (part.recipe === null) return part;
+  return part.base === null ? undefined : project.versions.part(part.base);
+}
+
+export function recipeFor({ method, settings }: Learner, training: Example[], base?: StoredPart): Recipe {
+  const inBase = new Set(base?.chipHashes);
+  const chips = training.filter(({ hash }) => !inBase.has(hash));
+  const from = [method, settings, base?.hash ?? null, chips.map(({ content }) => content)];
+  return { base, chips, digest: digest(JSON.stringify(from)) };
+}
+
+const trainingOf = (examples: Example[]): Example[] => examples.filter(({ role }) => role === 'train');
+
+function warningsFor({ name, change, examples, recipe }: PlannedClass): string[] {
+  if (change === 'removed') return [`${name} has no training chips left, and will be taken out of the model.`];
+  if (!recipe || recipe.base) return [];
+  const { chips } = recipe;
+  const isOneScene = chips.length > 1 && new Set(examples.map(({ sceneKey, hash }) => sceneKey ?? hash)).size === 1;
+  return [
+    chips.length < FEW_CHIPS &&
+      `${name} has only ${counted(chips.length, 'training chip')}. Expect it to be missed at other aspects.`,
+    isOneScene && `All chips of ${name} come from one scene, so its score may not hold in another.`,
+  ].filter((warning) => warning !== false);
+}
+
+/** Works out what an update would do, from hashes alone: it reads no chip. */
+export function planUpdate(project: Project, request: UpdateRequest): Plan {
+  const live = liveModel(project);
+  const method = request.method ?? live?.method ?? DEFAULT_METHOD;
+  const inherited: Settings = method === live?.method ? live.settings : {};
+  const learner = { method, settings: completeSettings(method, { ...inherited, ...request.settings }) };
+  const canGrow = live !== undefined && learnsAlike(live, learner);
+
+  const liveParts = new Map(live?.classes.map(({ id, part }) => [id, part]));
+  const candidateClasses = project.versions.candidates().flatMap((version) => project.versions.model(version).classes);
+  const learned = new Map([...candidateClasses, ...(live?.classes ?? [])].map(({ part }) => [part.recipe, part]));
+  const examplesByClass = group(project.labels.examples(), ({ classId }) => classId);
+  const stranded: string[] = [];
+
+  const classes = [...project.classes.names()].flatMap(([id, name]): PlannedClass[] => {
+    const examples = examplesByClass.get(id) ?? [];
+    const training = trainingOf(examples);
+    const livePart = liveParts.get(id);
+    const imported = livePart && importedBase(project, livePart);
+    const here = new Set(training.map(({ hash }) => hash));
+    const lacksOldChips = imported?.chipHashes.some((hash) => !here.has(hash)) ?? false;
+    if (lacksOldChips && !canGrow) stranded.push(name);
+
+    const planned = (change: ClassChange, how?: Pick<PlannedClass, 'part' | 'recipe'>): PlannedClass[] => [
+      { id, name, examples, change, ...how },
+    ];
+    const settledOn = (part: StoredPart): PlannedClass[] =>
+      planned(!livePart ? 'added' : part.hash === livePart.hash ? 'unchanged' : 'changed', { part });
+    if (imported && canGrow && recipeFor(learner, training, imported).chips.length === 0) return settledOn(imported);
+    if (training.length === 0) return livePart ? planned('removed') : [];
+    const recipe = recipeFor(learner, training, lacksOldChips ? imported : undefined);
+    const ready = learned.get(recipe.digest);
+    if (ready && ready.hash === livePart?.hash) return settledOn(livePart);
+    return planned(livePart ? 'changed' : 'added', { recipe, part: ready });
+  });
+
+  return { ...learner, classes, warnings: classes.flatMap(warningsFor), obstacle: obstacleTo(classes, stranded) };
+}
+
+function obstacleTo(classes: PlannedClass[], stranded: string[]): string | null {
+  if (stranded.length > 0) {
+    return `Another method or other settings must learn every class again, and this project lacks the chips of ${stranded.join(', ')}.`;
+  }
+  if (classes.every(({ change }) => change === 'removed'))
+    return 'There are no training chips. Import or label some first.';
+  if (classes.every(({ change }) => change === 'unchanged'))
+    return 'Nothing has changed since the live model. Label more chips first.';
+  return null;
+}
+
+export function describePlan({ classes, ...plan }: Plan): UpdatePlan {
+  return {
+    ...plan,
+    classes: classes.map(({ id, name, change, examples }) => {
+      const train = trainingOf(examples).length;
+      return { id, name, change, train, test: examples.length - train };
+    }),
+  };
+}

@@ -1,0 +1,44 @@
+import { UserError } from '../errors.ts';
+import type { Compute } from '../jobs/compute.ts';
+import { stepOf, type Job } from '../jobs/job.ts';
+import type { Project } from '../store/project.ts';
+import type { ProjectModel } from '../store/versions.ts';
+import { proposeCandidate } from './candidate.ts';
+import { learnPart } from './learn.ts';
+import type { Plan } from './update-plan.ts';
+
+function describeChanges({ classes, method }: Plan): string {
+  const changes = (['added', 'changed', 'removed'] as const).flatMap((kind) => {
+    const names = classes.filter(({ change }) => change === kind).map(({ name }) => name);
+    return names.length > 0 ? [`${kind} ${names.join(', ')}`] : [];
+  });
+  return `Update by ${method}: ${changes.join('; ')}`;
+}
+
+/** Learns the classes that a plan adds or changes, and returns the version of the candidate. */
+export async function runUpdate(compute: Compute, project: Project, plan: Plan, job: Job): Promise<number> {
+  if (plan.obstacle) throw new UserError(plan.obstacle);
+  const parent = project.versions.live()?.version ?? null;
+  const toLearn = plan.classes.filter(({ part, recipe }) => recipe && !part);
+  const model: ProjectModel = { method: plan.method, settings: plan.settings, classes: [] };
+  let learnSeconds = 0;
+
+  for (const planned of plan.classes) {
+    const { id, name, part, recipe } = planned;
+    if (part) {
+      model.classes.push({ id, name, part });
+    } else if (recipe) {
+      const step = stepOf(job, `Learning ${name}`, toLearn.indexOf(planned), toLearn.length);
+      const learned = await learnPart(compute, project, plan, recipe, step);
+      model.classes.push({ id, name, part: learned.part });
+      learnSeconds += learned.seconds;
+    }
+  }
+
+  return proposeCandidate(compute, project, model, { parent, learnSeconds, importedFrom: null }, job, (version) => {
+    project.labels.settle(
+      plan.classes.flatMap(({ examples }) => examples.filter(({ roleOrigin }) => roleOrigin === 'free')),
+    );
+    project.history.add('update', describeChanges(plan), { version });
+  });
+}

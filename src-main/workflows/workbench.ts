@@ -1,0 +1,140 @@
+import { EventEmitter, once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { OpenProject, Status } from '../../src-preload/contract/app.ts';
+import { isCancellation, messageOf, UserError } from '../errors.ts';
+import { Engines } from '../jobs/engines.ts';
+import { JobList } from '../jobs/job-list.ts';
+import { systemUser } from '../store/history.ts';
+import { Project } from '../store/project.ts';
+import { scoreUnseenChips } from './classifier.ts';
+import { freeProjectPath, rememberProject } from './files.ts';
+
+/** Changes that come faster than this are reported together. */
+const STATUS_INTERVAL_MS = 40;
+
+/** How often to look for another program's changes, and for chips that the live model has not seen. */
+const UPKEEP_INTERVAL_MS = 250;
+
+/** One running app: its open project, its engines and its jobs. Both interactive hosts are a window on to this. */
+export class Workbench implements AsyncDisposable {
+  readonly engines = new Engines();
+  readonly jobs = new JobList(() => this.#changes.emit('change'));
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #upkeep = setInterval(() => this.#keepUp(), UPKEEP_INTERVAL_MS).unref();
+  readonly #user = systemUser();
+  #compute: Status['compute'] = { state: 'starting', detail: '' };
+  #project?: Project;
+  #revision = 0;
+  #outsideChanges = 0;
+  #checkedRevision = 0;
+  /** Scoring that was cancelled or failed is not started again until there is something else to score. */
+  #abandonedScoring = '';
+
+  constructor() {
+    void this.engines.compute
+      .run('device', undefined)
+      .then(
+        (detail) => (this.#compute = { state: 'ready', detail }),
+        (error) => (this.#compute = { state: 'failed', detail: messageOf(error) }),
+      )
+      .then(() => this.#changes.emit('change'));
+  }
+
+  get project(): Project {
+    if (!this.#project) throw new UserError('No project is open.');
+    return this.#project;
+  }
+
+  async open(path: string, { create = false } = {}): Promise<void> {
+    // Opened first, so that a file that is refused leaves the present project open.
+    const project = new Project(path, { create, onCommit: () => this.#revise() });
+    await this.close();
+    this.#project = project;
+    this.#outsideChanges = project.outsideChanges();
+    rememberProject(project.path);
+    this.#revise();
+  }
+
+  async create(path = freeProjectPath()): Promise<void> {
+    if (existsSync(path)) throw new UserError(`${path} exists already. Open it, or choose another name.`);
+    await this.open(path, { create: true });
+  }
+
+  async close(): Promise<void> {
+    const project = this.#project;
+    this.#project = undefined;
+    await this.jobs.cancelAll();
+    project?.[Symbol.dispose]();
+    this.#revise();
+  }
+
+  status(): Status {
+    const project = this.#project ? this.#describe(this.#project) : null;
+    return { project, jobs: this.jobs.running, compute: this.#compute, user: this.#user };
+  }
+
+  async *watch(signal?: AbortSignal): AsyncGenerator<Status> {
+    while (!signal?.aborted) {
+      const changed = once(this.#changes, 'change', { signal }).catch(() => undefined);
+      yield this.status();
+      await Promise.all([changed, sleep(STATUS_INTERVAL_MS)]);
+    }
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    clearInterval(this.#upkeep);
+    await this.close();
+    await this.engines[Symbol.asyncDispose]();
+  }
+
+  #describe({ path, name, versions, labels }: Project): OpenProject {
+    const live = versions.live();
+    return {
+      path,
+      name,
+      revision: this.#revision,
+      live: live
+        ? { version: live.version, method: live.method, classCount: versions.classesOf(live.version).length }
+        : null,
+      candidateCount: versions.candidates().length,
+      undo: labels.nextStep('undo')?.text ?? null,
+      redo: labels.nextStep('redo')?.text ?? null,
+    };
+  }
+
+  #revise(): void {
+    this.#revision++;
+    this.#changes.emit('change');
+  }
+
+  #keepUp(): void {
+    const project = this.#project;
+    if (!project) return;
+    try {
+      const outsideChanges = project.outsideChanges();
+      if (outsideChanges !== this.#outsideChanges) this.#revise();
+      this.#outsideChanges = outsideChanges;
+      if (this.#checkedRevision !== this.#revision && this.jobs.running.length === 0) this.#scoreIfNeeded(project);
+    } catch (error) {
+      // The project is busy or out of reach. The analyst's next action reports that.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+
+  #scoreIfNeeded(project: Project): void {
+    const live = project.versions.live();
+    if (!live || this.#compute.state !== 'ready') return;
+    this.#checkedRevision = this.#revision;
+    const outstanding = (): string =>
+      `${project.path} ${live.version} ${project.predictions.unscoredChips(live.version).length}`;
+    const work = outstanding();
+    if (work.endsWith(' 0') || work === this.#abandonedScoring) return;
+    this.jobs
+      .run('Scoring chips', (job) => scoreUnseenChips(this.engines.compute, project, job))
+      .catch((error) => {
+        if (!isCancellation(error)) console.error(error);
+        if (project === this.#project) this.#abandonedScoring = outstanding();
+      });
+  }
+}
