@@ -27,9 +27,6 @@ const LEAD = 0.04;
 /** Odds fall with a power of the measure: this, times √chips, over the spread. Fitted on held-out training chips. */
 const SHARPNESS = 0.7;
 
-/** Further chips no longer make a dictionary surer. */
-const SATURATING_CHIPS = 300;
-
 /** Avoids 0 / 0 where the atoms reproduce a chip exactly, as they do in a small class. */
 const LEAVE_OUT_RIDGE = 1e-4;
 
@@ -40,39 +37,41 @@ const BLANK_KNOWN = -10;
  * For each unit chip y, its squared distance from the atoms once its own share is taken out of them: what the class
  * would leave of a chip that it had not seen. `u` [chips, rank] is YQᵀ, for an orthonormal basis Q of the atoms.
  * Least squares puts a = u(UᵀU)⁻¹ of y into Q, and with c = u − a the squared distance from Q − aᵀy comes to
- * 1 / (1 + ‖c‖² + (u · c)² / (1 − ‖u‖²)).
+ * 1 / (1 + ‖c‖² + (u · c)² / (1 − ‖u‖²)). `earlierMoment` [rank, rank] is the part of UᵀU from chips that are gone.
  */
-export function leaveOneOutErrors(u: Tensor2D): Float32Array {
-  const moment = tf.matMul(u, u, true).add<Tensor2D>(tf.eye(u.shape[1]).mul(LEAVE_OUT_RIDGE));
+export function leaveOneOutErrors(u: Tensor2D, earlierMoment: Tensor2D): Float32Array {
+  const moment = tf.matMul(u, u, true).add(earlierMoment).add<Tensor2D>(tf.eye(u.shape[1]).mul(LEAVE_OUT_RIDGE));
   const c = u.sub(solve(moment, u.transpose()).transpose());
   const seenErrors = tf.sub(1 + LEAVE_OUT_RIDGE, u.square().sum(1));
   return floatsOf(c.square().sum(1).add(u.mul(c).sum(1).square().div(seenErrors)).add(1).reciprocal());
 }
 
-export function habitsOf(unexplained: number[], earlier: Habits = PRIOR): Habits {
+export function habitsOf(unexplained: Float32Array): Habits {
   const shares = unexplained.map((share) => Math.min(share, 1));
-  const count = earlier.count + shares.length;
-  const pooled = (before: number, now: number): number => (earlier.count * before + shares.length * now) / count;
+  const count = PRIOR.count + shares.length;
+  const withPrior = (prior: number, measured = prior): number =>
+    (PRIOR.count * prior + shares.length * measured) / count;
   return {
     count,
-    limit: pooled(earlier.limit, quantile(shares, KEPT_SHARE)!),
-    spread: pooled(earlier.spread, deviation(shares, (share) => Math.log(share)) ?? earlier.spread),
+    limit: withPrior(PRIOR.limit, quantile(shares, KEPT_SHARE)),
+    spread: withPrior(PRIOR.spread, deviation(shares.map(Math.log))),
   };
 }
 
-/** Equation 12 on a chip's positive `measures`, one a class, with how sure that is. */
-export function decide(measures: number[], contrast: number, habits: Habits[]): Prediction {
+/** Equation 12 on a chip's positive measures and its contrasts, one of each for every class, with how sure that is. */
+export function decide(measures: number[], contrasts: number[], habits: Habits[]): Prediction {
+  const best = minIndex(measures);
+  const contrast = contrasts[best];
   if (contrast === 0) {
     return { best: 0, known: BLANK_KNOWN, probabilities: new Float32Array(measures.length).fill(1 / measures.length) };
   }
-  const best = minIndex(measures);
   const { count, limit, spread } = habits[best];
 
   const room = Math.log((limit * contrast) / measures[best]);
   const runnerUp = min(measures, (measure, index) => (index === best ? undefined : measure)) ?? Infinity;
   const lead = Math.log(runnerUp / measures[best]) - LEAD * (1 - limit);
 
-  const power = (SHARPNESS * Math.sqrt(Math.min(count, SATURATING_CHIPS))) / spread;
+  const power = (SHARPNESS * Math.sqrt(count)) / spread;
   const odds = measures.map((measure) => (measures[best] / measure) ** power);
   const total = sum(odds);
   return {

@@ -5,7 +5,8 @@ import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { ClassPart, Lesson } from '../recogniser.ts';
-import { habitsOf, leaveOneOutErrors, type Habits } from './calibration.ts';
+import { frameOf, warpOf, type Frame } from '../registered/frame.ts';
+import { leaveOneOutErrors } from './calibration.ts';
 import type { DictionarySettings } from './settings.ts';
 import { floatsOf, learnAtoms, type CodeStatistics } from './solver.ts';
 import { windowsOf } from './window.ts';
@@ -14,7 +15,9 @@ export interface DictionaryPart extends ClassPart {
   /** [atoms, pixels], each of unit length. */
   atoms: Float32Array;
   codes: CodeStatistics;
-  habits: Habits;
+  /** For each of the latest chips, the share of its contrast that the atoms would leave unexplained without it. */
+  unexplained: Float32Array;
+  frame: Frame;
 }
 
 /** Past this many chips the cubic cost of finding their span outweighs what it saves, and time grows linearly. */
@@ -22,6 +25,9 @@ const MAX_SPAN = 1000;
 
 /** Directions with less than this share of the strongest one's energy are rounding noise. */
 const RANK_TOLERANCE = 1e-6;
+
+/** Enough to set a limit by. More would not make a dictionary surer, and older ones describe older atoms. */
+const REMEMBERED_CHIPS = 300;
 
 /** W [rank, n] such that W times `rows` [n, size] is an orthonormal basis of their span, and the rows in that basis. */
 function spanOf(rows: Tensor2D): { toBasis: Tensor2D; coordinates: Tensor2D } {
@@ -47,7 +53,11 @@ function widened(earlier: CodeStatistics | undefined, atomCount: number): CodeSt
 export function learn(lesson: Lesson<DictionaryPart, DictionarySettings>): DictionaryPart {
   const { earlier, settings } = lesson;
   const pixels = settings.window ** 2;
-  const windows = windowsOf(lesson.chips, settings);
+  const frame = earlier?.frame ?? frameOf(lesson.chips.map(({ geometry }) => geometry));
+  const windows = windowsOf(
+    lesson.chips.map((chip) => ({ chip, warp: warpOf(chip.geometry, frame) })),
+    settings,
+  );
   const usable = range(lesson.chips.length).filter((index) => windows.contrasts[index] > 0);
   if (usable.length === 0) {
     if (earlier) return earlier;
@@ -76,12 +86,19 @@ export function learn(lesson: Lesson<DictionaryPart, DictionarySettings>): Dicti
     const solution = learnAtoms(problem, settings, lesson.onProgress);
     const atoms = tf.tensor2d(solution.atoms, start.shape);
 
-    const errors = leaveOneOutErrors(tf.matMul(chips, spanOf(atoms).toBasis.matMul(atoms), false, true));
+    const basis = tf.matMul<Tensor2D>(spanOf(atoms).toBasis, atoms);
+    const inBasis = (some: Tensor2D): Tensor2D => tf.matMul(some, basis, false, true);
+    const earlierMoment = tf.tensor2d(problem.earlier.moment, [startRows.length, startRows.length]);
+    const errors = leaveOneOutErrors(
+      inBasis(chips),
+      tf.matMul(tf.matMul(inBasis(start), earlierMoment, true), inBasis(start)),
+    );
     const unexplained = usable.map((index, row) => errors[row] / windows.contrasts[index]);
     return {
       atoms: floatsOf(span ? atoms.matMul(span.toBasis).matMul(rows) : atoms),
       codes: { ...solution.statistics },
-      habits: habitsOf(unexplained, earlier?.habits),
+      unexplained: Float32Array.from([...(earlier?.unexplained ?? []), ...unexplained].slice(-REMEMBERED_CHIPS)),
+      frame,
       lossCurve: solution.lossCurve,
     };
   });

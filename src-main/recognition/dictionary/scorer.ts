@@ -4,14 +4,15 @@ import { solve } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
 import type { Fit, Prediction, Scorer } from '../recogniser.ts';
-import { decide, type Habits } from './calibration.ts';
+import { warpOf, type Frame } from '../registered/frame.ts';
+import { decide, habitsOf, type Habits } from './calibration.ts';
 import type { DictionaryPart } from './learn.ts';
 import type { DictionarySettings } from './settings.ts';
 import { floatsOf } from './solver.ts';
-import { windowsOf } from './window.ts';
+import { windowsOf, type View } from './window.ts';
 
 /** Enough for fast products, and few enough that memory stays flat. */
-const BATCH_CHIPS = 256;
+const BATCH_CHIPS = 128;
 
 /** Keeps ratios finite for a chip that a class reproduces exactly. */
 const TINY = 1e-6;
@@ -19,12 +20,14 @@ const TINY = 1e-6;
 /** Equations 10 to 12, for all classes at once. Smaller dictionaries are padded with zero atoms, which change nothing. */
 export class DictionaryScorer implements Scorer {
   readonly #habits: Habits[];
+  readonly #frames: Frame[];
   readonly #settings: DictionarySettings;
   /** D [classes · atoms, pixels], m [classes, 1, atoms] and (DDᵀ + γI)⁻¹ [classes, atoms, atoms]. */
   readonly #tensors: { atoms: Tensor2D; means: Tensor3D; inverses: Tensor3D };
 
   constructor(parts: DictionaryPart[], settings: DictionarySettings) {
-    this.#habits = parts.map((part) => part.habits);
+    this.#habits = parts.map((part) => habitsOf(part.unexplained));
+    this.#frames = parts.map((part) => part.frame);
     this.#settings = settings;
     const atomCount = max(parts, (part) => part.codes.mean.length)!;
     this.#tensors = tf.tidy(() => {
@@ -52,7 +55,7 @@ export class DictionaryScorer implements Scorer {
       .matMul(y, atoms, false, true)
       .reshape([y.shape[0], this.#habits.length, -1])
       .transpose<Tensor3D>([1, 0, 2]);
-    return { likeness, codes: likeness.add(means.mul(this.#settings.gamma)).matMul<Tensor3D>(inverses) };
+    return { likeness, codes: tf.matMul(likeness.add(means.mul(this.#settings.gamma)), inverses) };
   }
 
   /** Equation 11 for unit-length windows [chips, pixels]: for each chip, each class's measure. */
@@ -68,16 +71,39 @@ export class DictionaryScorer implements Scorer {
     });
   }
 
-  predict(chips: Chip[]): Prediction[] {
-    return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
-      const { values, contrasts } = windowsOf(chips.slice(first, first + BATCH_CHIPS), this.#settings);
-      return this.measures(values).map((measures, index) => decide(measures, contrasts[index], this.#habits));
+  #predictBatch(chips: Chip[]): Prediction[] {
+    // Classes that see a chip alike share one window, and usually all do.
+    const views: View[] = [];
+    const viewsByClass = chips.map((chip) => {
+      const first = views.length;
+      return this.#frames.map((frame) => {
+        const warp = warpOf(chip.geometry, frame);
+        for (let index = first; index < views.length; index++) {
+          if (views[index].warp.range === warp.range && views[index].warp.crossRange === warp.crossRange) return index;
+        }
+        return views.push({ chip, warp }) - 1;
+      });
     });
+    const { values, contrasts } = windowsOf(views, this.#settings);
+    const measures = this.measures(values);
+    return viewsByClass.map((seen) =>
+      decide(
+        seen.map((view, classIndex) => measures[view][classIndex]),
+        seen.map((view) => contrasts[view]),
+        this.#habits,
+      ),
+    );
+  }
+
+  predict(chips: Chip[]): Prediction[] {
+    return range(0, chips.length, BATCH_CHIPS).flatMap((first) =>
+      this.#predictBatch(chips.slice(first, first + BATCH_CHIPS)),
+    );
   }
 
   explain(chip: Chip, classIndex: number): Fit {
     const size = { width: this.#settings.window, height: this.#settings.window };
-    const { values } = windowsOf([chip], this.#settings);
+    const { values } = windowsOf([{ chip, warp: warpOf(chip.geometry, this.#frames[classIndex]) }], this.#settings);
     const reconstruction = withTensors(() => {
       const code = this.#code(values).codes.slice(classIndex, 1).reshape<Tensor2D>([1, -1]);
       return floatsOf(code.matMul(this.#tensors.atoms.slice(classIndex * code.size, code.size)));

@@ -49,7 +49,7 @@ function dot(a: Float32Array | Float64Array, b: Float32Array | Float64Array): nu
  * Equation 8: one sweep of coordinate descent over `codes` [chips, atoms], in place.
  * `fits` is (Y − XD)Dᵀ [chips, atoms], and is kept so; `overlaps` is DDᵀ [atoms, atoms].
  */
-export function sweepCodes(
+function sweepCodes(
   codes: Float32Array,
   fits: Float32Array,
   overlaps: Float32Array,

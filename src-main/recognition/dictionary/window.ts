@@ -1,9 +1,16 @@
 import { ASSUMED_GEOMETRY, type RangeDirection } from '../../../src-preload/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { amplitudeOf } from '../../imagery/pixels.ts';
+import type { Warp } from '../registered/frame.ts';
 import type { DictionarySettings } from './settings.ts';
 
 type WindowSettings = Pick<DictionarySettings, 'window' | 'squareRoot'>;
+
+/** A chip as one class sees it. */
+export interface View {
+  chip: Chip;
+  warp: Pick<Warp, 'crossRange' | 'range'>;
+}
 
 /** The cosine and sine of the turn that leads from a window, which has the radar at the bottom, to its chip. */
 const TURNS: Record<RangeDirection, [number, number]> = { up: [1, 0], right: [0, 1], down: [-1, 0], left: [0, -1] };
@@ -32,12 +39,34 @@ function centralSquare(chip: Chip, samples: ArrayLike<number>, side: number): Fl
   return square;
 }
 
-/** Writes a chip's window at unit length, with its mean where there is no data. Returns its contrast. */
-function writeWindow(chip: Chip, { window: side, squareRoot }: WindowSettings, window: Float32Array): number {
+function centralAmplitudes(chip: Chip, side: number): Float32Array {
   const values = centralSquare(chip, chip.values, side);
   const imaginary = chip.imaginary && centralSquare(chip, chip.imaginary, side);
-  const amplitude = amplitudeOf({ width: side, height: side, values, imaginary }, chip.geometry.scale);
+  return amplitudeOf({ width: side, height: side, values, imaginary }, chip.geometry.scale);
+}
 
+/** The central square at the class's spacing and depression, by bilinear interpolation where they differ. */
+function warpedAmplitudes({ chip, warp }: View, side: number): Float32Array {
+  if (warp.crossRange === 1 && warp.range === 1) return centralAmplitudes(chip, side);
+  const span = Math.min(Math.ceil(side * Math.max(warp.crossRange, warp.range)), Math.max(chip.width, chip.height));
+  // An equal margin on each side keeps the centre in place.
+  const wide = side + 2 * Math.ceil((span - side) / 2) + 2;
+  const source = centralAmplitudes(chip, wide);
+  const placeOf = (index: number, step: number): number => (wide - 1) / 2 + (index - (side - 1) / 2) * step;
+  return new Float32Array(side * side).map((_, i) => {
+    const x = placeOf(i % side, warp.crossRange);
+    const y = placeOf(Math.floor(i / side), warp.range);
+    if (Math.min(x, y) < 0 || Math.max(x, y) >= wide - 1) return NaN;
+    const at = Math.floor(y) * wide + Math.floor(x);
+    const upper = source[at] + (x % 1) * (source[at + 1] - source[at]);
+    const lower = source[at + wide] + (x % 1) * (source[at + wide + 1] - source[at + wide]);
+    return upper + (y % 1) * (lower - upper);
+  });
+}
+
+/** Writes a view's window at unit length, with its mean where there is no data. Returns its contrast. */
+function writeWindow(view: View, { window: side, squareRoot }: WindowSettings, window: Float32Array): number {
+  const amplitude = warpedAmplitudes(view, side);
   let count = 0;
   let sum = 0;
   let energy = 0;
@@ -67,9 +96,9 @@ export interface Windows {
   contrasts: number[];
 }
 
-export function windowsOf(chips: Chip[], settings: WindowSettings): Windows {
+export function windowsOf(views: View[], settings: WindowSettings): Windows {
   const pixels = settings.window ** 2;
-  const values = new Float32Array(chips.length * pixels);
-  const contrasts = chips.map((chip, i) => writeWindow(chip, settings, values.subarray(i * pixels, (i + 1) * pixels)));
+  const values = new Float32Array(views.length * pixels);
+  const contrasts = views.map((view, i) => writeWindow(view, settings, values.subarray(i * pixels, (i + 1) * pixels)));
   return { values, contrasts };
 }
