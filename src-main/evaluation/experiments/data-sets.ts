@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { group, rollup, sort } from 'd3-array';
+import pMap from 'p-map';
+import type { Geometry, ReadOptions, Rejection, Role } from '../../../src-preload/terms.ts';
+import { UserError } from '../../errors.ts';
+import type { Chip } from '../../imagery/chip.ts';
+import { planImport } from '../../imagery/datasets/plan.ts';
+import { readImportItems, type ReadChip } from '../../imagery/read-batch.ts';
+import { counted } from '../../words.ts';
+
+export interface TargetClass {
+  name: string;
+  /** Never empty. Both lists are in an order that depends only on the chips' content. */
+  train: Chip[];
+  test: Chip[];
+}
+
+export interface DataSet {
+  /** Sorted by name. */
+  classes: TargetClass[];
+  /** What was left out of the set, and why. */
+  notes: string[];
+  rejected: Rejection[];
+}
+
+/** The usual folder of each data set, and what its files leave unsaid. */
+const SETS = {
+  'mstar-soc': {},
+  'mstar-depression': { train: { depressionDeg: 17 }, test: { depressionDeg: 30 } },
+  'mstar-configuration': {},
+  aircraft: {},
+} satisfies Record<string, Partial<Record<Role, Geometry>>>;
+export type SetName = keyof typeof SETS;
+
+/** Enough to keep decoding while files are read. */
+const OPEN_FILES = 8;
+
+/**
+ * Where each set is, given the folder of all sets or that of one. A lone folder serves as whichever of the `wanted`
+ * sets it is named after, or else as the first.
+ */
+export function locateSets(data: string, wanted: SetName[]): Map<SetName, string> {
+  if (!existsSync(data)) throw new UserError(`There is no folder ${data}.`);
+  const inside = (Object.keys(SETS) as SetName[]).filter((name) => existsSync(join(data, name)));
+  if (inside.length > 0) return new Map(inside.map((name) => [name, join(data, name)]));
+  return new Map([[wanted.find((name) => name === basename(resolve(data))) ?? wanted[0], data]]);
+}
+
+export async function loadSet(
+  name: SetName,
+  folder: string,
+  options: ReadOptions,
+  onProgress: (fraction: number) => void,
+): Promise<DataSet> {
+  const { items, rejected } = await planImport([folder]);
+  const placed = items.filter(({ label, objects, role }) => role && (label ?? objects));
+  const stated: Partial<Record<Role, Geometry>> = SETS[name];
+
+  let done = 0;
+  const read = await pMap(
+    placed,
+    (item) => {
+      if (done++ % 100 === 0) onProgress(done / placed.length);
+      const geometry = { ...options.geometry, ...stated[item.role!] };
+      return readImportItems({ items: [item], options: { ...options, geometry } });
+    },
+    { concurrency: OPEN_FILES },
+  );
+  const entries: (ReadChip & { role?: Role })[] = [];
+  for (const file of read.flat()) {
+    if ('reason' in file) rejected.push(file);
+    else entries.push(...file.chips.map((chip) => ({ ...chip, role: file.role })));
+  }
+
+  // A duplicate counts once, as a training chip if any copy is one, so that no score comes from a chip trained on.
+  const distinct = rollup(
+    entries,
+    (copies) => copies.find(({ role }) => role === 'train') ?? copies[0],
+    ({ hash }) => hash,
+  );
+  const byLabel = group(
+    sort(distinct.values(), ({ hash }) => hash),
+    ({ label }) => label!,
+  );
+  const all = sort(byLabel, ([label]) => label).map(([label, members]): TargetClass => {
+    const chipsFor = (wanted: Role): Chip[] => members.filter(({ role }) => role === wanted).map(({ chip }) => chip);
+    return { name: label, train: chipsFor('train'), test: chipsFor('test') };
+  });
+  const classes = all.filter(({ train }) => train.length > 0);
+  if (!classes.some(({ test }) => test.length > 0)) {
+    const cause = rejected.length > 0 ? ` ${rejected[0].path}: ${rejected[0].reason}` : '';
+    throw new UserError(`${folder} needs chips of one class in both train/CLASS/ and test/CLASS/.${cause}`);
+  }
+
+  const leftOut = [
+    items.length > placed.length && `${counted(items.length - placed.length, 'file')} with no class or no role`,
+    entries.length > distinct.size && counted(entries.length - distinct.size, 'duplicate chip'),
+    ...all.map(({ name, train }) => train.length === 0 && `${name}, which has no training chips`),
+  ];
+  return { classes, notes: leftOut.filter(Boolean).map((what) => `Left out: ${what}.`), rejected };
+}

@@ -1,0 +1,126 @@
+import { UserError } from '../../errors.ts';
+import type { SetName, TargetClass } from './data-sets.ts';
+import type { Laboratory } from './laboratory.ts';
+import * as trials from './trials.ts';
+
+export interface Protocol {
+  summary: string;
+  /** Each data set that it uses. With an `order`, the classes come in that order; otherwise they are sorted. */
+  inputs: { set: SetName; order?: string[]; optional?: boolean }[];
+  /** Takes the classes of each input. */
+  run(lab: Laboratory, ...classes: TargetClass[][]): trials.Trial;
+  published?: { source: string; steps?: number[]; figures: Record<string, number> };
+}
+
+const VEHICLES = {
+  set: 'mstar-soc',
+  order: ['BMP2', 'BTR70', 'T72', 'BTR60', '2S1', 'BRDM2', 'D7', 'T62', 'ZIL131', 'ZSU234'],
+} satisfies Protocol['inputs'][0];
+
+const MPFR_VEHICLES = {
+  set: 'mstar-soc',
+  order: ['2S1', 'BMP2', 'BRDM2', 'BTR60', 'BTR70', 'D7', 'T62', 'T72', 'ZIL131', 'ZSU234'],
+} satisfies Protocol['inputs'][0];
+
+const AIRCRAFT = {
+  set: 'aircraft',
+  order: ['A220', 'A320/321', 'A330', 'ARJ21', 'Boeing737', 'Boeing787'],
+} satisfies Protocol['inputs'][0];
+
+/** The MPFR paper defines forgetting on the base classes, but on one data set its figures look like this one. */
+const FORGETTING = 'forgetting, first minus last';
+
+/** `steps` is from table 3 of the dictionary paper, and `mean` from its text or from those steps. */
+function dictionaryProtocol(step: number, steps: number[], mean: number): Protocol {
+  return {
+    summary: `four vehicles, then six more, ${step} at a time, in the dictionary paper’s order`,
+    inputs: [VEHICLES],
+    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, step)),
+    published: { source: 'the dictionary paper', steps, figures: { mean, last: 97.36, [FORGETTING]: 2.51 } },
+  };
+}
+
+/** The figures are from table 3 of the MPFR paper, which gives none for single steps. */
+function mpfrProtocol(step: number, mean: number, forgetting: number): Protocol {
+  return {
+    ...dictionaryProtocol(step, [], mean),
+    summary: `four vehicles, then six more, ${step} at a time, in the MPFR paper’s order`,
+    inputs: [MPFR_VEHICLES],
+    published: { source: 'the MPFR paper', figures: { mean, [FORGETTING]: forgetting } },
+  };
+}
+
+function onVehicles(summary: string, run: Protocol['run']): Protocol {
+  return { summary, inputs: [VEHICLES], run };
+}
+
+export const protocols: Record<string, Protocol> = {
+  A: dictionaryProtocol(1, [99.87, 98.96, 96.62, 97.07, 96.8, 97.07, 97.36], 97.67),
+  B: dictionaryProtocol(2, [99.87, 96.62, 96.8, 97.36], 97.66),
+  C: dictionaryProtocol(3, [99.87, 97.07, 97.36], 98.1),
+  'mpfr-A': mpfrProtocol(1, 89.7, 19.8),
+  'mpfr-B': mpfrProtocol(2, 91.5, 16.7),
+  'mpfr-C': mpfrProtocol(3, 92, 14.9),
+  D: {
+    summary: 'four aircraft, then two more, 1 at a time',
+    inputs: [AIRCRAFT],
+    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, 4 / 6)),
+    published: {
+      source: 'the MPFR paper, on a sister set of seven classes',
+      figures: { mean: 92.3, [FORGETTING]: 10.4 },
+    },
+  },
+  E: {
+    summary: 'ten vehicles as the base, then six aircraft: 3, 2 and 1 at a time',
+    inputs: [VEHICLES, AIRCRAFT],
+    run: (lab, vehicles, aircraft) => trials.incremental(lab, [vehicles, ...trials.staged(aircraft, 2, 3 / 6)]),
+    published: {
+      source: 'the MPFR paper, with seven aircraft classes of a sister set',
+      figures: { mean: 91.2, 'forgetting, on the base classes': 5.8 },
+    },
+  },
+  'few-shot-5': onVehicles('as A, with 5 chips for each added class', (lab, all) => trials.fewShot(lab, all, 5)),
+  'few-shot-20': onVehicles('as A, with 20 chips for each added class', (lab, all) => trials.fewShot(lab, all, 20)),
+  'open-set': onVehicles('six vehicles learned and four unknown', trials.openSet),
+  'one-known': onVehicles('one vehicle learned and nine unknown', trials.oneKnown),
+  'non-targets': {
+    summary: 'the share of chips called unknown, for things that are no vehicle',
+    inputs: [VEHICLES, { set: 'aircraft', optional: true }],
+    run: trials.nonTargets,
+  },
+  'off-centre': onVehicles('accuracy on test chips cut off centre', trials.shifted),
+  depression: {
+    summary: 'trained at 17° of depression and tested at 30°, with the angles given',
+    inputs: [{ set: 'mstar-depression' }],
+    run: trials.plain,
+  },
+  configuration: {
+    summary: 'tested on other configurations of the T72',
+    inputs: [{ set: 'mstar-configuration' }],
+    run: trials.plain,
+  },
+  ground: onVehicles('accuracy with the ground around each target replaced', trials.swappedGround),
+  stretch: onVehicles('accuracy on test chips in other contrast stretches', trials.stretched),
+  speckle: onVehicles('accuracy on test chips with added speckle', trials.speckled),
+  'class-count': onVehicles('accuracy against the number of classes', trials.byClassCount),
+  calibration: onVehicles('how far stated confidence is from accuracy', trials.calibration),
+};
+
+/** Names that differ only in case and punctuation are one name: BRDM_2 is BRDM2, and A320321 is A320/321. */
+export const spelling = (name: string): string => name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** The table's own names for the given ones. `few-shot` stands for both its sizes, and `all` for every protocol. */
+export function protocolNames(given: string[]): string[] {
+  const names = Object.keys(protocols);
+  const meanings = new Map([
+    ...names.map((name): [string, string[]] => [spelling(name), [name]]),
+    [spelling('few-shot'), ['few-shot-5', 'few-shot-20']],
+    [spelling('all'), names],
+  ]);
+  const chosen = given.flatMap((name) => {
+    const meaning = meanings.get(spelling(name));
+    if (!meaning) throw new UserError(`There is no protocol "${name}". The protocols are ${names.join(', ')} and all.`);
+    return meaning;
+  });
+  return [...new Set(chosen)];
+}

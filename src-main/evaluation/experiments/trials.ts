@@ -1,0 +1,197 @@
+// What the protocols measure. A trial runs under one seed and returns readings, in per cent unless a name says otherwise.
+import { mean, range, shuffler } from 'd3-array';
+import type { Remap } from '../../../src-preload/terms.ts';
+import type { Chip } from '../../imagery/chip.ts';
+import { counted } from '../../words.ts';
+import { bareGround, loneReflector, offCentre, onOtherGround, overexposed, remapped, speckler } from './alterations.ts';
+import type { TargetClass } from './data-sets.ts';
+import type { Alteration, Laboratory, Outcome } from './laboratory.ts';
+import { auroc, calibrationError, percentOf } from './metrics.ts';
+
+/** In a fixed order, and NaN where there was nothing to measure. */
+export type Readings = [name: string, value: number][];
+
+export interface Trial {
+  /** The accuracy after each step, named by the classes that the step adds. */
+  steps?: Readings;
+  figures: Readings;
+}
+
+/** The few-shot and open-set protocols average over this many choices. */
+const DRAWS = 5;
+
+/** Of the classes, as a share: four of ten are the base, and six of ten are known in an open set. */
+const BASE_SHARE = 0.4;
+const KNOWN_SHARE = 0.6;
+
+const CUT_SIDE = 96;
+const REMAPS: Remap[] = ['linear', 'quarter-power', 'density', 'log'];
+
+const accuracy = (outcomes: Outcome[]): number => percentOf(outcomes, ({ right }) => right);
+const rejected = (outcomes: Outcome[]): number => percentOf(outcomes, ({ known }) => known < 0);
+
+function meanReadings(runs: Readings[]): Readings {
+  return runs[0].map(([name], index) => [name, mean(runs, (run) => run[index][1]) ?? NaN]);
+}
+
+/** Each stage holds the classes that it adds. The first is the base. */
+export function incremental(lab: Laboratory, stages: TargetClass[][]): Required<Trial> {
+  const [base, ...later] = stages;
+  const all = stages.flat();
+  const accuracies = stages.map((_, step) => accuracy(lab.test(stages.slice(0, step + 1).flat())));
+  const [first, last] = [accuracies[0], accuracy(lab.test(all))];
+  const baseAtLast = accuracy(lab.test(all, base));
+  return {
+    steps: stages.map((stage, step) => [stage.map(({ name }) => name).join(', '), accuracies[step]]),
+    figures: [
+      ['mean', mean(accuracies) ?? NaN],
+      ['last', last],
+      ['forgetting, first minus last', first - last],
+      ['forgetting, on the base classes', first - baseAtLast],
+      ['base classes, last', baseAtLast],
+      ['added classes, last', accuracy(lab.test(all, later.flat()))],
+    ],
+  };
+}
+
+/** The base, then `step` classes at a time. */
+export function staged(classes: TargetClass[], step: number, baseShare = BASE_SHARE): TargetClass[][] {
+  const baseCount = Math.ceil(classes.length * baseShare);
+  const later = range(baseCount, classes.length, step).map((first) => classes.slice(first, first + step));
+  return [classes.slice(0, baseCount), ...later];
+}
+
+export function fewShot(lab: Laboratory, classes: TargetClass[], shots: number): Trial {
+  const [base, ...later] = staged(classes, 1);
+  const runs = range(DRAWS).map((draw) =>
+    incremental(lab, [base, ...later.map(([target]) => [lab.thinned(target, shots, draw)])]),
+  );
+  return { steps: meanReadings(runs.map((run) => run.steps)), figures: meanReadings(runs.map((run) => run.figures)) };
+}
+
+function openSetReadings(lab: Laboratory, classes: TargetClass[], learned: TargetClass[]): Readings {
+  const strangers = classes.filter((target) => !learned.includes(target));
+  const knowns = lab.test(learned);
+  const unknowns = lab.test(learned, strangers);
+  const scoresOf = (outcomes: Outcome[]): number[] => outcomes.map(({ known }) => known);
+  return [
+    ['AUROC', auroc(scoresOf(knowns), scoresOf(unknowns))],
+    ['knowns named rightly', percentOf(knowns, ({ right, known }) => right && known >= 0)],
+    ['knowns called unknown', rejected(knowns)],
+    ['unknowns rejected', rejected(unknowns)],
+  ];
+}
+
+export function openSet(lab: Laboratory, classes: TargetClass[]): Trial {
+  const knownCount = Math.round(classes.length * KNOWN_SHARE);
+  const runs = range(DRAWS).map((draw) => {
+    const first = Math.floor((draw * classes.length) / DRAWS);
+    return openSetReadings(lab, classes, [...classes, ...classes].slice(first, first + knownCount));
+  });
+  return { figures: meanReadings(runs) };
+}
+
+export function oneKnown(lab: Laboratory, classes: TargetClass[]): Trial {
+  return { figures: meanReadings(classes.map((target) => openSetReadings(lab, classes, [target]))) };
+}
+
+/** All classes at once, on the test chips as they are. */
+export function plain(lab: Laboratory, classes: TargetClass[]): Trial {
+  const tested = classes.filter(({ test }) => test.length > 0);
+  const outcomes = lab.test(classes);
+  return {
+    figures: [
+      ['accuracy', accuracy(outcomes)],
+      ['called unknown', rejected(outcomes)],
+      ...tested.map((target): Readings[0] => [`recall of ${target.name}`, accuracy(lab.test(classes, [target]))]),
+    ],
+  };
+}
+
+function underAlterations(lab: Laboratory, classes: TargetClass[], alterations: [string, Alteration][]): Trial {
+  const altered = alterations.map(([name, alter]): Readings[0] => [name, accuracy(lab.test(classes, classes, alter))]);
+  return { figures: [['unaltered', accuracy(lab.test(classes))], ...altered] };
+}
+
+export function shifted(lab: Laboratory, classes: TargetClass[]): Trial {
+  const random = lab.random('shift');
+  return underAlterations(
+    lab,
+    classes,
+    [3, 12].map((reach) => [`up to ${reach} pixels off`, (chip) => offCentre(chip, CUT_SIDE, reach, random)]),
+  );
+}
+
+export function swappedGround(lab: Laboratory, classes: TargetClass[]): Trial {
+  const random = lab.random('ground');
+  const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)];
+  const tested = classes.filter(({ test }) => test.length > 0);
+  const swap: Alteration = (chip, truth) => {
+    const donors = tested.length > 1 ? tested.filter((target) => target !== truth) : tested;
+    return onOtherGround(chip, pick(pick(donors).test), random);
+  };
+  return underAlterations(lab, classes, [['on another class’s ground', swap]]);
+}
+
+export function stretched(lab: Laboratory, classes: TargetClass[]): Trial {
+  return underAlterations(lab, classes, [
+    ['twice as bright, clipped', (chip) => overexposed(chip, 2)],
+    ...REMAPS.map((remap): [string, Alteration] => [`${remap} remap`, (chip) => remapped(chip, remap)]),
+  ]);
+}
+
+export function speckled(lab: Laboratory, classes: TargetClass[]): Trial {
+  return underAlterations(
+    lab,
+    classes,
+    [8, 2, 1].map((looks) => [`speckle of ${counted(looks, 'look')}`, speckler(looks, lab.random('speckle'))]),
+  );
+}
+
+export function nonTargets(lab: Laboratory, classes: TargetClass[], aircraft: TargetClass[]): Trial {
+  const random = lab.random('non-targets');
+  const speckle = speckler(1, random);
+  const flat = (chip: Chip): Chip => ({
+    ...chip,
+    values: new Uint8Array(chip.values.length).fill(1),
+    imaginary: undefined,
+  });
+  return {
+    figures: [
+      ['bare ground', rejected(lab.test(classes, classes, (chip) => bareGround(chip, random)))],
+      ['pure speckle', rejected(lab.test(classes, classes, (chip) => speckle(flat(chip))))],
+      ['a lone reflector', rejected(lab.test(classes, classes, (chip) => loneReflector(chip, random)))],
+      ['aircraft', rejected(lab.test(classes, aircraft))],
+      ['the learned classes', rejected(lab.test(classes))],
+    ],
+  };
+}
+
+export function byClassCount(lab: Laboratory, classes: TargetClass[]): Trial {
+  const shuffle = shuffler(lab.random('class count'));
+  const counts = new Set(range(1, DRAWS + 1).map((step) => Math.ceil((step * classes.length) / DRAWS)));
+  const runs = range(DRAWS).map((): Readings => {
+    const order = shuffle([...classes]);
+    return [...counts].map((count) => [counted(count, 'class', 'classes'), accuracy(lab.test(order.slice(0, count)))]);
+  });
+  return { figures: meanReadings(runs) };
+}
+
+export function calibration(lab: Laboratory, classes: TargetClass[]): Trial {
+  const [base, ...later] = staged(classes, 1);
+  const models = {
+    'full classes': classes,
+    '20 chips a class': classes.map((target) => lab.thinned(target, 20)),
+    '5 chips beside full classes': [...base, ...later.flat().map((target) => lab.thinned(target, 5))],
+  };
+  return {
+    figures: Object.entries(models).flatMap(([name, learned]): Readings => {
+      const outcomes = lab.test(learned);
+      return [
+        [`${name}: calibration error`, calibrationError(outcomes)],
+        [`${name}: mean confidence`, 100 * mean(outcomes, ({ confidence }) => confidence)!],
+        [`${name}: accuracy`, accuracy(outcomes)],
+      ];
+    }),
+  };
+}
