@@ -1,4 +1,5 @@
 import type { ChipFilter, ChipSummary, ChipView } from '../../src-preload/contract/chips.ts';
+import type { ImportSummary } from '../../src-preload/contract/imports.ts';
 import { answerOf } from '../recognition/answer.ts';
 import { IN_LIST, LIVE, Queries } from './database.ts';
 
@@ -46,6 +47,11 @@ export class ChipSearch extends Queries {
     return this.sql.all<Record<ChipView, number>>(
       `SELECT ${columns.join(', ')} FROM ${WITH_ANSWERS} WHERE NOT removed`,
     )[0];
+  }
+
+  imports(): ImportSummary[] {
+    return this.sql.all(`SELECT import_id AS id, count(*) AS chips, min(source) AS source FROM chips
+      WHERE import_id IS NOT NULL AND NOT removed GROUP BY import_id ORDER BY import_id DESC`);
   }
 
   summaries(ids: number[]): ChipSummary[] {

@@ -94,6 +94,17 @@ export function labelChips(project: Project, ids: number[], name: string | null)
   });
 }
 
+/** Labels chips as the live model names them, and counts them. A chip that it calls unknown stays as it is. */
+export function acceptAnswers(project: Project, ids: number[]): number {
+  const idOf = new Map([...project.classes.names()].map(([id, name]) => [name, id]));
+  const named = new Map(
+    project.search.summaries(ids).flatMap(({ id, answer }) => (answer?.label ? [[id, idOf.get(answer.label)]] : [])),
+  );
+  const accept = (state: LabelState): LabelState => withClass(state, named.get(state.id) ?? null);
+  changeChips(project, [...named.keys()], accept, (chips) => `Accept the model's answer for ${chips}`);
+  return named.size;
+}
+
 export function setRoles(project: Project, ids: number[], role: Role | null): void {
   const describe = (chips: string): string =>
     role ? `Use ${chips} to ${role}` : `Let the app choose the role of ${chips}`;

@@ -87,6 +87,8 @@ export const chips = {
   explain: oc.input(Id).output(Explanation),
   /** A new name makes a new class, and null takes the label off. */
   label: oc.input(Ids.extend({ name: ClassName.nullable() })),
+  /** Labels each chip as the live model names it, in one step, and counts those that it names. */
+  accept: oc.input(Ids).output(z.int()),
   /** Null leaves the choice to the app. */
   setRole: oc.input(Ids.extend({ role: Role.nullable() })),
   /** Takes chips out of the project. Their source files stay, and undo brings them back. */

@@ -32,7 +32,13 @@ export const ImportResult = z.object({
 });
 export type ImportResult = z.infer<typeof ImportResult>;
 
+/** The chips that came in together. `source` is that of one of them. */
+export const ImportSummary = z.object({ id: z.int(), chips: z.int(), source: z.string() });
+export type ImportSummary = z.infer<typeof ImportSummary>;
+
 export const imports = {
+  /** Newest first. */
+  list: oc.output(z.array(ImportSummary)),
   preview: oc.input(ImportRequest).output(ImportPreview),
   run: oc.input(ImportRequest).output(ImportResult),
 };

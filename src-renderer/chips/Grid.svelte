@@ -96,7 +96,7 @@
   onscroll={() => (scrollTop = scroller.scrollTop)}
 >
   <div
-    class="sheet"
+    class="tiles"
     role="presentation"
     style:height="{layout.height}px"
     onpointerdown={(event) => pointer.press(event)}
@@ -126,7 +126,7 @@
     outline: none;
     user-select: none;
   }
-  .sheet {
+  .tiles {
     position: relative;
     min-height: 100%;
     overflow: clip;

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
   import Eraser from '@lucide/svelte/icons/eraser';
+  import Trash from '@lucide/svelte/icons/trash';
   import type { Role } from '../../src-preload/terms.ts';
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
@@ -48,6 +49,12 @@
       return `Set the role of ${counted(ids.length, 'chip')} to ${role ?? 'automatic'}.`;
     });
 
+  const remove = (): void =>
+    change(async (ids) => {
+      await api.chips.remove({ ids });
+      return `Removed ${counted(ids.length, 'chip')} from the project.`;
+    });
+
   async function chooseLabel(): Promise<void> {
     if (none) return toast('Select some chips first.');
     const name = await openDialog(LabelDialog, { title: `Label ${these}` });
@@ -70,6 +77,7 @@
     { keys: ['l', 'n'], title: 'Label as any class, or a new one', run: chooseLabel },
     { keys: 'a', title: "Accept the model's answer", run: accept },
     { keys: ['Delete', 'Backspace'], title: 'Take the label off', run: () => label(null) },
+    { keys: ['Shift+Delete', 'Shift+Backspace'], title: 'Remove from the project', run: remove },
     { keys: 't', title: 'Use for testing', run: () => setRole('test') },
     { keys: 'Shift+t', title: 'Use for training', run: () => setRole('train') },
   ]);
@@ -85,6 +93,9 @@
     <button type="button" class="quiet accent" onclick={() => selection.set([])}>Select none</button>
   {/if}
   <span class="grow"></span>
+  <button type="button" class="icon" title="Remove from the project (Shift+Delete)" disabled={none} onclick={remove}>
+    <Trash size={15} />
+  </button>
   <select aria-label="Set role" disabled={none} onchange={chooseRole}>
     <option value="" hidden>Role</option>
     <option value="train">Train</option>

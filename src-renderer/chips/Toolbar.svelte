@@ -3,7 +3,7 @@
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import Segmented from '../components/Segmented.svelte';
   import { api } from '../core/api.ts';
-  import { count, when } from '../core/format.ts';
+  import { counted } from '../core/format.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
@@ -56,8 +56,10 @@
     bind:value={() => filter.importId ?? null, (id) => browsing().narrow({ importId: id ?? undefined })}
   >
     <option value={null}>All imports</option>
-    {#each imports.value ?? [] as { id, name, at, chips } (id)}
-      <option value={id}>{name} ({count(chips)}) · {when(at)}</option>
+    {#each imports.value ?? [] as { id, chips, source } (id)}
+      <option value={id}>
+        Import {id}: {counted(chips, 'chip')}, such as {source.split(/[\\/]/).slice(-2).join('/')}
+      </option>
     {/each}
   </select>
   <span class="grow"></span>

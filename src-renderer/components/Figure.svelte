@@ -2,10 +2,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  let { title, value, children }: { title: string; value: string; children?: Snippet } = $props();
+  let { title, value, meaning, children }: { title: string; value: string; meaning?: string; children?: Snippet } =
+    $props();
 </script>
 
-<div class="figure" role="group" aria-label={title}>
+<div class="figure" role="group" aria-label={title} title={meaning}>
   <div class="muted small">{title}</div>
   <div class="value">{value}</div>
   {#if children}<div class="muted small">{@render children()}</div>{/if}

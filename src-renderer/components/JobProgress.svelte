@@ -3,10 +3,13 @@
   import { api } from '../core/api.ts';
   import { status } from '../core/status.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
+
+  /** In a narrow panel, the words stand above the bar. */
+  let { stacked = false }: { stacked?: boolean } = $props();
 </script>
 
 {#each status.jobs as job (job.id)}
-  <div class="row small">
+  <div class={['row small', { stacked }]}>
     <span class="truncate">{job.title} <span class="muted">{job.stage}</span></span>
     {#if job.fraction === undefined}
       <progress aria-label={job.title}></progress>
@@ -25,6 +28,13 @@
 {/each}
 
 <style>
+  .stacked {
+    flex-wrap: wrap;
+    row-gap: 0;
+  }
+  .stacked .truncate {
+    width: 100%;
+  }
   progress {
     flex: 1 0 60px;
     width: 120px;

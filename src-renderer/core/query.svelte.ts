@@ -1,4 +1,4 @@
-import { getAbortSignal } from 'svelte';
+import { getAbortSignal, untrack } from 'svelte';
 import { status } from './status.svelte.ts';
 import { messageOf } from './toasts.svelte.ts';
 
@@ -18,8 +18,14 @@ export function query<T>(ask: () => Promise<T> | undefined): Query<T> {
   let error = $state<string>();
   let loading = $state(true);
 
+  // A running job changes the project many times a second. One question at a time follows it, however slow.
+  let followed = $state(untrack(() => status.revision));
   $effect(() => {
-    void [status.projectPath, status.revision];
+    if (!loading) followed = status.revision;
+  });
+
+  $effect(() => {
+    void [status.projectPath, followed];
     let current = true;
     const settle = (answer?: T, failure?: string): void => {
       if (current) [value, error, loading] = [answer, failure, false];

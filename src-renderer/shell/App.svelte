@@ -11,6 +11,7 @@
   import Rail from './Rail.svelte';
   import StatusBar from './StatusBar.svelte';
   import Toasts from './Toasts.svelte';
+  import UndoKeys from './UndoKeys.svelte';
 
   const workspace = $derived(workspaces[currentWorkspace()]);
 
@@ -57,6 +58,7 @@
   {#each openDialogs() as dialog (dialog)}<dialog.View {...dialog.props} />{/each}
   <Toasts />
   <DropZone />
+  <UndoKeys />
 {/if}
 
 <style>

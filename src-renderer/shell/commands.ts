@@ -36,7 +36,5 @@ export function useCommands(): void {
     { keys: '[Shift]+?', title: 'List the shortcuts', run: commands.shortcuts },
     { keys: '$mod+o', title: 'Open a project', run: commands['open-project'] },
     { keys: '$mod+i', title: 'Import', run: commands.import },
-    { keys: '$mod+z', title: 'Undo a label change', run: undo },
-    { keys: ['$mod+Shift+z', '$mod+y'], title: 'Redo', run: redo },
   ]);
 }

@@ -1,4 +1,4 @@
-import { labelChips, removeChips, renameClass, setRoles, stepLabels } from '../../workflows/label.ts';
+import { acceptAnswers, labelChips, removeChips, renameClass, setRoles, stepLabels } from '../../workflows/label.ts';
 import { detailsOf, explainChip, thumbnailOf } from '../../workflows/view-chips.ts';
 import { route } from './base.ts';
 
@@ -18,6 +18,7 @@ export const chips = {
   label: route.chips.label.handler(({ context, input }) =>
     labelChips(context.workbench.project, input.ids, input.name),
   ),
+  accept: route.chips.accept.handler(({ context, input }) => acceptAnswers(context.workbench.project, input.ids)),
   setRole: route.chips.setRole.handler(({ context, input }) =>
     setRoles(context.workbench.project, input.ids, input.role),
   ),

@@ -1,0 +1,29 @@
+<!-- @component The chips behind a number, where a wrong label can be mended without leaving the review. -->
+<script lang="ts">
+  import Browser from '../chips/Browser.svelte';
+  import Dialog from '../components/Dialog.svelte';
+  import EmptyState from '../components/EmptyState.svelte';
+  import type { Closable } from '../core/dialogs.svelte.ts';
+  import { query } from '../core/query.svelte.ts';
+  import UndoKeys from '../shell/UndoKeys.svelte';
+
+  let { title, list, close }: { title: string; list: () => Promise<number[]> } & Closable = $props();
+
+  const listed = query(() => list());
+</script>
+
+<Dialog {title} size="full" {close}>
+  <UndoKeys />
+  {#if listed.error}
+    <EmptyState title="The chips could not be listed" text={listed.error} />
+  {:else if listed.value}
+    <Browser ids={listed.value}>
+      {#snippet empty()}
+        <EmptyState
+          title="No chips here"
+          text="No test chip fell in this cell. Close this and choose a coloured one."
+        />
+      {/snippet}
+    </Browser>
+  {/if}
+</Dialog>

@@ -1,0 +1,31 @@
+<!-- @component An evaluation's totals, each with the live model's where there is one to compare with. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Evaluation } from '../../src-preload/contract/models.ts';
+  import Figure from '../components/Figure.svelte';
+  import { percent } from '../core/format.ts';
+  import { fraction, interval } from './wording.ts';
+
+  const TOTALS = [
+    ['accuracy', 'Accuracy', 'Of the chips of learned classes, those whose best class is right'],
+    ['namedRightly', 'Named rightly', 'The same, with "unknown" counted as a miss'],
+    ['unknownsRejected', 'Unknowns rejected', 'Of the chips of classes that it has not learned, those called unknown'],
+  ] as const;
+
+  let { evaluation, live, children }: { evaluation: Evaluation; live: Evaluation | null; children?: Snippet } =
+    $props();
+</script>
+
+<div class="panel row">
+  {#each TOTALS as [total, title, meaning] (total)}
+    {const share = $derived(evaluation[total])}
+    {const before = $derived(live?.[total])}
+    {#if share || total === 'accuracy'}
+      <Figure {title} {meaning} value={share ? percent(share.value) : 'Not measured'}>
+        {#if share}<div>{fraction(share)} · {interval(share)}</div>{/if}
+        {#if before}<div>Live: {percent(before.value)} ({fraction(before)})</div>{/if}
+      </Figure>
+    {/if}
+  {/each}
+  {@render children?.()}
+</div>

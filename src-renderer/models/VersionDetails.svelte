@@ -1,0 +1,78 @@
+<!-- @component One version: who decided what and why, how it measured, and what can be done with it. -->
+<script lang="ts">
+  import DecisionDialog from '../components/DecisionDialog.svelte';
+  import { api } from '../core/api.ts';
+  import { openDialog } from '../core/dialogs.svelte.ts';
+  import { when } from '../core/format.ts';
+  import { goTo } from '../core/navigation.svelte.ts';
+  import { toast } from '../core/toasts.svelte.ts';
+  import ClassTable from '../evaluation/ClassTable.svelte';
+  import Headlines from '../evaluation/Headlines.svelte';
+  import Matrices from '../evaluation/Matrices.svelte';
+  import StaleNotice from '../evaluation/StaleNotice.svelte';
+  import ExportDialog from './ExportDialog.svelte';
+  import { STATE_TONES, type Version } from './versions.ts';
+
+  const DECISIONS: Record<string, string> = { approve: 'Approved', reject: 'Rejected', rollback: 'Restored' };
+
+  let { shown, versions }: { shown: Version; versions: Version[] } = $props();
+
+  const { version, state: standing, decision, evaluation } = $derived(shown);
+  const settings = $derived(Object.entries(shown.settings).map(([name, value]) => `${name} ${value}`));
+  const live = $derived(versions.find(({ state }) => state === 'live'));
+  /** A retired version can be restored, and the live one can give way to the one that it was made from. */
+  const target = $derived(
+    versions.find((other) => other.state === 'retired' && other.version === (shown === live ? shown.parent : version)),
+  );
+
+  function rollBack({ version, classes }: Version): void {
+    const lost = live?.classes.filter((name) => !classes.includes(name)) ?? [];
+    const loss = lost.length > 0 ? `It does not know ${lost.join(', ')}. ` : '';
+    void openDialog(DecisionDialog, {
+      title: `Roll back to v${version}`,
+      verb: 'Roll back',
+      consequence: `v${version} becomes the live model again. ${loss}Your labels and v${live?.version} are kept.`,
+      decide: async (decided) => {
+        await api.models.rollback({ version, ...decided });
+        toast(`v${version} is live again.`);
+      },
+    });
+  }
+</script>
+
+<div class="sheet">
+  <section class="panel stack" aria-label="Version {version}">
+    <div class="row">
+      <h2>Version {version}</h2>
+      <span class={['badge', STATE_TONES[standing]]}>{standing}</span>
+      <span class="grow"></span>
+      {#if standing === 'candidate'}<button class="primary" onclick={() => goTo('update')}>Review</button>{/if}
+      {#if target}
+        <button onclick={() => rollBack(target)}>
+          {target.version > (live?.version ?? 0) ? 'Restore' : 'Roll back to'} v{target.version}…
+        </button>
+      {/if}
+      <button onclick={() => openDialog(ExportDialog, { version })}>Export…</button>
+    </div>
+    <dl>
+      {#if decision}
+        <dt>{DECISIONS[decision.action]}</dt>
+        <dd>by <bdi>{decision.by}</bdi>, {when(decision.at)}</dd>
+        {#if decision.reason}<dt>Reason</dt>
+          <dd>{decision.reason}</dd>{/if}
+      {/if}
+      <dt>Made</dt>
+      <dd>
+        {when(shown.createdAt)},
+        {shown.importedFrom ? `from ${shown.importedFrom}` : `learned in ${shown.learnSeconds.toFixed(1)} s`}
+        {#if shown.parent !== null}while v{shown.parent} was live{/if}
+      </dd>
+      <dt>Method</dt>
+      <dd>{shown.method} <span class="muted small">{settings.join(' · ')}</span></dd>
+    </dl>
+  </section>
+  {#if evaluation.stale}<StaleNotice {version} />{/if}
+  <Headlines {evaluation} live={null} />
+  <Matrices title="Version {version}" {evaluation} live={null} />
+  <ClassTable {evaluation} live={null} />
+</div>

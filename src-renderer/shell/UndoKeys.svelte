@@ -1,0 +1,10 @@
+<!-- @component The keys for undo and redo: once for the page, and once in any dialog that changes labels. -->
+<script lang="ts">
+  import { redo, undo } from '../core/labelling.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
+
+  useShortcuts('Everywhere', [
+    { keys: '$mod+z', title: 'Undo a label change', run: undo },
+    { keys: ['$mod+Shift+z', '$mod+y'], title: 'Redo', run: redo },
+  ]);
+</script>

@@ -1,0 +1,76 @@
+<!-- @component A candidate beside the live model, with what speaks against it at the top. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Review } from '../../src-preload/contract/models.ts';
+  import Figure from '../components/Figure.svelte';
+  import Notice from '../components/Notice.svelte';
+  import { count, counted, fileName } from '../core/format.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import ClassTable from '../evaluation/ClassTable.svelte';
+  import Headlines from '../evaluation/Headlines.svelte';
+  import Matrices from '../evaluation/Matrices.svelte';
+  import StaleNotice from '../evaluation/StaleNotice.svelte';
+  import ChangedChips from './ChangedChips.svelte';
+  import { approve, isStale, reject } from './decisions.ts';
+  import LossCurves from './LossCurves.svelte';
+
+  let { review, children }: { review: Review; children: Snippet } = $props();
+
+  const { summary, evaluation, live, concerns, outdated, broken, mended } = $derived(review);
+  const stale = $derived(isStale(review));
+  const title = $derived(`Candidate v${summary.version}`);
+
+  useShortcuts('Reviewing', [
+    { keys: 'a', title: 'Approve', when: () => !stale, run: () => approve(review) },
+    { keys: 'r', title: 'Reject', run: () => reject(review) },
+  ]);
+</script>
+
+<div class="toolbar">
+  <h2>{title}</h2>
+  <span class="muted grow truncate">
+    {summary.method} · {counted(summary.classes.length, 'class', 'classes')} ·
+    {summary.importedFrom
+      ? `from ${fileName(summary.importedFrom)}`
+      : `learned in ${summary.learnSeconds.toFixed(1)} s`}
+  </span>
+  {@render children()}
+  <button onclick={() => reject(review)}>Reject…</button>
+  <button
+    class="primary"
+    disabled={stale}
+    title={stale ? 'Re-evaluate first' : undefined}
+    onclick={() => approve(review)}
+  >
+    Approve… <kbd aria-hidden="true">A</kbd>
+  </button>
+</div>
+<div class="sheet">
+  {#if stale}<StaleNotice version={summary.version} />{/if}
+  {#if outdated}<Notice tone="warn">
+      <strong>This candidate is out of date.</strong>
+      {outdated} Train again to catch up.
+    </Notice>{/if}
+  {#if concerns.length > 0}
+    <Notice tone="bad">
+      <ul aria-label="Concerns">
+        {#each concerns as concern (concern)}<li>{concern.text}</li>{/each}
+      </ul>
+    </Notice>
+  {:else if !stale}
+    <Notice tone="good">
+      {live ? 'No class got worse, and every class was measured.' : 'Every class was measured.'}
+    </Notice>
+  {/if}
+  <Headlines {evaluation} {live}>
+    {#if live}
+      <Figure title="Right to wrong" value={count(broken.length)}>chips that live names rightly</Figure>
+      <Figure title="Wrong to right" value={count(mended.length)}>chips that live misses</Figure>
+    {/if}
+  </Headlines>
+  <Matrices {title} {evaluation} {live} />
+  <ClassTable {evaluation} {live} />
+  <ChangedChips title="Went from right to wrong" ids={broken} />
+  <ChangedChips title="Went from wrong to right" ids={mended} />
+  <LossCurves learned={review.learned} />
+</div>
