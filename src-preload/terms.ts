@@ -74,20 +74,12 @@ export type Remap = z.infer<typeof Remap>;
 export const Stretch = z.object({ black: z.number(), white: z.number(), exponent: z.number() });
 export type Stretch = z.infer<typeof Stretch>;
 
-/** The grey of an amplitude, from 0 to 255 once it is clamped. */
-export function greyCurve({ black, white, exponent }: Stretch): (amplitude: number) => number {
-  const bend = exponent === 0 ? Math.log : (amplitude: number) => amplitude ** exponent;
-  const offset = bend(black);
-  const gain = 255 / (bend(white) - offset);
-  return (amplitude) => (bend(amplitude) - offset) * gain;
-}
-
 export const DetectionSettings = z
   .object({
     /** Each step up lowers the contrast that an object needs by about 1 dB. */
     sensitivity: z.number().min(0).max(10).default(5),
     /** Limits on the longer side of an object's box. */
-    minSizePx: z.number().min(1).default(8),
+    minSizePx: z.number().min(1).default(6),
     maxSizePx: z.number().min(1).default(512),
   })
   .refine(({ minSizePx, maxSizePx }) => minSizePx <= maxSizePx, 'The least size is greater than the greatest size.');

@@ -11,8 +11,12 @@ const MAX_THREADS = 8;
 
 /** Runs worker tasks on threads, which start when the first one is asked for. */
 export class WorkerPool {
-  readonly size = Math.min(availableParallelism(), MAX_THREADS);
+  readonly size: number;
   #threads?: Tinypool;
+
+  constructor(maxThreads = MAX_THREADS) {
+    this.size = Math.min(availableParallelism(), maxThreads);
+  }
 
   async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {
     this.#threads ??= new Tinypool({

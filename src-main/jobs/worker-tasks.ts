@@ -5,6 +5,13 @@
 export const workerTasks = {
   readImportItems: async () => (await import('../imagery/read-batch.ts')).readImportItems,
   readChipFiles: async () => (await import('../imagery/read-batch.ts')).readChipFiles,
+  readInfo: async () => (await import('../imagery/display/tasks.ts')).readInfo,
+  readTones: async () => (await import('../imagery/display/tasks.ts')).readTones,
+  sketchOverviews: async () => (await import('../imagery/display/tasks.ts')).sketchOverviews,
+  refineOverviews: async () => (await import('../imagery/display/tasks.ts')).refineOverviews,
+  readTile: async () => (await import('../imagery/display/tasks.ts')).readTile,
+  readPixel: async () => (await import('../imagery/display/tasks.ts')).readPixel,
+  cutChips: async () => (await import('../imagery/display/tasks.ts')).cutChips,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;

@@ -1,5 +1,6 @@
 import { quantile } from 'd3-array';
-import { greyCurve, type Remap, type Scale, type Stretch } from '../../../src-preload/terms.ts';
+import { greyCurve } from '../../../src-preload/display.ts';
+import type { Remap, Scale, Stretch } from '../../../src-preload/terms.ts';
 import { amplitudeOf, type Pixels } from '../pixels.ts';
 
 /** Quarter power saturates at this many times its own mean, which leaves clutter a third of the way to white. */
