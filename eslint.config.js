@@ -63,6 +63,7 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       // An indexed loop over a typed array is several times faster than for-of.
       '@typescript-eslint/prefer-for-of': 'off',
+      '@typescript-eslint/consistent-type-definitions': 'off',
       'import-x/no-restricted-paths': ['error', { zones }],
       ...barImports(),
     },

@@ -35,14 +35,14 @@ export function projectCommand(name: string, description: string): Command<[], {
   return command(name, description).requiredOption('-p, --project <file>', 'the project file');
 }
 
-export interface ImageryOptions extends OptionValues {
+export type ImageryOptions = {
   depression?: number;
   spacing?: Geometry['spacingM'];
   scale?: Scale;
   rangeDirection?: RangeDirection;
   plane?: Plane;
   band?: string;
-}
+};
 
 export function withImageryOptions<Args extends unknown[], Options extends OptionValues>(
   base: Command<Args, Options>,
@@ -71,10 +71,10 @@ export function readOptionsOf({
   return { band, geometry: Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
 }
 
-export interface ModelOptions extends OptionValues {
+export type ModelOptions = {
   project?: string;
   model?: string;
-}
+};
 
 export function withModelOptions<Args extends unknown[], Options extends OptionValues>(
   base: Command<Args, Options>,
