@@ -1,0 +1,55 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { UserError } from '../../errors.ts';
+import { checkMemory } from './limits.ts';
+
+/** Bytes that can be read at any offset. */
+export interface Bytes {
+  size: number;
+  /** The result starts on an 8-byte boundary, or lies where the offset puts it in memory that does. */
+  read(offset: number, length: number): Buffer;
+}
+
+export interface ImageFile extends Bytes {
+  path: string;
+  /** Fills `target`, for callers that reuse their memory. */
+  readInto(target: Uint8Array, offset: number): void;
+  close(): void;
+}
+
+/** Refuses a file that ends before the byte at `end`. */
+export function checkReaches({ size }: Pick<Bytes, 'size'>, end: number): void {
+  if (!(end <= size)) throw new UserError(`truncated: its header calls for ${end} bytes, but it has only ${size}`);
+}
+
+/** Reads are synchronous: they run on worker threads, and a window takes hundreds of them. */
+export function openFile(path: string): ImageFile {
+  // Without O_NONBLOCK, opening a named pipe waits for ever.
+  let descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const stats = fstatSync(descriptor);
+  const close = (): void => {
+    if (descriptor >= 0) closeSync(descriptor);
+    // The system hands the number to the next file that is opened.
+    descriptor = -1;
+  };
+  if (!stats.isFile() || stats.size === 0) {
+    close();
+    if (stats.isFile()) throw new UserError('the file is empty');
+    throw new UserError(stats.isDirectory() ? 'it is a folder, not an image file' : 'it is not an ordinary file');
+  }
+
+  const readInto = (target: Uint8Array, offset: number): void => {
+    checkReaches(stats, offset + target.length);
+    if (offset < 0) throw new UserError('damaged: its header points to before the start of the file');
+    if (readSync(descriptor, target, 0, target.length, offset) < target.length) {
+      throw new UserError('truncated since it was opened');
+    }
+  };
+  const read = (offset: number, length: number): Buffer => {
+    checkReaches(stats, offset + length);
+    checkMemory(length, 'a part that must be read at once');
+    const bytes = Buffer.allocUnsafe(length);
+    readInto(bytes, offset);
+    return bytes;
+  };
+  return { path, size: stats.size, read, readInto, close };
+}

@@ -1,0 +1,42 @@
+import type { Geometry } from '../../../src-preload/terms.ts';
+import type { Samples } from '../pixels.ts';
+import type { RadarParameters, Raster, RasterInfo, Region } from '../raster.ts';
+
+/** Reads the same window from each of the channels given. */
+export type ReadChannels = (channels: number[], region: Region, step: number) => Samples[] | Promise<Samples[]>;
+
+export interface Band {
+  name: string;
+  /** One channel, or the real and imaginary ones. */
+  channels: number[];
+}
+
+/** What a file says about its pixels. */
+export interface Description {
+  geometry?: Geometry;
+  radar?: RadarParameters;
+  parentScene?: string;
+  /** Facts that are undefined or blank are left out. */
+  metadata?: Record<string, string | number | undefined>;
+  locate?: Raster['locate'];
+}
+
+/** What each format hands to `openRaster`, which picks the band and adds what the user says. */
+export interface StoredImage extends Description, Pick<RasterInfo, 'format' | 'width' | 'height'> {
+  /** Left out, it is one row. */
+  block?: RasterInfo['block'];
+  bands: Band[];
+  /** The name of the band to read where the user picks none. Left out, it is the first. */
+  defaultBand?: string;
+  /** Whether the real values may be negative, and so may be decibels. */
+  signed?: boolean;
+  read: ReadChannels;
+  close?: () => void;
+}
+
+/** One band for each name, over consecutive channels. */
+export function bandsNamed(names: string[], complex = false): Band[] {
+  return names.map((name, index) => ({ name, channels: complex ? [2 * index, 2 * index + 1] : [index] }));
+}
+
+export const numbered = (count: number): string[] => Array.from({ length: count }, (_, index) => String(index + 1));

@@ -1,0 +1,155 @@
+import { Geometry, type ReadOptions, type Scale } from '../../src-preload/terms.ts';
+import { messageOf, UserError } from '../errors.ts';
+import { type Chip, MAX_CHIP_SIDE, readChip, wholeImage } from './chip.ts';
+import { openFile } from './formats/file.ts';
+import { openStoredImage } from './formats/formats.ts';
+import type { Band, StoredImage } from './formats/stored-image.ts';
+import type { Pixels } from './pixels.ts';
+import type { Raster, Region } from './raster.ts';
+
+/** A file that cannot be read as asked. */
+export class UnreadableImage extends UserError {
+  readonly path: string;
+  readonly reason: string;
+
+  constructor(path: string, reason: string, options?: ErrorOptions) {
+    super(`${path}: ${reason}`, options);
+    this.path = path;
+    this.reason = reason;
+  }
+}
+
+const SYSTEM_FAULTS: Partial<Record<string, string>> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'there is no such file',
+  EISDIR: 'it is a folder, not an image file',
+  EACCES: 'there is no permission to read it',
+  EPERM: 'there is no permission to read it',
+};
+
+/** A grid of this side tells decibels from linear values, and takes few blocks to decode. */
+const SCALE_PROBE_SIDE = 8;
+
+function unreadable(path: string, cause: unknown): UnreadableImage {
+  const { code = '', syscall } = Object(cause) as NodeJS.ErrnoException;
+  const told = cause instanceof UserError || syscall !== undefined;
+  const reason = SYSTEM_FAULTS[code] ?? (told ? messageOf(cause) : `damaged: ${messageOf(cause).trim()}`);
+  return new UnreadableImage(path, reason, { cause });
+}
+
+function pickBand({ bands, defaultBand }: StoredImage, wanted = defaultBand): Band {
+  if (wanted === undefined) return bands[0];
+  const named = bands.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
+  const band = named ?? (/^[1-9]\d*$/.test(wanted) ? bands.at(Number(wanted) - 1) : undefined);
+  if (band) return band;
+  if (wanted.toLowerCase() === 'iq') {
+    if (bands[0].channels.length === 2) return bands[0];
+    if (bands[1]?.channels.length === 1) return { name: 'iq', channels: [...bands[0].channels, ...bands[1].channels] };
+  }
+  throw new UserError(`it has no band "${wanted}"; it offers ${bands.map(({ name }) => name).join(', ')}`);
+}
+
+/** Amplitude is never negative, and power only here and there after noise subtraction, and then only slightly. */
+async function provenScale(image: StoredImage, band: Band): Promise<Scale | undefined> {
+  const shorterSide = Math.min(image.width, image.height);
+  const step = Math.max(image.width, image.height) <= MAX_CHIP_SIDE ? 1 : Math.ceil(shorterSide / SCALE_PROBE_SIDE);
+  const [values] = await image.read(band.channels, wholeImage(image), step);
+  // Zeros and large negative numbers are fill that the file does not declare.
+  const valid = values.filter((value) => value !== 0 && value > -99 && value < Infinity);
+  const isDecibels =
+    valid.filter((value) => value < -1).length > valid.length / 4 && valid.every((value) => value < 150);
+  return isDecibels ? 'db' : undefined;
+}
+
+/** Headers leave fields out, or fill them with zeros and nonsense. */
+function validFields(geometry: Geometry = {}): Geometry {
+  const isValid = ([name, value]: [string, unknown]): boolean =>
+    value !== undefined && Geometry.safeParse({ [name]: value }).success;
+  return Object.fromEntries(Object.entries(geometry).filter(isValid));
+}
+
+async function rasterOf(path: string, image: StoredImage, options: ReadOptions): Promise<Omit<Raster, 'close'>> {
+  const { format, width, height, block = { width, height: 1 }, parentScene, locate } = image;
+  const band = pickBand(image, options.band);
+  const complex = band.channels.length === 2;
+  const geometry = { ...validFields(options.geometry), ...validFields(image.geometry) };
+  const scale = complex ? 'amplitude' : (geometry.scale ?? (image.signed ? await provenScale(image, band) : undefined));
+  if (scale) geometry.scale = scale;
+  const facts = Object.entries(image.metadata ?? {}).filter(([, value]) => value !== undefined && value !== '');
+
+  async function read(region: Region, step = 1): Promise<Pixels> {
+    const { x, y } = region;
+    const isInside = x >= 0 && y >= 0 && x + region.width <= width && y + region.height <= height;
+    if (!isInside || ![x, y, region.width, region.height, step].every(Number.isInteger) || step < 1) {
+      throw new UnreadableImage(path, `the pixels asked for do not lie inside its ${width} x ${height}`);
+    }
+    try {
+      const [values, imaginary] = await image.read(band.channels, region, step);
+      const size = { width: Math.ceil(region.width / step), height: Math.ceil(region.height / step) };
+      if (!complex) return { ...size, values: withoutInfinities(values) };
+      return { ...size, values: withoutInfinities(floats(values)), imaginary: withoutInfinities(floats(imaginary)) };
+    } catch (error) {
+      throw unreadable(path, error);
+    }
+  }
+
+  const info = {
+    format,
+    width,
+    height,
+    complex,
+    bands: [...new Set([...image.bands, band].map(({ name }) => name))],
+    band: band.name,
+    block,
+    geometry,
+    radar: Object.fromEntries(Object.entries(image.radar ?? {}).filter(([, hertz]) => hertz > 0 && hertz < Infinity)),
+    parentScene,
+    metadata: Object.fromEntries(facts.map(([label, value]) => [label, String(value)])),
+  };
+  return { info, read, locate };
+}
+
+const floats = (values: Pixels['values']): Float32Array =>
+  values instanceof Float32Array ? values : new Float32Array(values);
+
+/** An infinity, such as the decibels of zero, is no measurement, and would spoil every sum that it enters. */
+function withoutInfinities<T extends Pixels['values']>(values: T): T {
+  if (values instanceof Float32Array) {
+    for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) === Infinity) values[i] = NaN;
+  }
+  return values;
+}
+
+/** Opens an image of any format, recognised by its content. Every fault is an `UnreadableImage`. */
+export async function openRaster(path: string, options: ReadOptions = {}): Promise<Raster> {
+  const opened: { close?: () => void }[] = [];
+  const close = (): Promise<void> => {
+    while (opened.length > 0) opened.pop()?.close?.();
+    return Promise.resolve();
+  };
+  try {
+    const file = openFile(path);
+    opened.push(file);
+    const image = await openStoredImage(file);
+    opened.push(image);
+    return { ...(await rasterOf(path, image, options)), close };
+  } catch (error) {
+    await close();
+    throw unreadable(path, error);
+  }
+}
+
+/** Reads a whole file as one chip. */
+export async function readChipFile(path: string, options: ReadOptions = {}): Promise<Chip> {
+  const raster = await openRaster(path, options);
+  try {
+    const { width, height } = raster.info;
+    if (Math.max(width, height) > MAX_CHIP_SIDE) {
+      const limit = `a chip has at most ${MAX_CHIP_SIDE} a side`;
+      throw new UnreadableImage(path, `at ${width} x ${height} pixels it is a scene (${limit}): cut chips from it`);
+    }
+    return await readChip(raster);
+  } finally {
+    await raster.close();
+  }
+}
