@@ -3,9 +3,15 @@ import type { Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
 import { DictionarySettings } from './dictionary/settings.ts';
 import type { Method } from './recogniser.ts';
+import { RegisteredSettings } from './registered/settings.ts';
 
 /** Every way to recognise targets. The first is the default. */
 export const methods: Record<string, Method> = {
+  registered: {
+    summary: 'Centres each chip, matches its geometry and rebuilds it from each class’s nearest views.',
+    settings: RegisteredSettings,
+    load: async () => (await import('./registered/index.ts')).registered,
+  },
   dictionary: {
     summary: 'The published class dictionaries. Chips must be centred to within a pixel or two.',
     settings: DictionarySettings,

@@ -1,7 +1,7 @@
 // TensorFlow kernels that tfjs does not wrap. They have no gradients.
 import type { NodeJSKernelBackend } from '@tensorflow/tfjs-node-gpu/dist/nodejs_kernel_backend.js';
 import type { TFEOpAttr } from '@tensorflow/tfjs-node-gpu/dist/tfjs_binding.js';
-import { tf, type Tensor, type Tensor1D, type Tensor2D } from './tensorflow.ts';
+import { tf, type Tensor, type Tensor1D, type Tensor2D, type Tensor3D } from './tensorflow.ts';
 
 const backend = tf.backend() as NodeJSKernelBackend;
 const { binding } = backend;
@@ -19,9 +19,9 @@ export function symmetricEigen(matrix: Tensor2D): { values: Tensor1D; vectors: T
   return { values: values as Tensor1D, vectors: vectors as Tensor2D };
 }
 
-/** X such that `matrix` [n, n] times X is `rightSide` [n, k]. */
-export function solve(matrix: Tensor2D, rightSide: Tensor2D): Tensor2D {
-  return run('MatrixSolve', [flag('adjoint', false)], [matrix, rightSide])[0] as Tensor2D;
+/** X such that `matrix` [n, n] times X is `rightSide` [n, k], or that for each of a stack of them. */
+export function solve<Matrix extends Tensor2D | Tensor3D>(matrix: Matrix, rightSide: Matrix): Matrix {
+  return run('MatrixSolve', [flag('adjoint', false)], [matrix, rightSide])[0] as Matrix;
 }
 
 export function computeDevice(): string {

@@ -1,0 +1,53 @@
+import { histogramOf, RankCurve, type Levels } from './levels.ts';
+
+/** Pixels are ranked among those this near the middle of the chip. */
+const RANKED_REACH = 44;
+
+/** Pixels count as bright from this rank on, and the more so the higher they rank. */
+const BRIGHT_RANK = 0.9;
+const brightness = new RankCurve((rank) => Math.max((rank - BRIGHT_RANK) / (1 - BRIGHT_RANK), 0) ** 2);
+
+/** Brightness is summed in cells of 4 × 4 pixels. Speckle seldom puts more than this into one. */
+const CELL_BITS = 2;
+const SPECKLE_PER_CELL = 2;
+
+/** The search starts wide, to reach a target that is well off centre, and narrows to leave out its neighbours. */
+const SEARCH_SIGMAS = [24, 16, 14, 14];
+
+/** The pixel at the centre of the bright mass that is nearest to the middle of the chip, by mean shift. */
+export function centreOf(levels: Levels): { x: number; y: number } {
+  const { width, height, values } = levels;
+  const table = brightness.table(histogramOf(levels, width >> 1, height >> 1, RANKED_REACH));
+  const columns = (width >> CELL_BITS) + 1;
+  const cells = new Float32Array(columns * ((height >> CELL_BITS) + 1));
+  for (let y = 0; y < height; y++) {
+    const row = (y >> CELL_BITS) * columns;
+    for (let x = 0; x < width; x++) cells[row + (x >> CELL_BITS)] += table[values[y * width + x]];
+  }
+
+  const side = 1 << CELL_BITS;
+  const masses: { x: number; y: number; mass: number }[] = [];
+  for (let cell = 0; cell < cells.length; cell++) {
+    if (cells[cell] <= SPECKLE_PER_CELL) continue;
+    const x = (cell % columns) * side + (side - 1) / 2;
+    const y = Math.floor(cell / columns) * side + (side - 1) / 2;
+    masses.push({ x, y, mass: cells[cell] - SPECKLE_PER_CELL });
+  }
+
+  let centreX = (width - 1) / 2;
+  let centreY = (height - 1) / 2;
+  for (const sigma of masses.length > 0 ? SEARCH_SIGMAS : []) {
+    let sumX = 0;
+    let sumY = 0;
+    let total = 0;
+    for (const { x, y, mass } of masses) {
+      const weight = mass * Math.exp(-((x - centreX) ** 2 + (y - centreY) ** 2) / (2 * sigma ** 2));
+      sumX += weight * x;
+      sumY += weight * y;
+      total += weight;
+    }
+    centreX = sumX / total;
+    centreY = sumY / total;
+  }
+  return { x: Math.round(centreX), y: Math.round(centreY) };
+}

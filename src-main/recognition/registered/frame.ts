@@ -1,0 +1,66 @@
+// A class's geometry, and how a chip of another geometry maps onto it.
+import { median, mode } from 'd3-array';
+import { ASSUMED_GEOMETRY, type Geometry, type Plane } from '../../../src-preload/terms.ts';
+
+/** The geometry in which a class is learned and scored. The radar is always at the bottom. */
+export interface Frame {
+  plane: Plane;
+  depressionDeg?: number;
+  crossRangeSpacingM?: number;
+  rangeSpacingM?: number;
+  /** Pixels of that spacing that make one pixel of the field. It is above 1 for targets that would not fit. */
+  zoom: number;
+}
+
+export interface Warp {
+  /** Chip pixels per field pixel. */
+  crossRange: number;
+  range: number;
+  /** How much longer the shadow would be at the class's depression, measured from the target's centre. */
+  shadow: number;
+}
+
+/** Warps are rounded to steps of this ratio, under half a pixel at a window's edge, so that classes can share one. */
+const WARP_STEP = 1.02;
+
+/** The rest of the way from a target's centre to the end of its shadow is its own footprint, which does not stretch. */
+const CAST_SHARE_OF_SHADOW = 0.5;
+
+export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+
+function ownFrame({ plane = ASSUMED_GEOMETRY.plane, depressionDeg, spacingM, rangeDirection }: Geometry): Frame {
+  const sideways = rangeDirection === 'left' || rangeDirection === 'right';
+  const [crossRangeSpacingM, rangeSpacingM] = sideways ? [spacingM?.y, spacingM?.x] : [spacingM?.x, spacingM?.y];
+  return { plane, depressionDeg, crossRangeSpacingM, rangeSpacingM, zoom: 1 };
+}
+
+/** The commonest plane, and the middle spacing and depression of the chips in it that state them. */
+export function frameOf(geometries: Geometry[]): Frame {
+  const all = geometries.map(ownFrame);
+  const plane = mode(all, (frame) => Number(frame.plane === 'ground')) ? 'ground' : 'slant';
+  const frames = all.filter((frame) => frame.plane === plane);
+  return {
+    plane,
+    depressionDeg: median(frames, (frame) => frame.depressionDeg),
+    crossRangeSpacingM: median(frames, (frame) => frame.crossRangeSpacingM),
+    rangeSpacingM: median(frames, (frame) => frame.rangeSpacingM),
+    zoom: 1,
+  };
+}
+
+/** What only one side states is taken to hold for both. */
+export function warpOf(geometry: Geometry, frame: Frame): Warp {
+  const chip = ownFrame(geometry);
+  const ratio = (a?: number, b?: number): number => (a && b ? a / b : 1);
+  const rounded = (value: number): number => WARP_STEP ** Math.round(Math.log(value) / Math.log(WARP_STEP));
+  const chipDepression = radians(chip.depressionDeg ?? frame.depressionDeg ?? 0);
+  const classDepression = radians(frame.depressionDeg ?? chip.depressionDeg ?? 0);
+  const foreshortening =
+    (chip.plane === 'slant' ? Math.cos(chipDepression) : 1) / (frame.plane === 'slant' ? Math.cos(classDepression) : 1);
+  const cast = ratio(Math.tan(chipDepression), Math.tan(classDepression));
+  return {
+    crossRange: frame.zoom * rounded(ratio(frame.crossRangeSpacingM, chip.crossRangeSpacingM)),
+    range: frame.zoom * rounded(ratio(frame.rangeSpacingM, chip.rangeSpacingM) * foreshortening),
+    shadow: rounded(1 + CAST_SHARE_OF_SHADOW * (cast - 1)),
+  };
+}
