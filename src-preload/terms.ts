@@ -101,8 +101,10 @@ export const Scatterer = z.object({
   /** In pixels, where (0, 0) is the first pixel's centre. */
   x: z.number(),
   y: z.number(),
-  /** In the image's own units. A point's image peaks at this value; a line spreads it along its length. */
+  /** The peak of its own image, in the units of the chip. */
   amplitude: z.number(),
+  /** The size of the model's complex A, whose angle is `phaseDeg`. A line spreads it along its length. */
+  coefficient: z.number(),
   phaseDeg: z.number().nullable(),
   /** 0 for a point. */
   lengthM: z.number(),

@@ -1,0 +1,48 @@
+import { quickselect } from 'd3-array';
+import type { Field } from './model.ts';
+
+export interface Clutter {
+  /** The mean power of a pixel of ground. */
+  power: number;
+  /** The power that ground alone seldom reaches anywhere in the chip. */
+  ceiling: number;
+}
+
+/** The chance that a chip of plain speckle gives a centre. */
+const FALSE_ALARM_RATE = 0.02;
+
+/** No model fits a real scatterer to better than about −30 dB, and what it leaves is not another centre. */
+const MISFIT_SHARE = 1e-3;
+
+/** Enough pixels to know the level to 2%. */
+const MAX_SAMPLES = 4096;
+
+/** Measures the ground around the middle of a chip, by quantiles, which neither a target nor its shadow moves much. */
+export function clutterOf({ rows, columns, real, imaginary }: Field): Clutter {
+  const step = Math.ceil(Math.sqrt((0.75 * rows * columns) / MAX_SAMPLES));
+  const powers: number[] = [];
+  let peak = 0;
+  for (let row = 0; row < rows; row++) {
+    const besideMiddle = Math.abs(row + 0.5 - rows / 2) < rows / 4;
+    for (let column = 0, i = row * columns; column < columns; column++, i++) {
+      const power = real[i] * real[i] + imaginary[i] * imaginary[i];
+      if (power > peak) peak = power;
+      if (row % step > 0 || column % step > 0 || (besideMiddle && Math.abs(column + 0.5 - columns / 2) < columns / 4))
+        continue;
+      // Exact zeros are padding.
+      if (power > 0) powers.push(power);
+    }
+  }
+  const quantile = (share: number): number => {
+    const place = Math.floor(share * powers.length);
+    return quickselect(powers, place)[place] ?? 0;
+  };
+  const [median, upper] = [quantile(0.5), quantile(0.9)];
+
+  // A Weibull law through the two quantiles. Plain speckle has an exponent of 1, and rough ground has more.
+  const exponent = Math.min(Math.max(Math.log(upper / median) / Math.log(Math.LN10 / Math.LN2) || 1, 1), 1.3);
+  // A fitted centre is free to move between pixels and to fade, which gives speckle about four tries a pixel.
+  const tail = Math.log((4 * rows * columns) / FALSE_ALARM_RATE);
+  const ceiling = Math.max(median * (tail / Math.LN2) ** exponent, MISFIT_SHARE * peak);
+  return { power: Math.max(median / Math.LN2, (MISFIT_SHARE * peak) / tail / 10), ceiling };
+}

@@ -1,0 +1,115 @@
+import { ASSUMED_GEOMETRY, type Scatterer, type Scattering } from '../../src-preload/terms.ts';
+import { UserError } from '../errors.ts';
+import { MAX_CHIP_SIDE, type Chip } from '../imagery/chip.ts';
+import { amplitudeOf, type Pixels } from '../imagery/pixels.ts';
+import { clutterOf } from './clutter.ts';
+import { Frame, shiftSpectrum } from './frame.ts';
+import { draw, emptyField, LIGHT_SPEED_M_PER_S, peakOf, type Centre, type Field } from './model.ts';
+import { pursue } from './pursuit.ts';
+import { radarOf, type Radar } from './radar.ts';
+
+export interface Extraction extends Scattering {
+  /** The image of the centres alone: complex for a complex chip, and otherwise amplitude. */
+  reconstruction: Pixels;
+}
+
+/** A smaller chip holds too little ground to show the point response and the clutter's level. */
+const MIN_SIDE = 16;
+
+/** Energy is counted over this many pixels each way, in the middle, so that chips of different sizes compare. */
+export const MEASURED_SIDE = 64;
+
+const DEGREES = 180 / Math.PI;
+
+function check({ width, height, values, imaginary }: Chip): void {
+  const size = `it is ${width} × ${height} pixels, and scatterers need`;
+  if (Math.min(width, height) < MIN_SIDE) throw new UserError(`${size} at least ${MIN_SIDE} each way`);
+  if (Math.max(width, height) > MAX_CHIP_SIDE) throw new UserError(`${size} at most ${MAX_CHIP_SIDE} each way`);
+  let missing = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i] + (imaginary?.[i] ?? 0))) missing++;
+  if (missing > 0) {
+    throw new UserError(
+      `it has no data (NaN) in ${missing} of its pixels, and a fit across a gap would invent centres`,
+    );
+  }
+}
+
+/** A field of one amplitude holds no target, whatever its phase does. */
+function isFeatureless({ real, imaginary }: Field): boolean {
+  let [low, high] = [Infinity, 0];
+  for (let i = 0; i < real.length; i++) {
+    const power = real[i] * real[i] + imaginary[i] * imaginary[i];
+    if (power > high) high = power;
+    if (power < low) low = power;
+  }
+  return low >= 0.999 * high;
+}
+
+/** The mean power of the middle of a field. */
+function measuredPower({ rows, columns, real, imaginary }: Field): number {
+  const [height, width] = [Math.min(rows, MEASURED_SIDE), Math.min(columns, MEASURED_SIDE)];
+  let energy = 0;
+  for (let row = 0; row < height; row++) {
+    const start = (row + ((rows - height) >> 1)) * columns + ((columns - width) >> 1);
+    for (let i = start; i < start + width; i++) energy += real[i] * real[i] + imaginary[i] * imaginary[i];
+  }
+  return energy / (height * width);
+}
+
+/** A centre in the chip's own frame and in physical units. */
+function scattererOf(centre: Centre, frame: Frame, { aperture, spacingM }: Radar): Scatterer {
+  const { row, column, length } = centre;
+  const [x, y] = frame.place(row, column);
+  const turn = Math.atan2(centre.flash / spacingM.cross, aperture.carrier / spacingM.range);
+  const rise = (-Math.tan(turn) * length * spacingM.cross) / spacingM.range / 2;
+  const [before, after] = [-1, 1].map((side) => frame.place(row + side * rise, column + (side * length) / 2));
+  const carried = 2 * Math.PI * (aperture.range.offset * row + aperture.cross.offset * column);
+  const phase = Math.atan2(centre.imaginary, centre.real) + carried - (centre.alpha * Math.PI) / 2;
+  return {
+    x,
+    y,
+    amplitude: peakOf(centre, aperture),
+    coefficient: Math.hypot(centre.real, centre.imaginary),
+    phaseDeg: Math.atan2(Math.sin(phase), Math.cos(phase)) * DEGREES,
+    lengthM: (length * spacingM.cross) / Math.cos(turn),
+    orientationDeg: length > 0 ? turn * DEGREES : null,
+    ends: length > 0 ? [...before, ...after] : null,
+    gammaS: length > 0 ? null : (centre.fade * spacingM.cross) / (Math.PI * LIGHT_SPEED_M_PER_S),
+    // An α that was not fitted is still exactly where it started.
+    alpha: centre.alpha || null,
+  };
+}
+
+/**
+ * Fits attributed scattering centres to a complex chip, or bright points to a magnitude one. It finds `count` of them,
+ * or without a count, all that stand above the clutter.
+ */
+export function extractScatterers(chip: Chip, count?: number): Extraction {
+  check(chip);
+  const coherent = chip.imaginary !== undefined;
+  const frame = new Frame(chip.width, chip.height, chip.geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection);
+  const field = frame.fieldOf(coherent ? chip : { values: amplitudeOf(chip, chip.geometry.scale) });
+  const radar = radarOf(chip, frame, field);
+  const { aperture } = radar;
+  shiftSpectrum(field, -aperture.range.offset, -aperture.cross.offset);
+
+  const power = measuredPower(field);
+  const clutter = clutterOf(field);
+  const alphaPower = radar.alphaContrast * clutter.power;
+  const centres = isFeatureless(field) ? [] : pursue(field, { aperture, clutter, coherent, alphaPower, count });
+
+  const drawn = emptyField(field.rows, field.columns);
+  draw(drawn, centres, aperture);
+  shiftSpectrum(drawn, aperture.range.offset, aperture.cross.offset);
+  const reconstruction = frame.pixelsOf(drawn);
+  const scatterers = centres.map((centre) => scattererOf(centre, frame, radar));
+  scatterers.sort((a, b) => b.amplitude - a.amplitude);
+  return {
+    kind: coherent ? 'asc' : 'bright-points',
+    explained: Math.max(1 - measuredPower(field) / power, 0) || 0,
+    clutterShare: Math.min(clutter.power / power, 1) || 0,
+    centres: coherent ? scatterers : scatterers.map((point) => ({ ...point, phaseDeg: null, gammaS: null })),
+    assumed: radar.assumed,
+    reconstruction: coherent ? reconstruction : { ...reconstruction, imaginary: undefined },
+  };
+}
