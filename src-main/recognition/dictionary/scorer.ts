@@ -38,7 +38,9 @@ export class DictionaryScorer implements Scorer {
         return tf.tensor2d(whole, [atomCount, width]);
       };
       const atoms = parts.map((part) => padded(part.atoms, settings.window ** 2));
-      const inverses = atoms.map((d) => solve(d.matMul(d, false, true).add(identity.mul(settings.gamma)), identity));
+      const inverses = atoms.map((d) =>
+        solve<Tensor2D>(d.matMul(d, false, true).add(identity.mul(settings.gamma)), identity),
+      );
       return {
         atoms: tf.concat(atoms),
         means: tf.stack(parts.map((part) => padded(part.codes.mean, 1).transpose())) as Tensor3D,

@@ -85,8 +85,8 @@ function suppressGround(tones: Float32Array): Float32Array {
       return (images: Tensor2D): Tensor2D =>
         matrix
           .matMul(images.reshape([FIELD_SIDE, -1]))
-          .reshape([-1, FIELD_SIDE])
-          .matMul(matrix);
+          .reshape<Tensor2D>([-1, FIELD_SIDE])
+          .matMul<Tensor2D>(matrix);
     });
     const images = tf.tensor2d(tones, [tones.length / FIELD_SIDE, FIELD_SIDE]);
     const departure = ground(images).square();
