@@ -12,6 +12,10 @@ export const workerTasks = {
   readTile: async () => (await import('../imagery/display/tasks.ts')).readTile,
   readPixel: async () => (await import('../imagery/display/tasks.ts')).readPixel,
   cutChips: async () => (await import('../imagery/display/tasks.ts')).cutChips,
+  planTiles: async () => (await import('../detection/tasks.ts')).planTiles,
+  detectInTile: async () => (await import('../detection/tasks.ts')).detectInTile,
+  detectOnSeams: async () => (await import('../detection/tasks.ts')).detectOnSeams,
+  cutChips: async () => (await import('../detection/tasks.ts')).cutChips,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;

@@ -2,6 +2,7 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
 import { isCancellation, userMessageOf } from '../../errors.ts';
 import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
+import { detectCommand } from './commands/detect.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { exportModelCommand, historyCommand, methodsCommand, modelsCommand } from './commands/models.ts';
 import { serveCommand } from './commands/serve.ts';
@@ -29,6 +30,7 @@ const commands = [
   importModelCommand,
   methodsCommand,
   classifyCommand,
+  detectCommand,
   experimentCommand,
   serveCommand,
 ];

@@ -1,9 +1,10 @@
 // What the folders above a file say of its class and its role.
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
-import { unescape } from 'node:querystring';
 import { group } from 'd3-array';
 import type { Role } from '../../../src-preload/terms.ts';
+import { unescapeName } from '../annotations/annotation.ts';
+import { roleOf } from './names.ts';
 import type { Tree } from './walk.ts';
 
 export interface Placement {
@@ -14,12 +15,6 @@ export interface Placement {
 /** Collections such as MSTAR sort by depression above the class: TRAIN/17_DEG/BMP2 or 15_DEG/COL1/SCENE1/2S1. */
 const DEPRESSION = /^\d+_?deg$/i;
 const COLLECTION = /^(col|scene)\d+$/i;
-
-/** Validation chips were held out of their author's training, so they are held out of ours. */
-export function roleOf(name: string): Role | undefined {
-  if (/^(train|training|trainval)(20\d\d)?$/i.test(name)) return 'train';
-  if (/^(test|testing|val|valid|validation)(20\d\d)?$/i.test(name)) return 'test';
-}
 
 /** One placement for each of the tree's files. */
 export async function placeFiles({ root, files }: Tree): Promise<Placement[]> {
@@ -37,16 +32,11 @@ export async function placeFiles({ root, files }: Tree): Promise<Placement[]> {
       const named = railway && depth === 0 ? undefined : roleOf(name);
       if (named) role = named;
       else if (DEPRESSION.test(name)) underDepression = true;
-      else if (!(underDepression && COLLECTION.test(name))) label ??= classOfFolder(name);
+      else if (!(underDepression && COLLECTION.test(name)))
+        label ??= unescapeName(name).normalize('NFC').trim() || undefined;
     }
     return { label, role };
   });
-}
-
-/** Folder names escape what a file system forbids as URLs do: A320%2F321 holds the class A320/321. */
-function classOfFolder(name: string): string | undefined {
-  const decoded = unescape(name);
-  return (decoded.includes('\uFFFD') ? name : decoded).normalize('NFC').trim() || undefined;
 }
 
 /** How many folders merely wrap the whole set, as an unpacked archive's does: one in set/train/T72. */

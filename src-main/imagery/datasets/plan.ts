@@ -1,5 +1,10 @@
-import type { Box, Rejection, Role } from '../../../src-preload/terms.ts';
+import { basename, dirname } from 'node:path';
+import { rollup } from 'd3-array';
+import type { Rejection, Role } from '../../../src-preload/terms.ts';
+import type { LabelledBox } from '../annotations/annotation.ts';
+import { findAnnotatedScenes } from './annotated.ts';
 import { placeFiles } from './class-folders.ts';
+import { IMAGE_FOLDER, roleOf } from './names.ts';
 import { walk } from './walk.ts';
 
 export interface ImportItem {
@@ -8,7 +13,7 @@ export interface ImportItem {
   label?: string;
   role?: Role;
   /** Present where the file is an annotated scene, from which a chip is cut for each object. It may be empty. */
-  objects?: { label: string; box: Box }[];
+  objects?: LabelledBox[];
 }
 
 export interface ImportPlan {
@@ -19,10 +24,33 @@ export interface ImportPlan {
 /** Works out what the given files and folders hold, from their names and annotations, without decoding a chip. */
 export async function planImport(paths: string[]): Promise<ImportPlan> {
   const { trees, rejected } = await walk(paths);
-  const items: ImportItem[] = [];
-  for (const tree of trees) {
-    const placements = await placeFiles(tree);
-    tree.files.forEach((path, index) => items.push({ path, ...placements[index] }));
+  const { scenes, consumed, rejected: faults } = await findAnnotatedScenes(trees.flatMap((tree) => tree.files));
+
+  const placed = new Map<string, ImportItem>();
+  for (const { root, files } of trees) {
+    const rest = files.filter((path) => !consumed.has(path));
+    const placements = await placeFiles({ root, files: rest });
+    rest.forEach((path, index) => placed.set(path, { path, ...placements[index] }));
   }
-  return { items, rejected };
+  // The user may have given only the annotation file.
+  for (const path of scenes.keys()) {
+    if (!placed.has(path)) placed.set(path, { path, role: roleOf(basename(dirname(path))) });
+  }
+
+  // An image among annotated ones is a scene with nothing marked in it, not a chip of a class called "images".
+  const isSceneFolder = rollup(
+    placed.values(),
+    (items) =>
+      2 * items.filter(({ path }) => scenes.has(path)).length >= items.length ||
+      (scenes.size > 0 && IMAGE_FOLDER.test(items[0].label ?? '')),
+    ({ path }) => dirname(path),
+  );
+  const items = [...placed.values()].map((item) => {
+    const { path, role } = item;
+    const scene = scenes.get(path);
+    return scene || isSceneFolder.get(dirname(path))
+      ? { path, role: scene?.role ?? role, objects: scene?.objects ?? [] }
+      : item;
+  });
+  return { items, rejected: [...rejected, ...faults] };
 }

@@ -1,15 +1,9 @@
 import type { Dirent, Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, join, resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import type { Rejection } from '../../../src-preload/terms.ts';
 import { messageOf } from '../../errors.ts';
-
-/** What systems and archivers leave about, and whatever is hidden. */
-const LITTER =
-  /^(\..*|__MACOSX|Thumbs\.db|ehthumbs\.db|desktop\.ini|@eaDir|\$RECYCLE\.BIN|Icon\r|.*:Zone\.Identifier)$/is;
-
-/** What GIS and training tools keep beside an image. */
-const SIDECAR = /\.(aux\.xml|aux|ovr|rrd|msk|prj|wld|tfw|tifw|tiffw|jgw|pgw|bpw|qml|cache)$/i;
+import { isDocument, isPartOfSet, isPassedOver, isSidecar, stemOf } from './names.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -61,7 +55,7 @@ export async function walk(paths: string[]): Promise<{ trees: Tree[]; rejected: 
   for (const path of paths) {
     const root = resolve(path);
     // A shell's `*` brings sidecars along with their images.
-    if (paths.length > 1 && SIDECAR.test(basename(root))) continue;
+    if (paths.length > 1 && isSidecar(root)) continue;
     const files: string[] = [];
     const [rejectedBefore, seen] = [rejected.length, visited.has(root)];
     await visit(root, undefined, [], files);
@@ -71,12 +65,12 @@ export async function walk(paths: string[]): Promise<{ trees: Tree[]; rejected: 
   return { trees, rejected };
 }
 
-function isPassedOver(name: string): boolean {
-  return LITTER.test(name) || SIDECAR.test(name);
-}
-
 /** The files to read as imagery. A foreign file stays in the list, so that its reader can say what is wrong with it. */
 export async function listFiles(paths: string[]): Promise<{ files: string[]; rejected: Rejection[] }> {
   const { trees, rejected } = await walk(paths);
-  return { files: trees.flatMap((tree) => tree.files), rejected };
+  const files = trees.flatMap((tree) => tree.files);
+  const stems = new Set(files.filter((path) => !isDocument(path)).map(stemOf));
+  const describesImages = (path: string): boolean =>
+    stems.size > 0 && isDocument(path) && (stems.has(stemOf(path)) || isPartOfSet(path));
+  return { files: files.filter((path) => !describesImages(path)), rejected };
 }

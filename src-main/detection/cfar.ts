@@ -1,0 +1,65 @@
+// The constant false alarm rate test: which cells stand out from the clutter around them.
+import type { DetectionSettings } from '../../src-preload/terms.ts';
+import type { Raster, Region } from '../imagery/raster.ts';
+import { CELL_PX, cellsOf } from './cells.ts';
+import { CLUTTER_REACH_CELLS, estimateClutter, PATCH_CELLS } from './clutter.ts';
+
+/** The context that is read on each side of a tile, so that its clutter is what it would be in the whole scene. */
+export const HALO_PX = CLUTTER_REACH_CELLS * CELL_PX;
+
+/** A cell passes at this many spreads above the clutter's level. It is low, since whole objects are tested again. */
+const HIT_SPREADS = 4.5;
+
+/** Heavily filtered clutter is so smooth that any mottling would pass, so the spread is at least this share of the level. */
+const MIN_SPREAD_SHARE = 0.1;
+
+/** In an 8-bit picture, differences of a few counts are compression's doing. */
+const MIN_SPREAD_OF_BYTES = 4;
+
+/** A cell that passed the test, at its place among the scene's cells. */
+export interface Hit {
+  x: number;
+  y: number;
+  /** Its amplitude less the clutter's level. */
+  excess: number;
+  spread: number;
+}
+
+/** The factor on every threshold: 1 at the middle sensitivity, and 1 dB less for each step up. */
+export function strictnessOf({ sensitivity }: DetectionSettings): number {
+  return 10 ** ((5 - sensitivity) / 20);
+}
+
+/** The hits in a tile, row by row. The tile starts on a patch. */
+export async function findHits(raster: Raster, tile: Region, settings: DetectionSettings): Promise<Hit[]> {
+  const x = Math.max(tile.x - HALO_PX, 0);
+  const y = Math.max(tile.y - HALO_PX, 0);
+  const width = Math.min(tile.x + tile.width + HALO_PX, raster.info.width) - x;
+  const height = Math.min(tile.y + tile.height + HALO_PX, raster.info.height) - y;
+  const pixels = await raster.read({ x, y, width, height });
+  const cells = cellsOf(pixels, raster.info.geometry.scale);
+  const clutter = estimateClutter(cells);
+
+  const spreads = HIT_SPREADS * strictnessOf(settings);
+  const minSpread =
+    pixels.values instanceof Uint8Array && raster.info.geometry.scale !== 'power' ? MIN_SPREAD_OF_BYTES : 0;
+  const [left, top, right, bottom] = [tile.x - x, tile.y - y, tile.x + tile.width - x, tile.y + tile.height - y].map(
+    (edge) => Math.floor(edge / CELL_PX),
+  );
+  const hits: Hit[] = [];
+  for (let row = top; row < bottom; row++) {
+    const values = cells.values.subarray(row * cells.width);
+    let patch = Math.floor(row / PATCH_CELLS) * clutter.level.width + left / PATCH_CELLS;
+    for (let start = left; start < right; start += PATCH_CELLS, patch++) {
+      const level = clutter.level.values[patch];
+      const spread = Math.max(clutter.spread.values[patch], MIN_SPREAD_SHARE * level, minSpread);
+      const threshold = level + spreads * spread;
+      for (let column = start, end = Math.min(start + PATCH_CELLS, right); column < end; column++) {
+        if (values[column] > threshold) {
+          hits.push({ x: column + x / CELL_PX, y: row + y / CELL_PX, excess: values[column] - level, spread });
+        }
+      }
+    }
+  }
+  return hits;
+}

@@ -1,0 +1,108 @@
+// The level and the spread of the background, from order statistics, which bright neighbours do not disturb.
+import { quickselect } from 'd3-array';
+import type { Grid } from './cells.ts';
+
+/** Cells along the side of a block, the unit whose mean and deviation are ranked. */
+const BLOCK_CELLS = 8;
+
+/** Blocks along the side of a patch, within which the clutter is taken to be the same. */
+const PATCH_BLOCKS = 2;
+export const PATCH_CELLS = PATCH_BLOCKS * BLOCK_CELLS;
+
+/** Blocks along the side of a window. An object that fills more than half of one becomes its own clutter. */
+const WINDOW_BLOCKS = 8;
+
+/** No cell that is further than this from a patch has a say in its clutter. */
+export const CLUTTER_REACH_CELLS = WINDOW_BLOCKS * BLOCK_CELLS;
+
+/** The rank of the block that speaks for a window. Targets only ever add brightness, so it is below the median. */
+const RANK = 0.45;
+
+/** A block or window with less data than this says nothing. */
+const MIN_VALID_SHARE = 0.25;
+
+/**
+ * One level and one spread for each patch. Nine overlapping windows touch the patch's centre, and the highest counts
+ * ("greatest of"), so that the bright side of a coast, a field or the scene's border raises no alarms.
+ */
+export function estimateClutter(cells: Grid): { level: Grid; spread: Grid } {
+  const { means, deviations } = blockMoments(cells);
+  return { level: greatestOfNine(rankWindows(means)), spread: greatestOfNine(rankWindows(deviations)) };
+}
+
+function blockMoments({ width, height, values }: Grid): { means: Grid; deviations: Grid } {
+  const size = { width: Math.ceil(width / BLOCK_CELLS), height: Math.ceil(height / BLOCK_CELLS) };
+  const means = new Float32Array(size.width * size.height);
+  const deviations = new Float32Array(means.length);
+  for (let top = 0, block = 0; top < height; top += BLOCK_CELLS) {
+    const rows = Math.min(BLOCK_CELLS, height - top);
+    for (let left = 0; left < width; left += BLOCK_CELLS, block++) {
+      const columns = Math.min(BLOCK_CELLS, width - left);
+      let count = 0;
+      let sum = 0;
+      let squares = 0;
+      for (let y = top; y < top + rows; y++) {
+        for (let i = y * width + left, end = i + columns; i < end; i++) {
+          const value = values[i];
+          if (Number.isNaN(value)) continue;
+          count++;
+          sum += value;
+          squares += value * value;
+        }
+      }
+      const mean = count >= MIN_VALID_SHARE * rows * columns ? sum / count : NaN;
+      means[block] = mean;
+      deviations[block] = Math.sqrt(Math.max(squares / count - mean * mean, 0));
+    }
+  }
+  return { means: { ...size, values: means }, deviations: { ...size, values: deviations } };
+}
+
+const WINDOW_PATCHES = WINDOW_BLOCKS / PATCH_BLOCKS;
+
+/** Window (i, j) ends at the centre of patch (i, j). One that would leave the grid is moved inside it. */
+function rankWindows(blocks: Grid): Grid {
+  const width = Math.ceil(blocks.width / PATCH_BLOCKS) + WINDOW_PATCHES;
+  const height = Math.ceil(blocks.height / PATCH_BLOCKS) + WINDOW_PATCHES;
+  const columns = Math.min(WINDOW_BLOCKS, blocks.width);
+  const rows = Math.min(WINDOW_BLOCKS, blocks.height);
+  const start = (patch: number, extent: number): number =>
+    Math.max(Math.min((patch + 0.5) * PATCH_BLOCKS, extent) - WINDOW_BLOCKS, 0);
+
+  const values = new Float32Array(width * height);
+  const sample = new Float32Array(columns * rows);
+  for (let j = 0; j < height; j++) {
+    for (let i = 0; i < width; i++) {
+      const corner = start(j, blocks.height) * blocks.width + start(i, blocks.width);
+      let count = 0;
+      for (let y = 0; y < rows; y++) {
+        for (let k = corner + y * blocks.width, end = k + columns; k < end; k++) {
+          if (!Number.isNaN(blocks.values[k])) sample[count++] = blocks.values[k];
+        }
+      }
+      const place = Math.floor(count * RANK);
+      const enough = count >= MIN_VALID_SHARE * sample.length;
+      values[j * width + i] = enough ? quickselect(sample, place, 0, count - 1, (a, b) => a - b)[place] : NaN;
+    }
+  }
+  return { width, height, values };
+}
+
+function greatestOfNine(windows: Grid): Grid {
+  const width = windows.width - WINDOW_PATCHES;
+  const height = windows.height - WINDOW_PATCHES;
+  const values = new Float32Array(width * height);
+  for (let j = 0; j < height; j++) {
+    for (let i = 0; i < width; i++) {
+      let greatest = NaN;
+      for (let y = j; y <= j + WINDOW_PATCHES; y += WINDOW_PATCHES / 2) {
+        for (let x = i; x <= i + WINDOW_PATCHES; x += WINDOW_PATCHES / 2) {
+          const value = windows.values[y * windows.width + x];
+          if (value > greatest || Number.isNaN(greatest)) greatest = value;
+        }
+      }
+      values[j * width + i] = greatest;
+    }
+  }
+  return { width, height, values };
+}

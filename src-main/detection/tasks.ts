@@ -1,0 +1,37 @@
+// The detector's work on worker threads.
+import type { Box, DetectionSettings } from '../../src-preload/terms.ts';
+import { readChip, regionAround, type Chip } from '../imagery/chip.ts';
+import { withRaster, type RasterSource } from '../imagery/held-open.ts';
+import type { Region } from '../imagery/raster.ts';
+import type { Hit } from './cfar.ts';
+import { joinSeams, searchTile, tilesOf, type Findings } from './tiles.ts';
+
+interface Search {
+  scene: RasterSource;
+  settings: DetectionSettings;
+}
+
+export function planTiles(scene: RasterSource): Promise<Region[]> {
+  return withRaster(scene, ({ info }) => tilesOf(info));
+}
+
+export function detectInTile({ scene, settings, tile }: Search & { tile: Region }): Promise<Findings> {
+  return withRaster(scene, (raster) => searchTile(raster, tile, settings));
+}
+
+export function detectOnSeams({
+  scene,
+  settings,
+  heldOver,
+  bottomPx,
+}: Search & { heldOver: Hit[]; bottomPx: number }): Promise<Findings> {
+  return withRaster(scene, (raster) => joinSeams(raster, heldOver, bottomPx, settings));
+}
+
+export function cutChips({ scene, boxes }: { scene: RasterSource; boxes: Box[] }): Promise<Chip[]> {
+  return withRaster(scene, async (raster) => {
+    const chips = [];
+    for (const box of boxes) chips.push(await readChip(raster, regionAround(box)));
+    return chips;
+  });
+}

@@ -1,0 +1,86 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { DetectionSettings } from '../../../../src-preload/terms.ts';
+import { UserError } from '../../../errors.ts';
+import { listFiles } from '../../../imagery/datasets/walk.ts';
+import { Engines } from '../../../jobs/engines.ts';
+import { stepOf } from '../../../jobs/job.ts';
+import { counted, percent } from '../../../words.ts';
+import { detect } from '../../../workflows/detect.ts';
+import type { DetectionRow } from '../../../workflows/export-detections.ts';
+import { command, parsedBy, positiveInteger, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
+import { print, reportRejections, warn } from '../output.ts';
+import { chosenModel, terminalJob } from '../session.ts';
+
+const defaults = DetectionSettings.parse({});
+const sensitivity = parsedBy(
+  z.coerce.number().pipe(DetectionSettings.shape.sensitivity.unwrap()),
+  'a number from 0 to 10',
+);
+
+function describe({ path, box, strength, lon, lat, best, label, confidence = 0 }: DetectionRow): string {
+  const position = lon !== undefined && lat !== undefined && `lat ${lat.toFixed(6)} lon ${lon.toFixed(6)}`;
+  const answer = best && (label ? `${label} (${percent(confidence)})` : `unknown (nearest: ${best})`);
+  return [path, box.join(' '), `${strength.toFixed(1)} dB`, position, answer].filter(Boolean).join('\t');
+}
+
+/** Checked first, so that a long search is not lost to a wrong name. */
+async function saverFor(path: string, overwrite = false): Promise<(rows: DetectionRow[]) => Promise<void>> {
+  const write = (await import('../../../workflows/export-detections.ts')).detectionWriter(path);
+  if (!overwrite && existsSync(path)) throw new UserError(`${path} exists. Choose another name, or add --overwrite.`);
+  accessSync(dirname(path), constants.W_OK);
+  return (rows) => writeFileAtomic(path, write(rows));
+}
+
+export const detectCommand = withImageryOptions(
+  withModelOptions(command('detect', 'find the targets in scenes, and with a model name them')),
+)
+  .argument('<scenes...>', 'scene files, or folders of them')
+  .option(
+    '--sensitivity <0-10>',
+    'higher finds fainter objects, and more false ones',
+    sensitivity,
+    defaults.sensitivity,
+  )
+  .option('--min-size <pixels>', "the least length of a box's longer side", positiveInteger, defaults.minSizePx)
+  .option('--max-size <pixels>', "the greatest length of a box's longer side", positiveInteger, defaults.maxSizePx)
+  .option('-o, --out <file>', 'also save the detections, as .csv or .geojson')
+  .option('--overwrite', 'replace that file if it exists')
+  .action(async (paths, options) => {
+    const { data: settings, error } = DetectionSettings.safeParse({
+      sensitivity: options.sensitivity,
+      minSizePx: options.minSize,
+      maxSizePx: options.maxSize,
+    });
+    if (error) throw new UserError(error.issues[0].message);
+    const save = options.out === undefined ? undefined : await saverFor(options.out, options.overwrite);
+    await using engines = new Engines();
+    const model = await chosenModel(options);
+    if (model) engines.compute.warmUp();
+    const { files, rejected } = await listFiles(paths);
+    reportRejections(rejected);
+
+    const job = terminalJob();
+    const saved: DetectionRow[] = [];
+    let [count, searched] = [0, 0];
+    for (const [index, path] of files.entries()) {
+      const request = { path, options: readOptionsOf(options), settings, model };
+      try {
+        for await (const detections of detect(engines, request, stepOf(job, 'Detecting', index, files.length))) {
+          const rows = detections.map(({ answer, ...detection }) => ({ path, ...detection, ...answer }));
+          print(options, rows, () => rows.map(describe).join('\n'));
+          if (save) saved.push(...rows);
+          count += rows.length;
+        }
+        searched++;
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        reportRejections([{ path, reason: error.message.replace(`${path}: `, '') }]);
+      }
+    }
+    if (searched === 0) return;
+    await save?.(saved);
+    if (!options.json) warn(`${counted(count, 'detection')} in ${counted(searched, 'scene')}`);
+  });

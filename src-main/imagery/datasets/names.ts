@@ -1,0 +1,50 @@
+// What the name of a file or folder tells.
+import { basename, dirname, parse } from 'node:path';
+import type { Role } from '../../../src-preload/terms.ts';
+
+/** What systems and archivers leave about, and whatever is hidden. */
+const LITTER =
+  /^(\..*|__MACOSX|Thumbs\.db|ehthumbs\.db|desktop\.ini|@eaDir|\$RECYCLE\.BIN|Icon\r|.*:Zone\.Identifier)$/is;
+
+/** What GIS and training tools keep beside an image. */
+const SIDECAR = /\.(aux\.xml|aux|ovr|rrd|msk|prj|wld|tfw|tifw|tiffw|jgw|pgw|bpw|qml|cache)$/i;
+
+const DOCUMENT = /\.(xml|json|txt|ya?ml|names)$/i;
+export const LABEL_FOLDER = /^(annotation|label|annfiles$|anns?$|xmls?$)/i;
+export const CLASS_LIST = /^(_?classes\.txt|labels\.txt|.*\.(names|ya?ml))$/i;
+export const IMAGE_FOLDER = /^((jpeg|png)_?)?(images?|imgs?)([-_ ].*)?$/i;
+
+/** A text file, which may hold annotations but is never an image. */
+export function isDocument(path: string): boolean {
+  return DOCUMENT.test(path);
+}
+
+/** A name as it is compared: sets come from systems that ignore case and that spell accents in other ways. */
+export const keyOf = (name: string): string => name.normalize('NFC').toLowerCase();
+
+export const stemOf = (path: string): string => keyOf(parse(path).name);
+
+/** The words of a file's name, without its extension. */
+export function wordsOf(path: string): string[] {
+  return stemOf(path).split(/[^a-z\d]+/);
+}
+
+/** Validation chips were held out of their author's training, so they are held out of ours. */
+export function roleOf(name: string): Role | undefined {
+  if (/^(train|training|trainval)(20\d\d)?$/i.test(name)) return 'train';
+  if (/^(test|testing|val|valid|validation)(20\d\d)?$/i.test(name)) return 'test';
+}
+
+export function isSidecar(path: string): boolean {
+  return SIDECAR.test(path);
+}
+
+export function isPassedOver(name: string): boolean {
+  return LITTER.test(name) || isSidecar(name);
+}
+
+/** Whether a text file is named or placed like a data set's annotations, classes or splits. */
+export function isPartOfSet(path: string): boolean {
+  const words = [...wordsOf(path), basename(dirname(path))];
+  return CLASS_LIST.test(basename(path)) || words.some((word) => LABEL_FOLDER.test(word)) || wordsOf(path).some(roleOf);
+}
