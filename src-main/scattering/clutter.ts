@@ -14,6 +14,10 @@ const FALSE_ALARM_RATE = 0.02;
 /** No model fits a real scatterer to better than about −30 dB, and what it leaves is not another centre. */
 const MISFIT_SHARE = 1e-3;
 
+/** Where this many pixels are white, a stretch has cut off the target's peaks, and the ceiling is held well under white. */
+const CLIPPED_PIXELS = 5;
+const CLIPPED_SHARE = 0.6;
+
 /** Enough pixels to know the level to 2%. */
 const MAX_SAMPLES = 4096;
 
@@ -22,11 +26,13 @@ export function clutterOf({ rows, columns, real, imaginary }: Field): Clutter {
   const step = Math.ceil(Math.sqrt((0.75 * rows * columns) / MAX_SAMPLES));
   const powers: number[] = [];
   let peak = 0;
+  let atPeak = 0;
   for (let row = 0; row < rows; row++) {
     const besideMiddle = Math.abs(row + 0.5 - rows / 2) < rows / 4;
     for (let column = 0, i = row * columns; column < columns; column++, i++) {
       const power = real[i] * real[i] + imaginary[i] * imaginary[i];
-      if (power > peak) peak = power;
+      if (power > peak) [peak, atPeak] = [power, 0];
+      if (power === peak) atPeak++;
       if (row % step > 0 || column % step > 0 || (besideMiddle && Math.abs(column + 0.5 - columns / 2) < columns / 4))
         continue;
       // Exact zeros are padding.
@@ -43,6 +49,8 @@ export function clutterOf({ rows, columns, real, imaginary }: Field): Clutter {
   const exponent = Math.min(Math.max(Math.log(upper / median) / Math.log(Math.LN10 / Math.LN2) || 1, 1), 1.3);
   // A fitted centre is free to move between pixels and to fade, which gives speckle about four tries a pixel.
   const tail = Math.log((4 * rows * columns) / FALSE_ALARM_RATE);
-  const ceiling = Math.max(median * (tail / Math.LN2) ** exponent, MISFIT_SHARE * peak);
+  const isClipped = atPeak >= CLIPPED_PIXELS;
+  const highest = Math.min(median * (tail / Math.LN2) ** exponent, isClipped ? CLIPPED_SHARE * peak : Infinity);
+  const ceiling = Math.max(highest, MISFIT_SHARE * peak);
   return { power: Math.max(median / Math.LN2, (MISFIT_SHARE * peak) / tail / 10), ceiling };
 }
