@@ -132,3 +132,7 @@ export const Scattering = z.object({
   assumed: z.array(z.string()),
 });
 export type Scattering = z.infer<typeof Scattering>;
+
+/** `csv` and `geojson` make one file. The others make a folder, with the images in it. */
+export const LabelFormat = z.enum(['folders', 'voc', 'coco', 'yolo', 'dota', 'csv', 'geojson']);
+export type LabelFormat = z.infer<typeof LabelFormat>;

@@ -82,7 +82,7 @@ function rankWindows(blocks: Grid): Grid {
       }
       const place = Math.floor(count * RANK);
       const enough = count >= MIN_VALID_SHARE * sample.length;
-      values[j * width + i] = enough ? quickselect(sample, place, 0, count - 1, (a, b) => a - b)[place] : NaN;
+      values[j * width + i] = enough ? quickselect(sample, place, 0, count - 1, (a = 0, b = 0) => a - b)[place] : NaN;
     }
   }
   return { width, height, values };

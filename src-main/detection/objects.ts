@@ -1,5 +1,5 @@
 // From a blob of hits to the objects in it.
-import { quantileSorted, sum } from 'd3-array';
+import { quantile, sum } from 'd3-array';
 import type { Box, Detection, DetectionSettings } from '../../src-preload/terms.ts';
 import type { RasterInfo } from '../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
@@ -50,9 +50,8 @@ function objectOf(hits: Hit[], scene: RasterInfo, settings: DetectionSettings): 
   ).length;
   if (edgesTouched > 1) return;
 
-  const excesses = Float32Array.from(hits, (hit) => hit.excess).sort();
   const spread = sum(hits, (hit) => hit.spread) / hits.length;
-  const contrast = Math.min((quantileSorted(excesses, BRIGHT_QUANTILE) ?? 0) / spread, MAX_CONTRAST);
+  const contrast = Math.min((quantile(hits, BRIGHT_QUANTILE, (hit) => hit.excess) ?? 0) / spread, MAX_CONTRAST);
   const evidence = (contrast * Math.sqrt(hits.length)) / (edgesTouched > 0 ? EDGE_PENALTY : 1);
   const strictness = strictnessOf(settings);
   if (contrast < MIN_CONTRAST * strictness || evidence < MIN_EVIDENCE * strictness) return;

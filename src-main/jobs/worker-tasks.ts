@@ -16,6 +16,9 @@ export const workerTasks = {
   detectInTile: async () => (await import('../detection/tasks.ts')).detectInTile,
   detectOnSeams: async () => (await import('../detection/tasks.ts')).detectOnSeams,
   cutChips: async () => (await import('../detection/tasks.ts')).cutChips,
+  planImport: async () => (await import('../imagery/datasets/plan.ts')).planImport,
+  describeSource: async () => (await import('../imagery/datasets/export-tasks.ts')).describeSource,
+  writeChipFiles: async () => (await import('../imagery/datasets/export-tasks.ts')).writeChipFiles,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;

@@ -27,6 +27,14 @@ export interface ChipRecord {
   removed: 0 | 1;
 }
 
+/** A label with the file that it is in now: a scene may have been relinked since the chip was cut. */
+export interface PlacedLabel extends Pick<ChipRecord, 'id' | 'source' | 'box'> {
+  label: string;
+  role: Role;
+  /** Of the scene, for a chip that was cut from one. */
+  fingerprint: string | null;
+}
+
 type Row = Omit<ChipRecord, 'box' | 'geometry'> & { box: string; geometry: string };
 
 const RECORDS = `
@@ -76,6 +84,14 @@ export class Chips extends Queries {
 
   labelled(): ChipRecord[] {
     return this.sql.all<Row>(`${RECORDS} WHERE class_id IS NOT NULL ORDER BY chips.id`).map(parsed);
+  }
+
+  placedLabels(): PlacedLabel[] {
+    const rows = this.sql.all<Omit<PlacedLabel, 'box'> & { box: string }>(
+      `SELECT chips.id, coalesce(path, source) AS source, box, name AS label, coalesce(role, 'train') AS role, fingerprint
+       FROM chips JOIN classes ON classes.id = class_id LEFT JOIN scenes ON scenes.id = scene_id ORDER BY chips.id`,
+    );
+    return rows.map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));
   }
 
   /** The only way to a chip's pixels. */

@@ -1,7 +1,7 @@
 import { flatRollup, sum } from 'd3-array';
 import type { ImportPreview, ImportRequest, ImportResult } from '../../src-preload/contract/imports.ts';
 import { ClassName, type Rejection } from '../../src-preload/terms.ts';
-import { planImport, type ImportItem, type ImportPlan } from '../imagery/datasets/plan.ts';
+import type { ImportItem, ImportPlan } from '../imagery/datasets/plan.ts';
 import type { ReadChip, ReadItem } from '../imagery/read-batch.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
@@ -14,8 +14,8 @@ import { assignRoles, storeChip, withClass, withRole } from './label.ts';
 const BATCH_CHIPS = 128;
 
 /** What the paths hold, with the request's overrides applied and every class name checked. */
-async function planFor({ paths, role, label }: ImportRequest): Promise<ImportPlan> {
-  const { items, rejected } = await planImport(paths);
+async function planFor(workers: WorkerPool, { paths, role, label }: ImportRequest): Promise<ImportPlan> {
+  const { items, rejected } = await workers.run('planImport', paths);
   const nameFor = (found?: string): string | undefined => {
     const name = label === undefined ? found : label;
     return name === undefined || name === null ? undefined : ClassName.parse(name);
@@ -34,8 +34,8 @@ async function planFor({ paths, role, label }: ImportRequest): Promise<ImportPla
   };
 }
 
-export async function previewImport(request: ImportRequest): Promise<ImportPreview> {
-  const { items, rejected } = await planFor(request);
+export async function previewImport(workers: WorkerPool, request: ImportRequest): Promise<ImportPreview> {
+  const { items, rejected } = await planFor(workers, request);
   const entries = items.flatMap(({ path, role = null, label, objects }) =>
     (objects?.length ? objects : [{ label }]).map((one) => ({
       path,
@@ -133,7 +133,7 @@ export async function runImport(
   job: Job,
 ): Promise<ImportResult> {
   job.report('Looking for files');
-  const { items, rejected } = await planFor(request);
+  const { items, rejected } = await planFor(workers, request);
   const intake = new Intake(project, request, rejected);
   const batches = [...batchesOfWork(items)];
   const total = sum(batches, (batch) => batch.length);

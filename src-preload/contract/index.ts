@@ -3,14 +3,19 @@ import type { ContractRouterClient } from '@orpc/contract';
 import { app, projects } from './app.ts';
 import { chips, classes } from './chips.ts';
 import { imports } from './imports.ts';
+import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
+import { detections, scenes } from './scenes.ts';
 
 export const contract = {
   app,
   projects,
   imports,
+  scenes,
+  detections,
   chips,
   classes,
+  labels,
   updates,
   models,
 };

@@ -3,12 +3,14 @@
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import Segmented from '../components/Segmented.svelte';
   import { api } from '../core/api.ts';
+  import { openDialog } from '../core/dialogs.svelte.ts';
   import { counted } from '../core/format.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { commands } from '../shell/commands.ts';
+  import ExportLabelsDialog from './ExportLabelsDialog.svelte';
   import { browsing } from './filter.svelte.ts';
 
   const TILE_PX = { min: 48, max: 240, step: 16 };
@@ -83,6 +85,7 @@
     <Redo2 size={16} />
   </button>
   <button onclick={commands.import}>Import…</button>
+  <button onclick={() => openDialog(ExportLabelsDialog, {})}>Export…</button>
 </div>
 
 <style>

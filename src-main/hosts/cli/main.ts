@@ -4,6 +4,7 @@ import { isCancellation, userMessageOf } from '../../errors.ts';
 import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
 import { detectCommand } from './commands/detect.ts';
 import { experimentCommand } from './commands/experiment.ts';
+import { exportLabelsCommand } from './commands/export-labels.ts';
 import { exportModelCommand, historyCommand, methodsCommand, modelsCommand } from './commands/models.ts';
 import { serveCommand } from './commands/serve.ts';
 import {
@@ -19,6 +20,7 @@ import { clearProgress, warn } from './output.ts';
 const commands = [
   importCommand,
   labelsCommand,
+  exportLabelsCommand,
   updateCommand,
   evaluateCommand,
   approveCommand,

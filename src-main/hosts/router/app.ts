@@ -21,7 +21,9 @@ export const projects = {
 
 export const imports = {
   list: route.imports.list.handler(({ context }) => context.workbench.project.search.imports()),
-  preview: route.imports.preview.handler(({ input }) => previewImport(input)),
+  preview: route.imports.preview.handler(({ context, input }) =>
+    previewImport(context.workbench.engines.workers, input),
+  ),
   run: route.imports.run.handler(({ context: { workbench }, input }) =>
     workbench.jobs.run('Import', (job) => runImport(workbench.engines.workers, workbench.project, input, job)),
   ),

@@ -2,14 +2,19 @@
 import { app, imports, projects } from './app.ts';
 import { explainFailures, route } from './base.ts';
 import { chips, classes } from './chips.ts';
+import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
+import { detections, scenes } from './scenes.ts';
 
 export const router = route.router({
   app,
   projects,
   imports,
+  scenes,
+  detections,
   chips,
   classes,
+  labels,
   updates,
   models,
 });

@@ -101,7 +101,7 @@ export function fieldsOf(line: string): string[] {
 /** Escapes, as URLs do, what a folder name or a field cannot hold: A320/321 becomes A320%2F321. */
 export function escapeName(name: string, forbidden: RegExp): string {
   const escape = (text: string): string => Buffer.from(text).toString('hex').toUpperCase().replace(/../g, '%$&');
-  return name.replace(new RegExp(`%|\\p{Cc}|${forbidden.source}`, 'giu'), escape);
+  return name.replace(new RegExp(`%|\\p{Cc}|${forbidden.source}`, 'gu'), escape);
 }
 
 export function unescapeName(name: string): string {

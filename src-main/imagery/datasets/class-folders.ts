@@ -3,8 +3,9 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
 import { group } from 'd3-array';
 import type { Role } from '../../../src-preload/terms.ts';
-import { unescapeName } from '../annotations/annotation.ts';
-import { roleOf } from './names.ts';
+import { UserError } from '../../errors.ts';
+import { escapeName, unescapeName } from '../annotations/annotation.ts';
+import { isPassedOver, roleOf } from './names.ts';
 import type { Tree } from './walk.ts';
 
 export interface Placement {
@@ -39,6 +40,26 @@ export async function placeFiles({ root, files }: Tree): Promise<Placement[]> {
   });
 }
 
+/** Names that Windows keeps for its devices, with or without an extension. */
+const DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+const MAX_FOLDER_NAME_BYTES = 255;
+
+/** A folder name for each class, which is safe and distinct on every system, and which is read back as that class. */
+export function folderNamesOf(classes: string[]): Map<string, string> {
+  const alike = group(classes, (name) => name.toLowerCase());
+  const folderOf = (name: string): string => {
+    const forbidden = [/[<>:"/\\|?*]|\.$/.source];
+    if (DEVICE.test(name) || DEPRESSION.test(name) || roleOf(name) || isPassedOver(name)) forbidden.push('^.|\\.');
+    // Some file systems take T72 and t72 for one folder.
+    if (alike.get(name.toLowerCase())?.length !== 1) forbidden.push('\\p{Changes_When_Lowercased}');
+    const folder = escapeName(name, new RegExp(forbidden.join('|'), 'u'));
+    if (Buffer.byteLength(folder) <= MAX_FOLDER_NAME_BYTES) return folder;
+    throw new UserError(`The class name ${name} is too long for a folder. Give the class a shorter one.`);
+  };
+  return new Map(classes.map((name) => [name, folderOf(name)]));
+}
+
 /** How many folders merely wrap the whole set, as an unpacked archive's does: one in set/train/T72. */
 function wrapperDepth(chains: string[][]): number {
   const nested = chains.filter((chain) => chain.length > 0);
@@ -70,4 +91,5 @@ async function roleAbove(path: string): Promise<Role | undefined> {
     const siblings = await readdir(dirname(folder)).catch(() => []);
     if (siblings.some((name) => (roleOf(name) ?? role) !== role)) return role;
   }
+  return undefined;
 }

@@ -57,6 +57,7 @@ export class Layout {
         if (namesakes) return pickImage(namesakes, file);
       }
     }
+    return undefined;
   }
 
   /** The images that have a document's own name: scene.png for scene.xml, or for scene.png.xml. */

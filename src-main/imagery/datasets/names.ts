@@ -6,8 +6,9 @@ import type { Role } from '../../../src-preload/terms.ts';
 const LITTER =
   /^(\..*|__MACOSX|Thumbs\.db|ehthumbs\.db|desktop\.ini|@eaDir|\$RECYCLE\.BIN|Icon\r|.*:Zone\.Identifier)$/is;
 
-/** What GIS and training tools keep beside an image. */
-const SIDECAR = /\.(aux\.xml|aux|ovr|rrd|msk|prj|wld|tfw|tifw|tiffw|jgw|pgw|bpw|qml|cache)$/i;
+/** What GIS and training tools keep beside an image, and our own projects and models. */
+const SIDECAR =
+  /\.(aux\.xml|aux|ovr|rrd|msk|prj|wld|tfw|tifw|tiffw|jgw|pgw|bpw|qml|cache|trihedral(-wal|-shm|-journal)?|trimodel)$/i;
 
 const DOCUMENT = /\.(xml|json|txt|ya?ml|names)$/i;
 export const LABEL_FOLDER = /^(annotation|label|annfiles$|anns?$|xmls?$)/i;
@@ -32,7 +33,7 @@ export function wordsOf(path: string): string[] {
 /** Validation chips were held out of their author's training, so they are held out of ours. */
 export function roleOf(name: string): Role | undefined {
   if (/^(train|training|trainval)(20\d\d)?$/i.test(name)) return 'train';
-  if (/^(test|testing|val|valid|validation)(20\d\d)?$/i.test(name)) return 'test';
+  return /^(test|testing|val|valid|validation)(20\d\d)?$/i.test(name) ? 'test' : undefined;
 }
 
 export function isSidecar(path: string): boolean {

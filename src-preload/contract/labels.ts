@@ -1,0 +1,22 @@
+import { oc } from '@orpc/contract';
+import * as z from 'zod';
+import { LabelFormat, Rejection } from '../terms.ts';
+
+export const LabelExportRequest = z.object({
+  format: LabelFormat,
+  path: z.string().min(1),
+  /** Allows a file to be replaced. A folder that holds anything never is. */
+  overwrite: z.boolean().optional(),
+});
+export type LabelExportRequest = z.infer<typeof LabelExportRequest>;
+
+export const LabelExportResult = z.object({
+  labels: z.int(),
+  /** Source images that could not be read. */
+  rejected: z.array(Rejection),
+});
+export type LabelExportResult = z.infer<typeof LabelExportResult>;
+
+export const labels = {
+  export: oc.input(LabelExportRequest).output(LabelExportResult),
+};

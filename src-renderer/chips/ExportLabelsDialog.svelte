@@ -1,0 +1,75 @@
+<script lang="ts">
+  import type { LabelExportResult } from '../../src-preload/contract/labels.ts';
+  import type { LabelFormat } from '../../src-preload/terms.ts';
+  import Dialog from '../components/Dialog.svelte';
+  import JobProgress from '../components/JobProgress.svelte';
+  import { api } from '../core/api.ts';
+  import type { Closable } from '../core/dialogs.svelte.ts';
+  import { counted } from '../core/format.ts';
+  import { pickPaths } from '../core/paths.ts';
+  import { status } from '../core/status.svelte.ts';
+  import { toast } from '../core/toasts.svelte.ts';
+  import Rejections from '../start/Rejections.svelte';
+
+  const FORMATS: Record<LabelFormat, { title: string; holds: string; extension?: string }> = {
+    folders: { title: 'Class folders', holds: 'The chips as images, a folder for each class' },
+    voc: { title: 'Pascal VOC', holds: 'The source images, each with an XML file' },
+    coco: { title: 'COCO', holds: 'The source images, with train.json and test.json' },
+    yolo: { title: 'YOLO', holds: 'The source images, their boxes and data.yaml' },
+    dota: { title: 'DOTA', holds: 'The source images, each with a text file' },
+    csv: { title: 'CSV', holds: 'One table of sources, classes, roles and boxes', extension: 'csv' },
+    geojson: { title: 'GeoJSON', holds: 'Outlines on the map, for a GIS', extension: 'geojson' },
+  };
+
+  let { close }: Closable = $props();
+  let format = $state<LabelFormat>('folders');
+  let incomplete = $state<LabelExportResult>();
+
+  async function save(): Promise<void> {
+    const { extension } = FORMATS[format];
+    const suggestedName = `${status.project?.name}-${extension ? `labels.${extension}` : format}`;
+    const title = extension ? 'Save the labels' : 'Name a new folder for the labels';
+    const [path] = await pickPaths({ title, mode: 'save', extension, suggestedName });
+    if (!path) return;
+    // The picker has asked before naming a file that exists.
+    const result = await api.labels.export({ format, path, overwrite: true });
+    toast(`Exported ${counted(result.labels, 'label')} to ${path}`);
+    if (result.rejected.length > 0) incomplete = result;
+    else close();
+  }
+</script>
+
+<Dialog title="Export labels" {close} onsubmit={save}>
+  <p>Every labelled chip in the project, with its role.</p>
+  <div role="radiogroup" aria-label="Format">
+    {#each Object.entries(FORMATS) as [value, { title, holds }] (value)}
+      <label>
+        <input
+          type="radio"
+          name="format"
+          {value}
+          bind:group={format}
+          data-autofocus={value === 'folders' || undefined}
+        />
+        <strong>{title}</strong>
+        <span class="muted">{holds}</span>
+      </label>
+    {/each}
+  </div>
+  <JobProgress />
+  <Rejections title="These sources could not be read" rejections={incomplete?.rejected ?? []} />
+  {#snippet actions()}
+    <button type="button" onclick={() => close()}>{incomplete ? 'Close' : 'Cancel'}</button>
+    <button class="primary">Choose where…</button>
+  {/snippet}
+</Dialog>
+
+<style>
+  label {
+    display: grid;
+    grid-template-columns: auto 88px 1fr;
+    align-items: center;
+    gap: 8px;
+    padding: 5px 0;
+  }
+</style>
