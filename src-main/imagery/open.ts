@@ -1,8 +1,9 @@
-import { Geometry, type ReadOptions, type Scale } from '../../src-preload/terms.ts';
+import { Geometry, type ReadOptions } from '../../src-preload/terms.ts';
 import { messageOf, UserError } from '../errors.ts';
-import { type Chip, MAX_CHIP_SIDE, readChip, wholeImage } from './chip.ts';
+import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
 import { openFile } from './formats/file.ts';
 import { openStoredImage } from './formats/formats.ts';
+import { evidentScale } from './formats/scale.ts';
 import type { Band, StoredImage } from './formats/stored-image.ts';
 import type { Pixels } from './pixels.ts';
 import type { Raster, Region } from './raster.ts';
@@ -27,9 +28,6 @@ const SYSTEM_FAULTS: Partial<Record<string, string>> = {
   EPERM: 'there is no permission to read it',
 };
 
-/** A grid of this side tells decibels from linear values, and takes few blocks to decode. */
-const SCALE_PROBE_SIDE = 8;
-
 function unreadable(path: string, cause: unknown): UnreadableImage {
   const { code = '', syscall } = Object(cause) as NodeJS.ErrnoException;
   const told = cause instanceof UserError || syscall !== undefined;
@@ -49,18 +47,6 @@ function pickBand({ bands, defaultBand }: StoredImage, wanted = defaultBand): Ba
   throw new UserError(`it has no band "${wanted}"; it offers ${bands.map(({ name }) => name).join(', ')}`);
 }
 
-/** Amplitude is never negative, and power only here and there after noise subtraction, and then only slightly. */
-async function provenScale(image: StoredImage, band: Band): Promise<Scale | undefined> {
-  const shorterSide = Math.min(image.width, image.height);
-  const step = Math.max(image.width, image.height) <= MAX_CHIP_SIDE ? 1 : Math.ceil(shorterSide / SCALE_PROBE_SIDE);
-  const [values] = await image.read(band.channels, wholeImage(image), step);
-  // Zeros and large negative numbers are fill that the file does not declare.
-  const valid = values.filter((value) => value !== 0 && value > -99 && value < Infinity);
-  const isDecibels =
-    valid.filter((value) => value < -1).length > valid.length / 4 && valid.every((value) => value < 150);
-  return isDecibels ? 'db' : undefined;
-}
-
 /** Headers leave fields out, or fill them with zeros and nonsense. */
 function validFields(geometry: Geometry = {}): Geometry {
   const isValid = ([name, value]: [string, unknown]): boolean =>
@@ -73,7 +59,7 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
   const band = pickBand(image, options.band);
   const complex = band.channels.length === 2;
   const geometry = { ...validFields(options.geometry), ...validFields(image.geometry) };
-  const scale = complex ? 'amplitude' : (geometry.scale ?? (image.signed ? await provenScale(image, band) : undefined));
+  const scale = complex ? 'amplitude' : (geometry.scale ?? (await evidentScale(image, band)));
   if (scale) geometry.scale = scale;
   const facts = Object.entries(image.metadata ?? {}).filter(([, value]) => value !== undefined && value !== '');
 

@@ -1,4 +1,4 @@
-import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { crc32, deflateSync } from 'node:zlib';
 
 export function pngChunk(type, data) {
@@ -32,6 +32,13 @@ export function greyPng({ width, height, values }) {
 }
 
 export const writePng = (path, pixels) => writeFileSync(path, greyPng(pixels));
+
+/** Writes 0.png, 1.png and so on, and returns the folder. */
+export function writeChips(folder, chips) {
+  mkdirSync(folder, { recursive: true });
+  chips.forEach((chip, index) => writePng(`${folder}/${index}.png`, chip));
+  return folder;
+}
 
 /** Streams an uncompressed 16-bit BigTIFF of any size, a strip a row. `rowAt(y)` gives a Uint16Array of `width`. */
 export function writeTiff16(path, width, height, rowAt) {

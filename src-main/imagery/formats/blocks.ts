@@ -61,14 +61,15 @@ export function blockReader(grid: BlockGrid): ReadChannels {
     const width = Math.ceil(region.width / step);
     const results = channels.map(() => samplesFor(type, width * Math.ceil(region.height / step)));
     const parts = channels.map((channel, index) => ({ ...grid.place(channel), result: results[index] }));
+    parts.sort((a, b) => a.start - b.start);
     // Channels that are interleaved by pixel are read in one pass.
     const passes = Map.groupBy(parts, ({ plane, start }) => `${plane} ${Math.floor(start / pixelStride)}`);
     const rowStep = step * rowStride;
 
     const copy = (block: Block, pass: typeof parts, across: Run, down: Run): void => {
       const corner = down.inBlock * rowStride + across.inBlock * pixelStride;
-      const first = Math.min(...pass.map(({ start }) => start));
-      const span = (across.count - 1) * step * pixelStride + Math.max(...pass.map(({ start }) => start)) - first + 1;
+      const first = pass[0].start;
+      const span = (across.count - 1) * step * pixelStride + pass[pass.length - 1].start - first + 1;
       const rowsAreClose = (rowStep - span) * bytesOf(type) <= CHEAP_GAP_BYTES;
       const rowsPerRead = rowsAreClose ? Math.ceil(BATCH_BYTES / bytesOf(type) / rowStep) : 1;
       const batch = 'file' in block ? rowsPerRead : down.count;

@@ -2,22 +2,17 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { UserError } from '../../errors.ts';
 import { checkMemory } from './limits.ts';
 
-/** Bytes that can be read at any offset. */
-export interface Bytes {
-  size: number;
-  /** The result starts on an 8-byte boundary, or lies where the offset puts it in memory that does. */
-  read(offset: number, length: number): Buffer;
-}
-
-export interface ImageFile extends Bytes {
+export interface ImageFile {
   path: string;
+  size: number;
+  read(offset: number, length: number): Buffer;
   /** Fills `target`, for callers that reuse their memory. */
   readInto(target: Uint8Array, offset: number): void;
   close(): void;
 }
 
 /** Refuses a file that ends before the byte at `end`. */
-export function checkReaches({ size }: Pick<Bytes, 'size'>, end: number): void {
+export function checkReaches({ size }: { size: number }, end: number): void {
   if (!(end <= size)) throw new UserError(`truncated: its header calls for ${end} bytes, but it has only ${size}`);
 }
 

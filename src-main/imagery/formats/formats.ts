@@ -11,6 +11,8 @@ const FORMATS: [signature: RegExp, load: () => Promise<Open>][] = [
   [/^\xff\xd8\xff/, async () => (await import('./jpeg.ts')).open],
   [/^\x89PNG/, async () => (await import('./png-bmp.ts')).openPng],
   [/^BM.{13}\0\0\0/s, async () => (await import('./png-bmp.ts')).openBmp],
+  [/^(II[*+]\0|MM\0[*+])/, async () => (await import('./tiff/tiff.ts')).open],
+  [/^\x93NUMPY/, async () => (await import('./npy.ts')).open],
   [/^\s*\[PhoenixHeaderVer/, async () => (await import('./phoenix.ts')).open],
 ];
 

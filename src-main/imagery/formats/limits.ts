@@ -6,11 +6,20 @@ const MAX_SIDE = 1_000_000;
 /** The most that is decoded in one piece. Decoders hold two or three copies, and a process should stay under 1 GB. */
 export const MAX_DECODED_BYTES = 256 * 2 ** 20;
 
+/** A picker is of no use beyond this, and a longer axis is more likely a stack of chips. */
+const MAX_BANDS = 64;
+
 const mebibytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MiB`;
 
 export function checkSize(width: number, height: number): void {
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_SIDE)) {
     throw new UserError(`it declares ${width} x ${height} pixels; a side must be from 1 to ${MAX_SIDE}`);
+  }
+}
+
+export function checkBandCount(count: number): void {
+  if (!(count >= 1 && count <= MAX_BANDS)) {
+    throw new UserError(`it declares ${count} bands or stacked images; a file must have from 1 to ${MAX_BANDS}`);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Samples } from '../pixels.ts';
 
 /** Sample types by NumPy's codes: kind and bytes. */
-export const SAMPLE_ARRAYS = {
+const SAMPLE_ARRAYS = {
   u1: Uint8Array,
   i1: Int8Array,
   u2: Uint16Array,
@@ -21,6 +21,10 @@ export const isSampleType = (code: string): code is SampleType => Object.hasOwn(
 export const bytesOf = (type: SampleType): number => SAMPLE_ARRAYS[type].BYTES_PER_ELEMENT;
 
 export const isSigned = (type: SampleType): boolean => !type.startsWith('u');
+
+export function describeType(type: SampleType): string {
+  return `${8 * bytesOf(type)}-bit ${type.startsWith('f') ? 'float' : isSigned(type) ? 'integer' : 'unsigned integer'}`;
+}
 
 /** Any typed array of numbers. */
 export interface Numbers extends ArrayLike<number> {
@@ -72,8 +76,8 @@ export function fromPolar(amplitudes: Samples, phases: Samples, radiansPerUnit: 
 }
 
 /** Replaces each value by its entry in a table. */
-export function lookedUp(values: Samples, table: Samples): Samples {
-  const result = samplesFor(table instanceof Float32Array ? 'f4' : 'u2', values.length);
+export function lookedUp(values: Samples, table: Float32Array): Samples {
+  const result = new Float32Array(values.length);
   for (let i = 0; i < values.length; i++) result[i] = table[values[i]];
   return result;
 }

@@ -40,3 +40,17 @@ export function bandsNamed(names: string[], complex = false): Band[] {
 }
 
 export const numbered = (count: number): string[] => Array.from({ length: count }, (_, index) => String(index + 1));
+
+/** One real band for each name, but for pairs such as `I` and `Q` or `i_VV` and `q_VV`, which make a complex one. */
+export function pairedBands(names: string[]): Band[] {
+  const restOf = (name: string, part: RegExp): string | undefined =>
+    part.test(name) ? name.replace(part, '') : undefined;
+  const imaginaryRests = names.map((name) => restOf(name, /^(q|imag|imaginary|quadrature)([ _-]|$)|[ _-](q|imag)$/i));
+  const pairs = names.flatMap((name, real) => {
+    const rest = restOf(name, /^(i|real|in-?phase)([ _-]|$)|[ _-](i|real)$/i);
+    const imaginary = rest === undefined ? -1 : imaginaryRests.indexOf(rest);
+    return imaginary < 0 ? [] : [{ name: rest?.length ? rest : 'iq', channels: [real, imaginary] }];
+  });
+  const paired = new Set(pairs.flatMap(({ channels }) => channels));
+  return [...pairs, ...bandsNamed(names).filter((_, channel) => !paired.has(channel))];
+}

@@ -1,0 +1,25 @@
+import { UserError } from '../../errors.ts';
+import { arrayImage } from './array.ts';
+import type { ImageFile } from './file.ts';
+import { isSampleType } from './samples.ts';
+import type { StoredImage } from './stored-image.ts';
+
+const VERSION_AT = 6;
+const LENGTH_AT = 8;
+
+export function open(file: ImageFile): StoredImage {
+  const lengthBytes = file.read(VERSION_AT, 1)[0] === 1 ? 2 : 4;
+  const headerLength = file.read(LENGTH_AT, lengthBytes).readUIntLE(0, lengthBytes);
+  // The header is a Python dictionary.
+  const header = file.read(LENGTH_AT + lengthBytes, headerLength).toString('latin1');
+  const [, order, kind, size] = /descr['"]:\s*['"]([<>|=]?)([a-z])(\d+)['"]/.exec(header) ?? [];
+  const complex = kind === 'c';
+  const type = complex ? `f${Number(size) / 2}` : kind === 'b' ? 'u1' : `${kind}${size}`;
+  if (!isSampleType(type)) throw new UserError('the NumPy array does not hold plain numbers');
+  const shape = (/shape['"]:\s*\(([^)]*)\)/.exec(header)?.[1].match(/-?\d+/g) ?? []).map(Number);
+
+  const offset = LENGTH_AT + lengthBytes + headerLength;
+  const columnMajor = /fortran_order['"]:\s*True/.test(header);
+  const parts = [{ file, offset, bigEndian: order === '>' }];
+  return { format: 'npy', ...arrayImage({ shape, columnMajor, type, complex, parts }) };
+}
