@@ -4,7 +4,9 @@ import { hasData } from '../support/data.ts';
 import type { Benchmark, Figure } from './benchmark.ts';
 
 /** A benchmark is one file with a default export, and one line here. */
-const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {};
+const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {
+  learning: { needsData: true, load: () => import('./learning.ts') },
+};
 
 program
   .name('npm run bench --')

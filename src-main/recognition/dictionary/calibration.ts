@@ -5,18 +5,16 @@ import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Prediction } from '../recogniser.ts';
 import { floatsOf } from './solver.ts';
 
-/** How much a class leaves unexplained of unseen chips of its own, as a share of each chip's contrast. */
+/** How a class treats unseen chips of its own. */
 export interface Habits {
-  /** The number of chips behind these figures. */
-  count: number;
-  /** Nearly all chips stay below this share. */
+  /** It leaves less than this share of the contrast unexplained in nearly all of them. */
   limit: number;
-  /** The standard deviation of the share's logarithm. */
-  spread: number;
+  /** Odds fall with this power of the measure. */
+  sharpness: number;
 }
 
-/** Stands in for the habits that a few chips cannot measure: a class may explain nothing, and vary as vehicles do. */
-const PRIOR: Habits = { count: 2, limit: 1, spread: 0.3 };
+/** Stands in for what a few chips cannot measure: two more chips, which may go unexplained and vary widely. */
+const PRIOR = { count: 2, limit: 1, spread: 0.3 };
 
 /** The share of a class's own chips that stay below its limit. */
 const KEPT_SHARE = 0.99;
@@ -24,7 +22,7 @@ const KEPT_SHARE = 0.99;
 /** The best class must lead the next by this log ratio, times the share of a chip that it is sure to explain. */
 const LEAD = 0.04;
 
-/** Odds fall with a power of the measure: this, times √chips, over the spread. Fitted on held-out training chips. */
+/** Sharpness is this, times √chips, over the spread of the log shares. Fitted on held-out training chips. */
 const SHARPNESS = 0.7;
 
 /** Avoids 0 / 0 where the atoms reproduce a chip exactly, as they do in a small class. */
@@ -52,9 +50,8 @@ export function habitsOf(unexplained: Float32Array): Habits {
   const withPrior = (prior: number, measured = prior): number =>
     (PRIOR.count * prior + shares.length * measured) / count;
   return {
-    count,
     limit: withPrior(PRIOR.limit, quantile(shares, KEPT_SHARE)),
-    spread: withPrior(PRIOR.spread, deviation(shares.map(Math.log))),
+    sharpness: (SHARPNESS * Math.sqrt(count)) / withPrior(PRIOR.spread, deviation(shares.map(Math.log))),
   };
 }
 
@@ -65,14 +62,16 @@ export function decide(measures: number[], contrasts: number[], habits: Habits[]
   if (contrast === 0) {
     return { best: 0, known: BLANK_KNOWN, probabilities: new Float32Array(measures.length).fill(1 / measures.length) };
   }
-  const { count, limit, spread } = habits[best];
+  const { limit, sharpness } = habits[best];
 
   const room = Math.log((limit * contrast) / measures[best]);
   const runnerUp = min(measures, (measure, index) => (index === best ? undefined : measure)) ?? Infinity;
   const lead = Math.log(runnerUp / measures[best]) - LEAD * (1 - limit);
 
-  const power = (SHARPNESS * Math.sqrt(count)) / spread;
-  const odds = measures.map((measure) => (measures[best] / measure) ** power);
+  // A comparison is only as sure as the less sure of its two classes.
+  const odds = measures.map(
+    (measure, index) => (measures[best] / measure) ** Math.min(sharpness, habits[index].sharpness),
+  );
   const total = sum(odds);
   return {
     best,

@@ -49,5 +49,6 @@ export const experimentCommand = withImageryOptions(command('experiment', 'measu
     const { results, skipped, rejected } = await engines.compute.run('experiment', request, terminalJob());
     reportRejections(rejected);
     for (const reason of skipped) warn(`Skipped: ${reason}`);
+    if (skipped.length > 0 && !names.includes('all')) process.exitCode = 1;
     print(options, results, () => results.map(describe).join('\n\n'));
   });
