@@ -4,7 +4,7 @@ import { solve } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Field } from './field.ts';
-import type { RegisteredPart } from './part.ts';
+import type { Views } from './part.ts';
 import { SHIFTS, Window } from './window.ts';
 
 /** Enough atoms to span the aspects about a chip's own. More would start to rebuild other targets too. */
@@ -52,7 +52,7 @@ export class Atoms {
   /** [atoms, atoms] */
   readonly #overlaps: Float32Array;
 
-  constructor({ extent, atoms, chipCounts }: Pick<RegisteredPart, 'extent' | 'atoms' | 'chipCounts'>) {
+  constructor({ extent, atoms, chipCounts }: Views) {
     this.window = new Window(extent);
     this.#prototypeCount = chipCounts.length;
     this.#values = this.window.withMirrorImages(atoms);

@@ -1,11 +1,11 @@
-import { quantile, range, sum } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { UserError } from '../../errors.ts';
 import type { Lesson } from '../recogniser.ts';
-import { Atoms, fitOf } from './atoms.ts';
+import { expectationOf } from './expectation.ts';
 import { fieldsOf, valueAt, type Field } from './field.ts';
 import { frameOf, radians } from './frame.ts';
 import type { RegisteredPart } from './part.ts';
-import { merged, type Prototype } from './prototypes.ts';
+import { merged, prototypesOf, type Prototype } from './prototypes.ts';
 import type { RegisteredSettings } from './settings.ts';
 import { extentOf, Window } from './window.ts';
 
@@ -20,13 +20,8 @@ const ATOM_BUDGET = 256;
 const TURN_STEP_DEG = 7;
 const MAX_TURN_STEPS = 4;
 
-/** So many chips, each held out, show how well the class fits a chip that it has not seen. */
+/** So many chips show what the class can expect of one that it has not seen. */
 const CALIBRATION_CHIPS = 96;
-const LOW_QUANTILE = 0.1;
-
-/** A very small class cannot measure its fit, so this value is mixed in with the weight of a few chips. */
-const PRIOR_LOW_FIT = 1;
-const PRIOR_CHIPS = 2;
 
 /** The window's samples if the target turned on the spot. Its shadow still falls away from the radar, so it shears. */
 function turned(field: Field, degrees: number, window: Window): number[] {
@@ -49,14 +44,6 @@ function atomsOf(prototypes: Prototype[], window: Window): Float32Array {
     ),
   );
   return atoms;
-}
-
-function prototypesOf({ extent, atoms, chipCounts }: RegisteredPart): Prototype[] {
-  const window = new Window(extent);
-  return Array.from(chipCounts, (chipCount, i) => ({
-    field: window.painted(atoms.subarray(i * window.size)),
-    chipCount,
-  }));
 }
 
 export function learn({
@@ -93,17 +80,6 @@ export function learn({
     chipCounts: Float32Array.from(prototypes, (prototype) => prototype.chipCount),
     atoms: atomsOf(prototypes, window),
   };
-  const atoms = new Atoms(learned);
-  const matches = atoms.match(calibration, true);
-  atoms.dispose();
-  const newChips = chipCount - earlierChips;
-  const blended = (measured: number, prior: number, priorChips: number): number =>
-    (newChips * measured + priorChips * prior) / (newChips + priorChips);
-  const lowFit = quantile(matches, LOW_QUANTILE, (match) => fitOf(match.explained))!;
-  const lowEnergy = quantile(matches, LOW_QUANTILE, (match) => Math.log(match.energy))!;
-  return {
-    ...learned,
-    lowFit: blended(lowFit, earlier?.lowFit ?? PRIOR_LOW_FIT, earlierChips || PRIOR_CHIPS),
-    lowEnergy: blended(lowEnergy, earlier?.lowEnergy ?? lowEnergy, earlierChips),
-  };
+  const measured = { fields: calibration, chipCount: chipCount - earlierChips };
+  return { ...learned, expected: expectationOf(learned, measured, earlier) };
 }

@@ -1,16 +1,17 @@
 import type { ClassPart } from '../recogniser.ts';
+import type { Expectation } from './expectation.ts';
 import type { Frame } from './frame.ts';
 import type { Extent } from './window.ts';
 
-export interface RegisteredPart extends ClassPart {
-  frame: Frame;
+export interface Views {
   extent: Extent;
   /** [prototypes]: how many chips each prototype is the mean of. */
   chipCounts: Float32Array;
   /** [turns, prototypes, window samples], each of unit length. The first turn is the prototypes as they were seen. */
   atoms: Float32Array;
-  /** The fit that nearly every new chip of the class reaches. */
-  lowFit: number;
-  /** The log of the window energy that nearly every new chip of the class reaches. */
-  lowEnergy: number;
+}
+
+export interface RegisteredPart extends ClassPart, Views {
+  frame: Frame;
+  expected: Expectation;
 }

@@ -3,11 +3,21 @@ import { greatest, range, sum } from 'd3-array';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf } from '../../tensor/tensorflow.ts';
 import { emptyField, FIELD_REACH, placeOf, type Field } from './field.ts';
-import { SHIFTS, type Window } from './window.ts';
+import type { RegisteredPart } from './part.ts';
+import { SHIFTS, Window } from './window.ts';
 
 export interface Prototype {
   field: Field;
   chipCount: number;
+}
+
+/** A class's prototypes as fields again. With `most`, an even choice of no more than so many. */
+export function prototypesOf({ extent, atoms, chipCounts }: RegisteredPart, most = Infinity): Prototype[] {
+  const window = new Window(extent);
+  return range(0, chipCounts.length, Math.ceil(chipCounts.length / most) || 1).map((i) => ({
+    field: window.painted(atoms.subarray(i * window.size)),
+    chipCount: chipCounts[i],
+  }));
 }
 
 /** How each field is best laid onto each other one: [moved, fixed], row by row. */

@@ -1,4 +1,4 @@
-import { group, max, min, range, sort, sum } from 'd3-array';
+import { group, max, mean, min, range, sort, sum } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
@@ -7,8 +7,9 @@ import { Atoms, fitOf, type Match } from './atoms.ts';
 import { fieldsOf, type Field } from './field.ts';
 import { warpOf } from './frame.ts';
 import type { RegisteredPart } from './part.ts';
+import { prototypesOf } from './prototypes.ts';
 import { atomSketches, fieldSketches, SKETCH_SIZE } from './sketch.ts';
-import { handicapOf, verdictOf, type Evidence } from './verdict.ts';
+import { handicapOf, verdictOf, type Candidate, type Evidence, type Separation } from './verdict.ts';
 
 /** Enough for fast products, and few enough that memory stays flat. */
 const BATCH_CHIPS = 128;
@@ -21,17 +22,21 @@ const MAX_SHORTLIST = 6;
 /** Keeps the fit finite where a sketch is matched exactly, and tells near-exact matches apart no further. */
 const MAX_SKETCH_SHARE = 0.97;
 
+/** So many of a class's prototypes show how far it stands from another. */
+const PROBES = 12;
+
 export class RegisteredScorer implements Scorer {
   readonly #parts: RegisteredPart[];
-  readonly #handicaps: number[];
+  readonly #chipCounts: number[];
   /** For each class, [atoms, SKETCH_SIZE]. */
   readonly #sketches: Tensor2D[];
   /** Made when a class is first shortlisted. */
   readonly #atoms = new Map<number, Atoms>();
+  readonly #separations = new Map<number, number>();
 
   constructor(parts: RegisteredPart[]) {
     this.#parts = parts;
-    this.#handicaps = parts.map((part) => handicapOf(sum(part.chipCounts)));
+    this.#chipCounts = parts.map((part) => sum(part.chipCounts));
     this.#sketches = parts
       .map(atomSketches)
       .map((values) => tf.tensor2d(values, [values.length / SKETCH_SIZE, SKETCH_SIZE]));
@@ -40,6 +45,24 @@ export class RegisteredScorer implements Scorer {
   #atomsOf(classIndex: number): Atoms {
     if (!this.#atoms.has(classIndex)) this.#atoms.set(classIndex, new Atoms(this.#parts[classIndex]));
     return this.#atoms.get(classIndex)!;
+  }
+
+  #separation(best: number, rival: number): number {
+    const key = best * this.#parts.length + rival;
+    if (!this.#separations.has(key)) {
+      const probes = prototypesOf(this.#parts[best], PROBES).map((prototype) => prototype.field);
+      const rivalFit = mean(this.#atomsOf(rival).match(probes), (match) => fitOf(match.explained))!;
+      this.#separations.set(key, this.#parts[best].expected.usualFit - rivalFit);
+    }
+    return this.#separations.get(key)!;
+  }
+
+  #candidates({ geometry: { depressionDeg } }: Chip): Candidate[] {
+    return this.#parts.map(({ expected, frame }, index) => ({
+      ...expected,
+      chipCount: this.#chipCounts[index],
+      depressionGapDeg: depressionDeg && frame.depressionDeg ? Math.abs(depressionDeg - frame.depressionDeg) : 0,
+    }));
   }
 
   /** For each class, each chip's field and how well the class's sketches fit it. Classes that warp alike share fields. */
@@ -56,7 +79,7 @@ export class RegisteredScorer implements Scorer {
           const cosines = sketches.matMul(this.#sketches[index], false, true).reshape([chips.length, -1]).max(1);
           const fits = Array.from(
             cosines.dataSync(),
-            (cosine) => fitOf(MAX_SKETCH_SHARE * Math.max(cosine, 0) ** 2) + this.#handicaps[index],
+            (cosine) => fitOf(MAX_SKETCH_SHARE * Math.max(cosine, 0) ** 2) + handicapOf(this.#chipCounts[index]),
           );
           glances[index] = { fields, fits };
         }
@@ -88,7 +111,7 @@ export class RegisteredScorer implements Scorer {
         // What lies in a rival's larger window counts as unexplained, or a small window would win by seeing less.
         const rivals = shortlist.filter((other) => glances[other].fields === glances[index].fields);
         const energy = max(rivals, (other) => matches[other].get(chip)!.energy)!;
-        const score = fitOf(energy && (match.explained * match.energy) / energy) + this.#handicaps[index];
+        const score = fitOf(energy && (match.explained * match.energy) / energy) + handicapOf(this.#chipCounts[index]);
         evidence[index] = { score, match };
       }
       const worst = min(shortlist, (index) => evidence[index].score)!;
@@ -99,13 +122,14 @@ export class RegisteredScorer implements Scorer {
 
   predict(chips: Chip[]): Prediction[] {
     const predictions: Prediction[] = [];
+    const separation: Separation = (best, rival) => this.#separation(best, rival);
     const frames = [...new Map(this.#parts.map(({ frame }) => [JSON.stringify(frame), frame])).values()];
     const alike = group(chips.keys(), (i) => JSON.stringify(frames.map((frame) => warpOf(chips[i].geometry, frame))));
     for (const indices of alike.values()) {
       for (let first = 0; first < indices.length; first += BATCH_CHIPS) {
         const batch = indices.slice(first, first + BATCH_CHIPS);
         this.#evidence(batch.map((i) => chips[i])).forEach((evidence, i) => {
-          predictions[batch[i]] = verdictOf(evidence, this.#parts);
+          predictions[batch[i]] = verdictOf(evidence, this.#candidates(chips[batch[i]]), separation);
         });
       }
     }
