@@ -46,7 +46,7 @@ const barImports = (except, patterns = []) => ({
 });
 
 export default defineConfig(
-  { ignores: ['out', 'test-results'] },
+  { ignores: ['out', 'dist', 'test-results'] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ['test/**', '*.config.ts'], extends: [ts.configs.recommended] },

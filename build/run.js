@@ -1,7 +1,7 @@
 // The npm scripts. Each sets up what it needs, so that it works on a fresh clone.
 import { delimiter, dirname, join } from 'node:path';
 import { ensureBrowser } from './setup/browser.js';
-import { node } from './setup/checkout.js';
+import { node } from './setup/packages.js';
 import { findElectron } from './setup/electron.js';
 import { setUp } from './setup/index.js';
 import { installed, root, runAttached, say } from './setup/shell.js';
@@ -37,6 +37,8 @@ async function start() {
 const tasks = {
   start,
   setup: () => runAll(),
+  prepare: () => runAll(),
+  package: () => runAll(['build/package.js', ...args]),
   dev: () => runAll([installed('electron-vite', 'bin', 'electron-vite.js'), 'dev', ...args]),
   bench: () => (ensureBrowser(), runAll(['test/bench/main.ts', ...args])),
   test: () => (
@@ -57,5 +59,5 @@ const tasks = {
     ),
 };
 
-await setUp(task === 'start' ? 'wanted' : 'required');
+await setUp(task === 'start' ? 'wanted' : ['prepare', 'check', 'package'].includes(task) ? 'not needed' : 'required');
 process.exitCode = await tasks[task]();

@@ -2,11 +2,12 @@
 // The command line: sets itself up if need be, and runs on a suitable Node.
 import module from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { node } from './setup/checkout.js';
+import { node } from './setup/packages.js';
 import { setUp } from './setup/index.js';
 import { runAttached } from './setup/shell.js';
 
-await setUp('tried once');
+// A set-up of TensorFlow that failed is tried again only by `doctor`, so that other commands stay quick.
+await setUp(process.argv[2] === 'doctor' ? 'wanted' : 'tried once');
 
 // npm runs a script in the checkout, but relative paths are meant from where it was typed.
 if (process.env.npm_lifecycle_event === 'trihedral' && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);

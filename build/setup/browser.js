@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { node } from './checkout.js';
+import { node } from './packages.js';
 import { findProgram, installed, runQuietly, say } from './shell.js';
 
 /** The browser for the tests. Where there is none, Playwright uses its own. */

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { node } from './checkout.js';
+import { node } from './packages.js';
 import { installed, say } from './shell.js';
 
 const DOWNLOAD_TIMEOUT_MS = 300_000;

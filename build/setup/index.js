@@ -1,12 +1,13 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { build, hasBuild, hasNode, hasPackages, installNode, installPackages } from './checkout.js';
-import { installed, root, say } from './shell.js';
+import { build, hasBuild } from './bundle.js';
+import { hasNode, hasPackages, installNode, installPackages } from './packages.js';
+import { root, say } from './shell.js';
 import { hasTensorFlow, installTensorFlow } from './tensorflow.js';
 
 const lockFile = join(root, '.setup-lock');
-const tensorflowFailure = installed('.tensorflow-failed');
+const tensorflowFailure = join(root, 'out', 'tensorflow-failed');
 
 /** @param {number} pid */
 function isRunning(pid) {
@@ -36,6 +37,7 @@ function tryTensorFlow() {
   try {
     installTensorFlow();
   } catch (error) {
+    mkdirSync(dirname(tensorflowFailure), { recursive: true });
     writeFileSync(tensorflowFailure, '');
     say(
       `${/** @type {Error} */ (error).message}\nTensorFlow is not set up, so nothing can be learned or recognised. See docs/setup.md.`,
@@ -45,10 +47,11 @@ function tryTensorFlow() {
 
 /**
  * Does whatever is still missing, and exits with the cause if it cannot.
- * @param {'required' | 'wanted' | 'tried once'} tensorflow
+ * @param {'required' | 'wanted' | 'tried once' | 'not needed'} tensorflow
  */
 export async function setUp(tensorflow) {
-  const isTensorFlowSettled = () => hasTensorFlow() || (tensorflow === 'tried once' && existsSync(tensorflowFailure));
+  const isTensorFlowSettled = () =>
+    tensorflow === 'not needed' || hasTensorFlow() || (tensorflow === 'tried once' && existsSync(tensorflowFailure));
   const steps = [
     { isDone: hasPackages, run: installPackages },
     { isDone: hasNode, run: installNode },

@@ -12,7 +12,7 @@ export class Classes extends Queries {
   }
 
   names(): Map<number, string> {
-    const rows = this.sql.all<{ id: number; name: string }>('SELECT id, name FROM classes');
+    const rows = this.sql.all<{ id: number; name: string }>('SELECT id, name FROM classes ORDER BY id');
     return new Map(rows.map(({ id, name }) => [id, name]));
   }
 

@@ -2,6 +2,7 @@
 import type * as TensorFlow from '@tensorflow/tfjs-node-gpu';
 import { createRequire } from 'node:module';
 import util from 'node:util';
+import { messageOf, UserError } from '../errors.ts';
 
 // libtensorflow reads these as it loads. oneDNN doubles the speed of training, and is off by default on many processors.
 process.env.TF_ENABLE_ONEDNN_OPTS ??= '1';
@@ -13,7 +14,18 @@ Object.assign(util, {
   isArray: Array.isArray,
 });
 
-export const tf = createRequire(import.meta.url)('@tensorflow/tfjs-node-gpu') as typeof TensorFlow;
+function load(): typeof TensorFlow {
+  try {
+    return createRequire(import.meta.url)('@tensorflow/tfjs-node-gpu') as typeof TensorFlow;
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0].trim();
+    throw new UserError(
+      `TensorFlow could not be loaded, so nothing can be learned or recognised. \`trihedral doctor\` says how to mend that. (${cause})`,
+    );
+  }
+}
+
+export const tf = load();
 tf.enableProdMode();
 
 export type { Tensor, Tensor1D, Tensor2D, Tensor3D, Tensor4D } from '@tensorflow/tfjs-node-gpu';

@@ -63,7 +63,17 @@ export const FolderListing = z.object({
 });
 export type FolderListing = z.infer<typeof FolderListing>;
 
+export const Finding = z.object({
+  name: z.string(),
+  /** Something `optional` is absent, but everything works without it. */
+  state: z.enum(['found', 'optional', 'missing']),
+  detail: z.string(),
+  remedy: z.string().optional(),
+});
+export type Finding = z.infer<typeof Finding>;
+
 export const app = {
+  doctor: oc.output(z.array(Finding)),
   /** The status now, and again whenever it changes. */
   watch: oc.output(eventIterator(Status)),
   /** The call that started the job then fails with the code `CANCELLED`. */

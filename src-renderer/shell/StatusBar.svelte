@@ -1,9 +1,11 @@
 <script lang="ts">
   import Cpu from '@lucide/svelte/icons/cpu';
   import JobProgress from '../components/JobProgress.svelte';
+  import { openDialog } from '../core/dialogs.svelte.ts';
   import { counted } from '../core/format.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { status } from '../core/status.svelte.ts';
+  import DoctorDialog from './DoctorDialog.svelte';
 
   const { project, compute } = $derived(status);
   const device = $derived(
@@ -34,9 +36,13 @@
   {/if}
   <span class="grow"></span>
   <JobProgress />
-  <span class={['row device', compute?.state === 'failed' ? 'bad' : 'muted']} title={device}>
+  <button
+    class={['quiet device', compute?.state === 'failed' ? 'bad' : 'muted']}
+    title="What this machine has"
+    onclick={() => openDialog(DoctorDialog, {})}
+  >
     <Cpu size={13} /><span class="truncate">{device}</span>
-  </span>
+  </button>
 </footer>
 
 <style>

@@ -5,6 +5,7 @@ import { classifyCommand, importCommand, labelsCommand } from './commands/chips.
 import { detectCommand } from './commands/detect.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { exportLabelsCommand } from './commands/export-labels.ts';
+import { doctorCommand } from './commands/doctor.ts';
 import { exportModelCommand, historyCommand, methodsCommand, modelsCommand } from './commands/models.ts';
 import { serveCommand } from './commands/serve.ts';
 import {
@@ -35,6 +36,7 @@ const commands = [
   detectCommand,
   experimentCommand,
   serveCommand,
+  doctorCommand,
 ];
 
 const program = new Command('trihedral')

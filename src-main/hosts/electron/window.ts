@@ -1,4 +1,4 @@
-import { BrowserWindow, net, protocol, session, type WebFrameMain } from 'electron';
+import { app, BrowserWindow, net, protocol, session, type WebFrameMain } from 'electron';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { pageFolder, pageHeaders } from '../page.ts';
@@ -39,7 +39,8 @@ export function openWindow(): BrowserWindow {
     height: 900,
     minWidth: 1024,
     minHeight: 640,
-    backgroundColor: '#111418',
+    icon: join(app.getAppPath(), 'resources', 'icon.png'),
+    backgroundColor: '#0e1116',
     webPreferences: {
       preload: join(pageFolder, '..', 'preload', 'bridge.cjs'),
       sandbox: true,

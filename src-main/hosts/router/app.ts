@@ -1,8 +1,10 @@
+import { examine } from '../../workflows/doctor.ts';
 import { listFolder, recentProjects } from '../../workflows/files.ts';
 import { previewImport, runImport } from '../../workflows/import.ts';
 import { route } from './base.ts';
 
 export const app = {
+  doctor: route.app.doctor.handler(({ context }) => examine(context.workbench.engines.compute)),
   watch: route.app.watch.handler(({ context, signal }) => context.workbench.watch(signal)),
   cancel: route.app.cancel.handler(({ context, input }) => context.workbench.jobs.cancel(input.jobId)),
   menu: route.app.menu.handler(async function* ({ context, signal }) {

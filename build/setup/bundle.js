@@ -1,0 +1,31 @@
+// The build in out/, which a checkout makes again whenever its source has changed.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { node } from './packages.js';
+import { installed, isCheckout, root, runQuietly, say } from './shell.js';
+
+const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'resources'];
+const record = join(root, 'out', 'sources.txt');
+
+function sourceState() {
+  const hash = createHash('sha256');
+  const sources = SOURCE_FOLDERS.flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+  );
+  for (const path of ['package.json', 'electron.vite.config.ts', ...sources]) {
+    hash.update(`${path} ${statSync(join(root, path)).mtimeMs}\n`);
+  }
+  return hash.digest('hex');
+}
+
+export function hasBuild() {
+  return !isCheckout || (existsSync(record) && readFileSync(record, 'utf8') === sourceState());
+}
+
+export function build() {
+  say('Building the app');
+  const state = sourceState();
+  runQuietly(node, [installed('electron-vite', 'bin', 'electron-vite.js'), 'build']);
+  writeFileSync(record, state);
+}
