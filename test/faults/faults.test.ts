@@ -1,0 +1,79 @@
+import Database from 'better-sqlite3';
+import { chmodSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Sql } from '../../src-main/store/database.ts';
+import { Project } from '../../src-main/store/project.ts';
+import { startApp } from '../support/api.ts';
+import { cliJson, runCli } from '../support/cli.ts';
+import { scratchFolder } from '../support/data.ts';
+import { generatedChips } from '../support/generated-chips.ts';
+import { writeChips } from '../support/image-writers.ts';
+import { addChips, newProject } from '../support/projects.ts';
+import { soak } from './kills.ts';
+
+const onWindows = process.platform === 'win32';
+
+function labelledProject() {
+  using project = newProject();
+  addChips(project, 'A', generatedChips(0, 3));
+  return project.path;
+}
+
+test.skipIf(onWindows)('nothing acknowledged is lost to a kill', { timeout: 300_000 }, async () => {
+  expect(await soak(7, 1)).toBeGreaterThan(0);
+});
+
+test('a full disk is named, and the step that met it is left out whole', () => {
+  const sql = new Sql(labelledProject());
+  sql.all(`PRAGMA max_page_count = ${sql.column('PRAGMA page_count')[0]}`);
+  const step = () => {
+    sql.run(`UPDATE classes SET name = 'B'`);
+    sql.run('UPDATE chip_pixels SET data = zeroblob(1e6)');
+  };
+  expect(() => sql.transaction(step)).toThrow(/the disk is full/);
+  expect(sql.column('SELECT name FROM classes')).toEqual(['A']);
+  sql.close();
+});
+
+test.skipIf(onWindows)('a project in a read-only folder can be read, and a change names the cause', () => {
+  const path = labelledProject();
+  for (const folder of [dirname(path), dirname(dirname(path))]) chmodSync(folder, 0o555);
+  chmodSync(path, 0o444);
+  // Permissions do not bind root.
+  const isRoot = process.getuid() === 0;
+  if (isRoot) process.seteuid(65534);
+  try {
+    using project = new Project(path);
+    expect(project.chips.labelled()).toHaveLength(3);
+    expect(() => addChips(project, 'B', generatedChips(1, 1))).toThrow(/read-only/);
+    expect(() => new Project(join(dirname(path), 'new.trihedral'), { create: true })).toThrow(/may write/);
+  } finally {
+    if (isRoot) process.seteuid(0);
+    for (const folder of [dirname(dirname(path)), dirname(path)]) chmodSync(folder, 0o755);
+  }
+});
+
+test('the app and the command line can work on one project at once', async () => {
+  const path = labelledProject();
+  await using app = await startApp(path);
+  const [folder, other] = [1, 2].map((target) => writeChips(scratchFolder(), generatedChips(target, 300)));
+  await Promise.all([
+    cliJson('import', folder, '--label', 'B', '--project', path),
+    app.api.imports.run({ paths: [other], label: 'C' }),
+  ]);
+  const classes = await app.api.classes.list();
+  expect(classes.map(({ name, train, test }) => [name, train + test]).sort()).toEqual([
+    ['A', 3],
+    ['B', 300],
+    ['C', 300],
+  ]);
+});
+
+test('a project that another program holds locked is reported as busy', async () => {
+  const path = labelledProject();
+  const holder = new Database(path).exec('BEGIN EXCLUSIVE');
+  const { status, stderr } = await runCli('labels', '--project', path);
+  holder.close();
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/being changed by another program/)]);
+});
