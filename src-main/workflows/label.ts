@@ -46,19 +46,19 @@ function apply(project: Project, states: LabelState[]): void {
   );
 }
 
-/** Changes chips as one step that can be undone. `describe` is given the chips that do change, such as "3 chips". */
+/** Changes chips as one step that can be undone, and counts those that do change. `describe` is given them as "3 chips". */
 export function changeChips(
   project: Project,
   ids: number[],
   change: (state: LabelState) => LabelState,
   describe: (chips: string) => string,
-): void {
-  project.transaction(() => {
+): number {
+  return project.transaction(() => {
     const changes = project.labels
       .states(ids)
       .map((before) => ({ before, after: change(before) }))
       .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
-    if (changes.length === 0) return;
+    if (changes.length === 0) return 0;
     const text = describe(counted(changes.length, 'chip'));
     project.labels.addStep(
       text,
@@ -69,6 +69,7 @@ export function changeChips(
       changes.map(({ after }) => after),
     );
     project.history.add('label', text);
+    return changes.length;
   });
 }
 
@@ -85,34 +86,33 @@ export function storeChip(project: Project, newChip: NewChip): number {
   return known.id;
 }
 
-export function labelChips(project: Project, ids: number[], name: string | null): void {
-  project.transaction(() => {
+export function labelChips(project: Project, ids: number[], name: string | null): number {
+  return project.transaction(() => {
     const classId = name === null ? null : project.classes.ensure(name);
     const describe = (chips: string): string =>
       name === null ? `Leave ${chips} unlabelled` : `Label ${chips} as ${name}`;
-    changeChips(project, ids, (state) => withClass(state, classId), describe);
+    return changeChips(project, ids, (state) => withClass(state, classId), describe);
   });
 }
 
-/** Labels chips as the live model names them, and counts them. A chip that it calls unknown stays as it is. */
+/** Labels chips as the live model names them. A chip that it calls unknown stays as it is. */
 export function acceptAnswers(project: Project, ids: number[]): number {
   const idOf = new Map([...project.classes.names()].map(([id, name]) => [name, id]));
   const named = new Map(
     project.search.summaries(ids).flatMap(({ id, answer }) => (answer?.label ? [[id, idOf.get(answer.label)]] : [])),
   );
   const accept = (state: LabelState): LabelState => withClass(state, named.get(state.id) ?? null);
-  changeChips(project, [...named.keys()], accept, (chips) => `Accept the model's answer for ${chips}`);
-  return named.size;
+  return changeChips(project, [...named.keys()], accept, (chips) => `Accept the model's answer for ${chips}`);
 }
 
-export function setRoles(project: Project, ids: number[], role: Role | null): void {
+export function setRoles(project: Project, ids: number[], role: Role | null): number {
   const describe = (chips: string): string =>
     role ? `Use ${chips} to ${role}` : `Let the app choose the role of ${chips}`;
-  changeChips(project, ids, (state) => withRole(state, role), describe);
+  return changeChips(project, ids, (state) => withRole(state, role), describe);
 }
 
-export function removeChips(project: Project, ids: number[]): void {
-  changeChips(project, ids, asRemoved, (chips) => `Remove ${chips}`);
+export function removeChips(project: Project, ids: number[]): number {
+  return changeChips(project, ids, asRemoved, (chips) => `Remove ${chips}`);
 }
 
 export function stepLabels(project: Project, direction: 'undo' | 'redo'): void {
@@ -120,6 +120,8 @@ export function stepLabels(project: Project, direction: 'undo' | 'redo'): void {
     const step = project.labels.nextStep(direction);
     if (!step) return;
     apply(project, project.labels.flip(step.id));
+    project.scenes.flip(step.id);
+    project.detections.flip(step.id);
     project.history.add('label', `${direction === 'undo' ? 'Undo' : 'Redo'}: ${step.text}`);
   });
 }

@@ -74,6 +74,8 @@ export const Explanation = z.array(
 export type Explanation = z.infer<typeof Explanation>;
 
 const Ids = z.object({ ids: z.array(z.int()) });
+/** A call that changes chips is one step to undo, and counts the chips that it did change. */
+const change = oc.output(z.int());
 const Id = z.object({ id: z.int() });
 
 export const chips = {
@@ -86,13 +88,13 @@ export const chips = {
   details: oc.input(Id).output(ChipDetails),
   explain: oc.input(Id).output(Explanation),
   /** A new name makes a new class, and null takes the label off. */
-  label: oc.input(Ids.extend({ name: ClassName.nullable() })),
-  /** Labels each chip as the live model names it, in one step, and counts those that it names. */
-  accept: oc.input(Ids).output(z.int()),
+  label: change.input(Ids.extend({ name: ClassName.nullable() })),
+  /** Labels each chip as the live model names it. One that it calls unknown stays as it is. */
+  accept: change.input(Ids),
   /** Null leaves the choice to the app. */
-  setRole: oc.input(Ids.extend({ role: Role.nullable() })),
+  setRole: change.input(Ids.extend({ role: Role.nullable() })),
   /** Takes chips out of the project. Their source files stay, and undo brings them back. */
-  remove: oc.input(Ids),
+  remove: change.input(Ids),
   undo: oc,
   redo: oc,
 };

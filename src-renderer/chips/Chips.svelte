@@ -14,11 +14,7 @@
     return { filter, ids: await api.chips.list(filter) };
   });
   const filter = $derived(listed.value?.filter);
-  const conditions = $derived(
-    Object.entries(filter ?? {}).filter(
-      ([name, value]) => value !== undefined && !(name === 'view' && value === 'all'),
-    ),
-  );
+  const { conditions } = $derived(browsing());
 </script>
 
 {#snippet empty()}

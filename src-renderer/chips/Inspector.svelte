@@ -54,5 +54,6 @@
     height: clamp(160px, 28vh, 410px);
     overflow: hidden;
     border-radius: 4px;
+    background: var(--canvas);
   }
 </style>

@@ -5,7 +5,7 @@
   import GreyImage from '../components/GreyImage.svelte';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
-  import { percent } from '../core/format.ts';
+  import { percent, signed } from '../core/format.ts';
   import { afterPause, query } from '../core/query.svelte.ts';
 
   const PICTURES = [
@@ -36,7 +36,7 @@
   </div>
   {#if answer}
     <p class="small muted">
-      Fit {answer.known.toFixed(2)}; below 0 is unknown.
+      Known score {signed(answer.known, 2)}; below 0 is unknown.
       {#if chip.trainedOn}The model learned from this chip, so its answer proves nothing.{/if}
     </p>
   {/if}

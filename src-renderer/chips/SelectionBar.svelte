@@ -22,38 +22,40 @@
   const these = $derived(counted(selection.ids.length, 'chip'));
 
   /** Changes the selected chips. After one chip the next is selected, so that each key press deals with one. */
-  function change(apply: (ids: number[]) => Promise<string>): void {
+  function change(apply: (ids: number[]) => Promise<number>, describe: (chips: string) => string): void {
     if (none) return toast('Select some chips first.');
     const chosen = selection.ids;
     if (chosen.length === 1) selection.only(ids.indexOf(chosen[0]) + 1);
-    void attempt(async () => toast(await apply(chosen), { title: 'Undo', run: undo }));
+    void attempt(async () => {
+      const changed = await apply(chosen);
+      if (changed === 0) toast('That changed no chip.');
+      else toast(describe(counted(changed, 'chip')), { title: 'Undo', run: undo });
+    });
   }
 
   const label = (name: string | null): void =>
-    change(async (ids) => {
-      await api.chips.label({ ids, name });
-      const chips = counted(ids.length, 'chip');
-      return name === null ? `Took the label off ${chips}.` : `Labelled ${chips} as ${name}.`;
-    });
+    change(
+      (ids) => api.chips.label({ ids, name }),
+      (chips) => (name === null ? `Took the label off ${chips}.` : `Labelled ${chips} as ${name}.`),
+    );
 
   const accept = (): void =>
-    change(async (ids) => {
-      const accepted = await api.chips.accept({ ids });
-      const left = accepted < ids.length ? ` It names no class for the other ${count(ids.length - accepted)}.` : '';
-      return `Accepted the model's answer for ${counted(accepted, 'chip')}.${left}`;
-    });
+    change(
+      (ids) => api.chips.accept({ ids }),
+      (chips) => `Accepted the model's answer for ${chips}.`,
+    );
 
   const setRole = (role: Role | null): void =>
-    change(async (ids) => {
-      await api.chips.setRole({ ids, role });
-      return `Set the role of ${counted(ids.length, 'chip')} to ${role ?? 'automatic'}.`;
-    });
+    change(
+      (ids) => api.chips.setRole({ ids, role }),
+      (chips) => `Set the role of ${chips} to ${role ?? 'automatic'}.`,
+    );
 
   const remove = (): void =>
-    change(async (ids) => {
-      await api.chips.remove({ ids });
-      return `Removed ${counted(ids.length, 'chip')} from the project.`;
-    });
+    change(
+      (ids) => api.chips.remove({ ids }),
+      (chips) => `Removed ${chips} from the project.`,
+    );
 
   async function chooseLabel(): Promise<void> {
     if (none) return toast('Select some chips first.');

@@ -18,10 +18,10 @@
   const { view: current = 'all', classId } = $derived(browsing().filter);
 
   /** The counts beside views and classes are of the whole project, so each starts afresh. */
-  const showView = (view: ChipView): unknown => (browsing().filter = { view });
+  const showView = (view: ChipView): unknown => (browsing().filter = view === 'all' ? {} : { view });
 
   function showClass(id: number): void {
-    const view = current === 'unlabelled' ? undefined : current;
+    const view = current === 'unlabelled' || current === 'all' ? undefined : current;
     browsing().narrow({ view, classId: id === classId ? undefined : id, importId: undefined });
   }
 </script>
@@ -34,7 +34,7 @@
         <button
           class="item"
           title={meaning}
-          aria-pressed={view === current}
+          aria-pressed={view === 'all' ? browsing().conditions.length === 0 : view === current}
           disabled={needsModel && !status.project?.live}
           onclick={() => showView(view)}
         >

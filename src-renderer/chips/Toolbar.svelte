@@ -11,7 +11,7 @@
   import { status } from '../core/status.svelte.ts';
   import { commands } from '../shell/commands.ts';
   import ExportLabelsDialog from './ExportLabelsDialog.svelte';
-  import { browsing } from './filter.svelte.ts';
+  import { browsing, showChips } from './filter.svelte.ts';
 
   const TILE_PX = { min: 48, max: 240, step: 16 };
 
@@ -60,10 +60,11 @@
     <option value={null}>All imports</option>
     {#each imports.value ?? [] as { id, chips, source } (id)}
       <option value={id}>
-        Import {id}: {counted(chips, 'chip')}, such as {source.split(/[\\/]/).slice(-2).join('/')}
+        Import {id} · {counted(chips, 'chip')} · {source.split(/[\\/]/).slice(-2).join('/')}
       </option>
     {/each}
   </select>
+  {#if browsing().conditions.length > 0}<button class="quiet accent" onclick={() => showChips({})}>Clear</button>{/if}
   <span class="grow"></span>
   <input type="range" aria-label="Tile size" title="Tile size" {...TILE_PX} bind:value={preferences.tilePx} />
   <button
@@ -90,7 +91,7 @@
 
 <style>
   select {
-    width: 190px;
+    width: 170px;
     text-overflow: ellipsis;
   }
   [type='range'] {

@@ -5,6 +5,11 @@ import { perProject } from '../core/status.svelte.ts';
 class Browsing {
   filter = $state.raw<ChipFilter>({});
 
+  /** The names of the fields that narrow the list. */
+  readonly conditions = $derived(
+    Object.entries(this.filter).flatMap(([name, value]) => (value === undefined ? [] : [name])),
+  );
+
   narrow(change: ChipFilter): void {
     this.filter = { ...this.filter, ...change };
   }

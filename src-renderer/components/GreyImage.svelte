@@ -23,6 +23,5 @@
     width: 100%;
     height: 100%;
     object-fit: contain;
-    background: #000;
   }
 </style>

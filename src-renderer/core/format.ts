@@ -13,6 +13,9 @@ export function percent(share: number, digits = 1): string {
   return `${Math.min(share * 100, highest).toFixed(digits)}%`;
 }
 
+export const signed = (value: number, digits = 0): string =>
+  `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(digits)}`;
+
 export const when = (iso: string): string => dateAndTime.format(new Date(iso));
 
 export const fileName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;

@@ -1,4 +1,3 @@
-import { untrack } from 'svelte';
 import type { Status } from '../../src-preload/contract/app.ts';
 import { api } from './api.ts';
 
@@ -31,10 +30,15 @@ export const status = new HostStatus();
 
 /** State that outlives a visit to its workspace, and is made afresh for each project. */
 export function perProject<T>(create: () => T): () => T {
-  let held: { path: string | undefined; value: T } | undefined;
+  let value: T;
+  let held: { path: string | undefined; release: () => void } | undefined;
   return () => {
     const path = status.projectPath;
-    if (!held || held.path !== path) held = { path, value: untrack(create) };
-    return held.value;
+    if (!held || held.path !== path) {
+      held?.release();
+      // Under a root of its own: Svelte does not let a reader depend on state that the reader itself made.
+      held = { path, release: $effect.root(() => void (value = create())) };
+    }
+    return value;
   };
 }

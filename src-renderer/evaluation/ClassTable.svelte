@@ -3,8 +3,8 @@
   import { min, scaleLinear } from 'd3';
   import type { Evaluation, Share } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
-  import { percent } from '../core/format.ts';
-  import { fraction, inFull, interval, measureOf, signed } from './wording.ts';
+  import { percent, signed } from '../core/format.ts';
+  import { fraction, inFull, interval, measureOf } from './wording.ts';
 
   let { evaluation, live }: { evaluation: Evaluation; live: Evaluation | null } = $props();
 

@@ -16,7 +16,7 @@
     $props();
 </script>
 
-<div class="panel row">
+<div class="panel headlines">
   {#each TOTALS as [total, title, meaning] (total)}
     {const share = $derived(evaluation[total])}
     {const before = $derived(live?.[total])}
@@ -29,3 +29,13 @@
   {/each}
   {@render children?.()}
 </div>
+
+<style>
+  .headlines {
+    display: grid;
+    grid-auto-columns: minmax(0, 220px);
+    grid-auto-flow: column;
+    gap: 8px;
+    padding-block: 10px;
+  }
+</style>

@@ -1,9 +1,8 @@
 // What each cell of a confusion matrix, or of the difference of two, shows.
 import { sum } from 'd3';
 import type { Evaluation } from '../../src-preload/contract/models.ts';
-import { counted } from '../core/format.ts';
+import { counted, signed } from '../core/format.ts';
 import { shadeOf } from './shades.ts';
-import { signed } from './wording.ts';
 
 export interface Cell {
   text: string;

@@ -12,9 +12,6 @@ export const interval = ({ low, high }: Share): string => `${percent(low).slice(
 
 export const inFull = (share: Share): string => `${fraction(share)}, 95% interval ${interval(share)}`;
 
-export const signed = (value: number, digits = 0): string =>
-  `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(digits)}`;
-
 /** A class's recall or precision, or why it has none. */
 export function measureOf(entry: EvaluatedClass, measure: 'recall' | 'precision'): Share | string {
   if (!entry.inModel) return 'not in model';

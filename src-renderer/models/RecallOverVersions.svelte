@@ -1,9 +1,9 @@
 <!-- @component Each class's recall in each version, so that slow forgetting shows. -->
 <script lang="ts">
   import ClassName from '../components/ClassName.svelte';
-  import { percent } from '../core/format.ts';
+  import { percent, signed } from '../core/format.ts';
   import { shadeOf } from '../evaluation/shades.ts';
-  import { CROSS_VALIDATED, inFull, signed } from '../evaluation/wording.ts';
+  import { CROSS_VALIDATED, inFull } from '../evaluation/wording.ts';
   import { STATE_TONES, type Version } from './versions.ts';
 
   let { versions }: { versions: Version[] } = $props();

@@ -29,8 +29,18 @@
   const several = $derived(request.mode === 'files' || request.mode === 'folders');
   const entries = $derived(listing?.entries.filter(({ name, folder }) => folder || name.endsWith(suffix)) ?? []);
 
+  const verb = $derived.by(() => {
+    if (request.mode === 'save') return replacing ? 'Replace' : 'Save';
+    return request.mode === 'folders' && ticked.length === 0 ? 'Choose this folder' : 'Choose';
+  });
+
+  function pickFile(path: string): void {
+    if (!several) [typed, replacing] = [path, undefined];
+    else ticked = ticked.includes(path) ? ticked.filter((other) => other !== path) : [...ticked, path];
+  }
+
   function show(next: FolderListing): void {
-    [listing, lastFolder, ticked] = [next, next.path, []];
+    [listing, lastFolder, ticked, replacing] = [next, next.path, [], undefined];
     const separator = next.path.startsWith('/') ? '/' : '\\';
     const name = request.mode === 'save' ? (request.suggestedName ?? '') : '';
     typed = next.path + (next.path.endsWith(separator) ? '' : separator) + name;
@@ -55,7 +65,8 @@
     else close([typed]);
   }
 
-  enter(lastFolder);
+  // The folder of the last visit may be gone.
+  api.app.listFolder({ path: lastFolder }).then(show, () => enter());
 </script>
 
 <Dialog title={request.title} size="medium" {close} onsubmit={choose}>
@@ -98,7 +109,7 @@
           type="button"
           class="item grow"
           aria-current={path === typed}
-          onclick={() => (folder ? enter(path) : (typed = path))}
+          onclick={() => (folder ? enter(path) : pickFile(path))}
         >
           <Icon size={15} color="var(--{folder ? 'accent' : 'text-muted'})" /><span class="truncate">{name}</span>
         </button>
@@ -114,7 +125,7 @@
   {#snippet actions()}
     {#if ticked.length > 0}<span class="grow muted">{counted(ticked.length, 'item')} chosen</span>{/if}
     <button type="button" onclick={() => close()}>Cancel</button>
-    <button class="primary">{replacing ? 'Replace' : request.mode === 'save' ? 'Save' : 'Choose'}</button>
+    <button class="primary">{verb}</button>
   {/snippet}
 </Dialog>
 

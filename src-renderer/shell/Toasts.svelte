@@ -27,7 +27,7 @@
   .toasts {
     position: fixed;
     z-index: 10;
-    bottom: 40px;
+    bottom: 82px;
     left: 50%;
     display: grid;
     justify-items: center;

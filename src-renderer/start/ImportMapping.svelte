@@ -1,38 +1,46 @@
-<!-- @component The class and role that each group of files will get. -->
+<!-- @component How many files each class will get, by role. In an annotated scene, each object counts. -->
 <script lang="ts">
   import type { ImportPreview } from '../../src-preload/contract/imports.ts';
   import ClassName from '../components/ClassName.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { count } from '../core/format.ts';
+  import { count, counted } from '../core/format.ts';
+
+  const ROLES = [
+    ['train', 'Train'],
+    ['test', 'Test'],
+    [null, 'Automatic role'],
+  ] as const;
 
   let { groups }: Pick<ImportPreview, 'groups'> = $props();
-  const annotated = $derived(groups.some(({ boxes }) => boxes > 0));
-  const roles = { train: 'Train', test: 'Test' };
+
+  const byLabel = $derived(Map.groupBy(groups, ({ label }) => label));
+  const roles = $derived(ROLES.filter(([role]) => groups.some((group) => group.role === role)));
 </script>
 
 <table aria-label="What will be imported">
   <thead>
     <tr>
       <th>Class</th>
-      <th>Role</th>
-      <th class="number">Files</th>
-      {#if annotated}<th class="number">Annotated objects</th>{/if}
+      {#each roles as [role, title] (role)}<th class="number">{title}</th>{/each}
     </tr>
   </thead>
   <tbody>
-    {#each groups as group (group)}
+    {#each byLabel as [label, own] (label)}
       <tr>
-        <td>
-          {#if group.label === null}
+        <th scope="row">
+          {#if label === null}
             <span class="muted">Unlabelled</span>
           {:else}
-            <ClassName name={group.label} />
-            {#if !classes.byName.has(group.label)}<span class="badge accent">new</span>{/if}
+            <ClassName name={label} />
+            {#if !classes.byName.has(label)}<span class="badge accent">new</span>{/if}
           {/if}
-        </td>
-        <td class={{ muted: !group.role }}>{group.role ? roles[group.role] : 'Automatic'}</td>
-        <td class="number">{count(group.files)}</td>
-        {#if annotated}<td class="number">{count(group.boxes)}</td>{/if}
+        </th>
+        {#each roles as [role] (role)}
+          {const { files = 0, boxes = 0 } = $derived(own.find((group) => group.role === role) ?? {})}
+          <td class={['number', { muted: files === 0 }]}>
+            {boxes > 0 ? `${counted(boxes, 'object')} in ${counted(files, 'file')}` : count(files)}
+          </td>
+        {/each}
       </tr>
     {/each}
   </tbody>

@@ -79,7 +79,8 @@
     font-size: 15px;
   }
   .import p {
-    max-width: 52ch;
+    max-width: 56ch;
+    text-wrap: balance;
     margin-bottom: 6px;
   }
 </style>

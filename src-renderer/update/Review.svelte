@@ -57,7 +57,7 @@
         {#each concerns as concern (concern)}<li>{concern.text}</li>{/each}
       </ul>
     </Notice>
-  {:else if !stale}
+  {:else if !stale && !outdated}
     <Notice tone="good">
       {live ? 'No class got worse, and every class was measured.' : 'Every class was measured.'}
     </Notice>

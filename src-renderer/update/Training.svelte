@@ -1,32 +1,23 @@
 <!-- @component What an update would do, how it learns, and the button that runs it. -->
 <script lang="ts">
+  import type { UpdatePlan } from '../../src-preload/contract/models.ts';
   import JobProgress from '../components/JobProgress.svelte';
   import Notice from '../components/Notice.svelte';
-  import { api } from '../core/api.ts';
-  import { query } from '../core/query.svelte.ts';
+  import type { Query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
-  import { attempt } from '../core/toasts.svelte.ts';
-  import { draft } from './draft.svelte.ts';
   import MethodFields from './MethodFields.svelte';
   import PlannedChanges from './PlannedChanges.svelte';
+  import { trainer } from './trainer.svelte.ts';
 
-  let { ontrained }: { ontrained: (version: number) => void } = $props();
+  let { planned }: { planned: Query<UpdatePlan> } = $props();
 
-  const form = draft();
-  const planned = query(() => api.updates.plan(form.request));
+  const form = trainer();
   const plan = $derived(planned.value);
   const ready = $derived(plan?.obstacle === null && !form.running);
-  const { live, candidateCount } = $derived(status.project ?? { live: null, candidateCount: 0 });
+  const live = $derived(status.project?.live);
 
-  async function train(): Promise<void> {
-    form.running = true;
-    const candidate = await attempt(() => api.updates.run(form.request));
-    form.running = false;
-    if (candidate) ontrained(candidate.version);
-  }
-
-  useShortcuts('Reviewing', [{ keys: 't', title: 'Train', when: () => ready, run: train }]);
+  useShortcuts('Reviewing', [{ keys: 't', title: 'Train', when: () => ready, run: () => form.train() }]);
 </script>
 
 <aside aria-label="Training">
@@ -40,9 +31,9 @@
   </div>
   <div class="foot stack">
     {#if planned.error}<Notice tone="bad">{planned.error}</Notice>{/if}
-    {#if plan?.obstacle}<p class="muted">{plan.obstacle}</p>{/if}
+
     {#if form.running}<JobProgress stacked />{/if}
-    <button class={{ primary: candidateCount === 0 }} disabled={!ready} onclick={train}>
+    <button disabled={!ready} title={plan?.obstacle} onclick={() => form.train()}>
       {form.running ? 'Training…' : 'Train'} <kbd aria-hidden="true">T</kbd>
     </button>
   </div>

@@ -2,28 +2,26 @@
   import EmptyState from '../components/EmptyState.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { api } from '../core/api.ts';
-  import { counted } from '../core/format.ts';
-  import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
-  import { status } from '../core/status.svelte.ts';
+  import NoCandidate from './NoCandidate.svelte';
   import Review from './Review.svelte';
+  import { trainer } from './trainer.svelte.ts';
   import Training from './Training.svelte';
 
-  let chosen = $state<number>();
+  const planned = query(() => api.updates.plan(trainer().request));
 
   const listed = query(async () => {
-    const wanted = chosen;
+    const wanted = trainer().shownVersion;
     const candidates = (await api.models.list()).filter(({ state }) => state === 'candidate');
     const shown = candidates.find(({ version }) => version === wanted) ?? candidates.at(-1);
     return { candidates, review: shown && (await api.models.review({ version: shown.version })) };
   });
   const candidates = $derived(listed.value?.candidates ?? []);
   const review = $derived(listed.value?.review);
-  const live = $derived(status.project?.live);
 </script>
 
 <div class="workspace">
-  <Training ontrained={(version) => (chosen = version)} />
+  <Training {planned} />
   <div class="content">
     {#if listed.error}
       <EmptyState title="The candidate could not be shown" text={listed.error} />
@@ -33,25 +31,12 @@
           <Segmented
             label="Candidates"
             options={candidates.map(({ version, method }) => [version, `v${version} ${method}`])}
-            bind:value={() => review.summary.version, (version) => (chosen = version)}
+            bind:value={() => review.summary.version, (version) => (trainer().shownVersion = version)}
           />
         {/if}
       </Review>
-    {:else if listed.value && live}
-      <EmptyState
-        title="v{live.version} is live, with {counted(live.classCount, 'class', 'classes')}"
-        text="Label new chips, then train. The candidate appears here beside the live model, and nothing changes until you approve it."
-      >
-        <button onclick={() => goTo('chips')}>Label chips</button>
-        <button onclick={() => goTo('models')}>See the live model</button>
-      </EmptyState>
-    {:else if listed.value}
-      <EmptyState
-        title="No model yet"
-        text="Train a first candidate from your labelled chips. You see how it does on the test chips here, before it goes live."
-      >
-        <button onclick={() => goTo('chips')}>Go to Chips</button>
-      </EmptyState>
+    {:else if listed.value && planned.value}
+      <NoCandidate plan={planned.value} />
     {/if}
   </div>
 </div>

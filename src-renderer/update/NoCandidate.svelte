@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { UpdatePlan } from '../../src-preload/contract/models.ts';
+  import EmptyState from '../components/EmptyState.svelte';
+  import { counted } from '../core/format.ts';
+  import { goTo } from '../core/navigation.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
+  import { trainer } from './trainer.svelte.ts';
+
+  let { plan }: { plan: UpdatePlan } = $props();
+
+  const live = $derived(status.project?.live);
+  const changes = $derived(
+    counted(plan.classes.filter(({ change }) => change !== 'unchanged').length, 'class', 'classes'),
+  );
+</script>
+
+{#if trainer().running}
+  <EmptyState
+    title="Training…"
+    text="The candidate appears here when it has been measured. You can keep working meanwhile."
+  />
+{:else if plan.obstacle === null}
+  <EmptyState
+    title={live ? `${changes} to update` : `${changes} to learn`}
+    text="Training makes a candidate and measures it on the test chips. Nothing goes live until you approve it."
+  >
+    <button class="primary" onclick={() => trainer().train()}>Train a candidate</button>
+  </EmptyState>
+{:else}
+  <EmptyState title={live ? `v${live.version} is live` : 'No model yet'} text={plan.obstacle}>
+    <button onclick={() => goTo('chips')}>Go to Chips</button>
+    {#if live}<button onclick={() => goTo('models')}>See the live model</button>{/if}
+  </EmptyState>
+{/if}

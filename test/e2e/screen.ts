@@ -1,0 +1,34 @@
+// Steps that several specs take on the screen.
+import type { Page } from 'playwright/test';
+import { expect } from './fixtures.ts';
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+
+export const visit = (page: Page, workspace: string) =>
+  page.getByRole('navigation').getByRole('button', { name: workspace }).click();
+
+export const tiles = (page: Page) => page.getByRole('listbox', { name: 'Chips' }).getByRole('option');
+
+export const statusBar = (page: Page) => page.getByRole('contentinfo');
+
+/** Answers the page's own file picker. */
+export async function typePath(page: Page, path: string) {
+  const field = page.getByRole('textbox', { name: 'Path' });
+  await field.fill(path);
+  await field.press('Enter');
+}
+
+export async function labelAs(page: Page, name: string) {
+  await page.keyboard.press('l');
+  await page.getByRole('combobox', { name: 'Class name' }).fill(name);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog', { name: /^Label / })).toBeHidden();
+}
+
+/** Presses a button that opens a decision, gives a reason, and confirms. */
+export async function decide(page: Page, verb: string, reason: string) {
+  await page.getByRole('button', { name: new RegExp(`^${verb}.*…$`) }).click();
+  await page.getByRole('textbox', { name: 'Reason' }).fill(reason);
+  await button(page, verb).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+}
