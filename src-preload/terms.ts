@@ -1,5 +1,6 @@
 // The domain's plain words, shared by the engines, the command line and the interface.
 import * as z from 'zod';
+import { MAX_SCATTERERS } from './constants.ts';
 
 /** [x0, y0, x1, y1] as 0-based pixel edges: the first pixel alone is [0, 0, 1, 1]. */
 export const Box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
@@ -29,7 +30,7 @@ export const Geometry = z.object({
 });
 export type Geometry = z.infer<typeof Geometry>;
 
-export { ASSUMED_GEOMETRY } from './constants.ts';
+export { ASSUMED_GEOMETRY, MAX_SCATTERERS } from './constants.ts';
 
 /** What the user says about imagery. It fills in what a file leaves unsaid. */
 export const ReadOptions = z.object({
@@ -118,6 +119,8 @@ export const Scatterer = z.object({
   alpha: z.number().nullable(),
 });
 export type Scatterer = z.infer<typeof Scatterer>;
+
+export const ScattererCount = z.int().min(1).max(MAX_SCATTERERS);
 
 /** What scatters in a chip. Only complex data gives attributed scattering centres (`asc`). */
 export const Scattering = z.object({

@@ -19,6 +19,12 @@ export const workerTasks = {
   planImport: async () => (await import('../imagery/datasets/plan.ts')).planImport,
   describeSource: async () => (await import('../imagery/datasets/export-tasks.ts')).describeSource,
   writeChipFiles: async () => (await import('../imagery/datasets/export-tasks.ts')).writeChipFiles,
+  viewScatterers: async () => (await import('../scattering/tasks.ts')).viewScatterers,
+  fitScatterers: async () => (await import('../scattering/tasks.ts')).fitScatterers,
+  fitBox: async () => (await import('../scattering/tasks.ts')).fitBox,
+  fitChip: async () => (await import('../scattering/tasks.ts')).fitChip,
+  simulateChips: async () => (await import('../scattering/simulator/demo-data.ts')).simulateChips,
+  simulateScene: async () => (await import('../scattering/simulator/demo-data.ts')).simulateScene,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;

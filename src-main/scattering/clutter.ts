@@ -14,9 +14,9 @@ const FALSE_ALARM_RATE = 0.02;
 /** No model fits a real scatterer to better than about −30 dB, and what it leaves is not another centre. */
 const MISFIT_SHARE = 1e-3;
 
-/** Where this many pixels are white, a stretch has cut off the target's peaks, and the ceiling is held well under white. */
+/** Where this many pixels are white, a stretch has cut off the target's peaks, and the ceiling is held under white. */
 const CLIPPED_PIXELS = 5;
-const CLIPPED_SHARE = 0.6;
+const CLIPPED_SHARE = 0.95;
 
 /** Enough pixels to know the level to 2%. */
 const MAX_SAMPLES = 4096;

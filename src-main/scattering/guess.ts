@@ -1,16 +1,12 @@
 // First guesses at a centre, for the fit to start from.
 import { sum } from 'd3-array';
-import { Profile, pointAt, STRIDE, MAX_LENGTH, type Aperture, type Centre, type Field } from './model.ts';
+import { MAX_LENGTH, pointAt, responseOf, type Aperture, type Centre, type Field } from './model.ts';
 
 /** The point response is matched out to this many resolution cells. */
 const FILTER_CELLS = 2.5;
 
 /** A line is followed from its peak until the power has stayed under this share for more than a resolution cell. */
 const LINE_POWER_SHARE = 0.08;
-
-function responseOf(profile: Profile): Float64Array {
-  return Float64Array.from({ length: profile.end - profile.start }, (_, i) => profile.values[i * STRIDE]);
-}
 
 function autocorrelationOf(response: Float64Array): Float64Array {
   return response.map((_, lag) => sum(response.subarray(lag), (value, i) => value * response[i]));
@@ -33,13 +29,9 @@ export class Guesser {
 
   constructor(field: Field, aperture: Aperture) {
     this.#field = field;
-    const centred = (width: number): Centre => {
-      const reach = Math.round(FILTER_CELLS / width);
-      return pointAt(reach, reach, reach);
-    };
     this.#width = aperture.cross.width;
-    this.#along = responseOf(new Profile().alongRange(centred(aperture.range.width), aperture, Infinity));
-    this.#across = responseOf(new Profile().acrossRange(centred(this.#width), aperture, Infinity));
+    this.#along = responseOf(aperture.range, Math.round(FILTER_CELLS / aperture.range.width));
+    this.#across = responseOf(aperture.cross, Math.round(FILTER_CELLS / this.#width));
     const overlaps = [this.#along, this.#across].map(autocorrelationOf);
     this.#alongEnergy = overlaps[0][0];
     this.#overlap = overlaps[1];

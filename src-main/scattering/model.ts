@@ -250,3 +250,9 @@ export function peakOf(centre: Centre, aperture: Aperture): number {
   for (let i = 0; i < (end - start) * STRIDE; i += STRIDE) power = Math.max(power, values[i] ** 2 + values[i + 1] ** 2);
   return Math.sqrt(power * (centre.real ** 2 + centre.imaginary ** 2));
 }
+
+/** A point's image along one axis, at the whole pixels within `reach` of it. */
+export function responseOf(band: Band, reach: number): Float64Array {
+  const { values } = along.alongRange(pointAt(reach, 0, reach), { range: band, cross: band, carrier: 1 }, Infinity);
+  return Float64Array.from({ length: 2 * reach + 1 }, (_, i) => values[i * STRIDE]);
+}

@@ -1,6 +1,7 @@
 // Finds the centres of a field. It adds one at a time at the residual's peak and fits it together with its neighbours.
 // Then it goes over them again: each may change between point and line, split, merge or be dropped.
 import { greatest, least, sum } from 'd3-array';
+import { MAX_SCATTERERS } from '../../src-preload/terms.ts';
 import type { Clutter } from './clutter.ts';
 import { Guesser } from './guess.ts';
 import { draw, MAX_REACH, pointAt, weightAt, type Aperture, type Centre, type Field } from './model.ts';
@@ -18,7 +19,8 @@ export interface Search {
   count?: number;
 }
 
-export const MAX_CENTRES = 200;
+/** The search gives up at one centre to this many pixels. Any denser, and centres would only restate the pixels. */
+const PIXELS_PER_CENTRE = 8;
 
 /**
  * What a line must explain beyond a point, in grains of speckle, or speckle turns half the points into lines. It rises
@@ -216,7 +218,7 @@ class Pursuit {
 export function pursue(field: Field, search: Search): Centre[] {
   const pursuit = new Pursuit(field, search);
   const { count } = search;
-  pursuit.grow(count ? count + SURPLUS : MAX_CENTRES);
+  pursuit.grow(Math.min(count ? count + SURPLUS : MAX_SCATTERERS, field.real.length / PIXELS_PER_CENTRE));
   if (count) pursuit.prune(count);
   pursuit.revise();
   return pursuit.centres;

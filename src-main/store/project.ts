@@ -3,10 +3,13 @@ import { ChipSearch } from './chip-search.ts';
 import { Chips } from './chips.ts';
 import { Classes } from './classes.ts';
 import { Sql } from './database.ts';
+import { Demo } from './demo.ts';
+import { Detections } from './detections.ts';
 import { Evaluations } from './evaluations.ts';
 import { History } from './history.ts';
 import { Labels } from './labels.ts';
 import { Predictions } from './predictions.ts';
+import { Scatterers } from './scatterers.ts';
 import { Scenes } from './scenes.ts';
 import { Versions } from './versions.ts';
 
@@ -19,10 +22,13 @@ export class Project implements Disposable {
   readonly classes: Classes;
   readonly labels: Labels;
   readonly scenes: Scenes;
+  readonly detections: Detections;
   readonly versions: Versions;
   readonly predictions: Predictions;
   readonly evaluations: Evaluations;
   readonly history: History;
+  readonly scatterers: Scatterers;
+  readonly demo: Demo;
   readonly #sql: Sql;
 
   /** With `create`, a project is made where there is no file. */
@@ -36,10 +42,13 @@ export class Project implements Disposable {
     this.classes = new Classes(sql);
     this.labels = new Labels(sql);
     this.scenes = new Scenes(sql);
+    this.detections = new Detections(sql);
     this.versions = new Versions(sql);
     this.predictions = new Predictions(sql);
     this.evaluations = new Evaluations(sql);
     this.history = new History(sql);
+    this.scatterers = new Scatterers(sql);
+    this.demo = new Demo(sql);
   }
 
   /** All of `work` is saved, or none. Inside another transaction it becomes part of that one. */

@@ -10,13 +10,35 @@ const firstFormat = `
   ) STRICT;
 
   CREATE TABLE scenes (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     path TEXT NOT NULL,
     fingerprint TEXT NOT NULL UNIQUE,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
-    options TEXT NOT NULL -- JSON: what the user said of its geometry and band
+    options TEXT NOT NULL, -- JSON: what the user said of its geometry and band
+    search TEXT NOT NULL DEFAULT 'null', -- JSON: the detector's last run
+    stamp INTEGER NOT NULL DEFAULT 0 -- grows with every change to its detections
   ) STRICT;
+
+  CREATE TABLE detections (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scene_id INTEGER NOT NULL REFERENCES scenes ON DELETE CASCADE,
+    x0 REAL NOT NULL,
+    y0 REAL NOT NULL,
+    x1 REAL NOT NULL,
+    y1 REAL NOT NULL,
+    centre_x REAL AS ((x0 + x1) / 2) STORED,
+    centre_y REAL AS ((y0 + y1) / 2) STORED,
+    strength REAL NOT NULL,
+    dismissed INTEGER NOT NULL DEFAULT 0,
+    version INTEGER REFERENCES versions, -- the model that gave the answer in the next three columns
+    best_id INTEGER,
+    known REAL,
+    confidence REAL,
+    stamp INTEGER NOT NULL -- its scene's, when it last changed
+  ) STRICT;
+  CREATE INDEX detections_by_place ON detections (scene_id, centre_x, centre_y);
+  CREATE INDEX detections_by_stamp ON detections (scene_id, stamp, version);
 
   CREATE TABLE chips (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -35,6 +57,7 @@ const firstFormat = `
   ) STRICT;
   CREATE INDEX chips_by_class ON chips (class_id, role, role_origin);
   CREATE INDEX chips_by_scene ON chips (scene_id);
+  CREATE INDEX chips_by_scene_key ON chips (scene_key) WHERE scene_id IS NULL;
 
   -- Apart from the chips, so that listing those reads no pixels.
   CREATE TABLE chip_pixels (
@@ -56,6 +79,19 @@ const firstFormat = `
     role_origin TEXT NOT NULL,
     removed INTEGER NOT NULL,
     PRIMARY KEY (step_id, chip_id)
+  ) STRICT, WITHOUT ROWID;
+  -- Likewise, the box that a chip does not have now.
+  CREATE TABLE label_step_boxes (
+    step_id INTEGER REFERENCES label_steps ON DELETE CASCADE,
+    chip_id INTEGER REFERENCES chips ON DELETE CASCADE,
+    box TEXT NOT NULL, -- JSON
+    PRIMARY KEY (step_id, chip_id)
+  ) STRICT, WITHOUT ROWID;
+  -- The detections that a step dismissed or restored. Their ids are never used again, so one may be gone.
+  CREATE TABLE label_step_detections (
+    step_id INTEGER REFERENCES label_steps ON DELETE CASCADE,
+    detection_id INTEGER,
+    PRIMARY KEY (step_id, detection_id)
   ) STRICT, WITHOUT ROWID;
 
   -- What was learned about one class. Versions share the parts that did not change.
@@ -96,6 +132,22 @@ const firstFormat = `
     confidence REAL NOT NULL,
     PRIMARY KEY (version, chip_id)
   ) STRICT, WITHOUT ROWID;
+
+  -- A cache of what scatters in each chip.
+  CREATE TABLE scatterers (
+    chip_id INTEGER PRIMARY KEY REFERENCES chips ON DELETE CASCADE,
+    extractor INTEGER NOT NULL,
+    geometry TEXT NOT NULL, -- JSON: the chip's, when it was fitted
+    found TEXT NOT NULL, -- JSON
+    map BLOB NOT NULL
+  ) STRICT;
+
+  -- One row in a project of simulated imagery, and none in any other.
+  CREATE TABLE demo (
+    scene_id INTEGER REFERENCES scenes ON DELETE SET NULL,
+    first_version INTEGER NOT NULL REFERENCES versions,
+    new_type TEXT NOT NULL
+  ) STRICT;
 
   CREATE TABLE evaluations (
     id INTEGER PRIMARY KEY,

@@ -9,6 +9,7 @@ import { systemUser } from '../store/history.ts';
 import { Project } from '../store/project.ts';
 import { scoreUnseenChips } from './classifier.ts';
 import { freeProjectPath, rememberProject } from './files.ts';
+import { SceneViewer } from './scenes-viewer.ts';
 
 /** Changes that come faster than this are reported together. */
 const STATUS_INTERVAL_MS = 40;
@@ -19,6 +20,7 @@ const UPKEEP_INTERVAL_MS = 250;
 /** One running app: its open project, its engines and its jobs. Both interactive hosts are a window on to this. */
 export class Workbench implements AsyncDisposable {
   readonly engines = new Engines();
+  readonly viewer = new SceneViewer();
   readonly jobs = new JobList(() => this.#changes.emit('change'));
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #upkeep = setInterval(() => this.#keepUp(), UPKEEP_INTERVAL_MS).unref();
@@ -85,10 +87,11 @@ export class Workbench implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     clearInterval(this.#upkeep);
     await this.close();
+    await this.viewer[Symbol.asyncDispose]();
     await this.engines[Symbol.asyncDispose]();
   }
 
-  #describe({ path, name, versions, labels }: Project): OpenProject {
+  #describe({ path, name, versions, labels, demo }: Project): OpenProject {
     const live = versions.live();
     return {
       path,
@@ -97,6 +100,7 @@ export class Workbench implements AsyncDisposable {
       live: live
         ? { version: live.version, method: live.method, classCount: versions.classesOf(live.version).length }
         : null,
+      simulated: demo.isSimulated(),
       candidateCount: versions.candidates().length,
       undo: labels.nextStep('undo')?.text ?? null,
       redo: labels.nextStep('redo')?.text ?? null,

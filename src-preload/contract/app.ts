@@ -17,6 +17,8 @@ export const OpenProject = z.object({
   revision: z.int(),
   live: z.object({ version: z.int(), method: z.string(), classCount: z.int() }).nullable(),
   candidateCount: z.int(),
+  /** It is the demo, whose imagery is not real. */
+  simulated: z.boolean(),
   /** What undo and redo would do, in words. */
   undo: z.string().nullable(),
   redo: z.string().nullable(),

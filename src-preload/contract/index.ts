@@ -5,6 +5,7 @@ import { chips, classes } from './chips.ts';
 import { imports } from './imports.ts';
 import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
+import { demo, scatterers } from './scatterers.ts';
 import { detections, scenes } from './scenes.ts';
 
 export const contract = {
@@ -18,6 +19,8 @@ export const contract = {
   labels,
   updates,
   models,
+  scatterers,
+  demo,
 };
 
 export type Api = ContractRouterClient<typeof contract>;

@@ -2,11 +2,13 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
 import { isCancellation, userMessageOf } from '../../errors.ts';
 import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
+import { demoCommand } from './commands/demo.ts';
 import { detectCommand } from './commands/detect.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { exportLabelsCommand } from './commands/export-labels.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { exportModelCommand, historyCommand, methodsCommand, modelsCommand } from './commands/models.ts';
+import { scatterersCommand } from './commands/scatterers.ts';
 import { serveCommand } from './commands/serve.ts';
 import {
   approveCommand,
@@ -34,6 +36,8 @@ const commands = [
   methodsCommand,
   classifyCommand,
   detectCommand,
+  scatterersCommand,
+  demoCommand,
   experimentCommand,
   serveCommand,
   doctorCommand,

@@ -4,6 +4,7 @@ import { explainFailures, route } from './base.ts';
 import { chips, classes } from './chips.ts';
 import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
+import { demo, scatterers } from './scatterers.ts';
 import { detections, scenes } from './scenes.ts';
 
 export const router = route.router({
@@ -17,6 +18,8 @@ export const router = route.router({
   labels,
   updates,
   models,
+  scatterers,
+  demo,
 });
 
 export const handlerOptions = { clientInterceptors: [explainFailures] };

@@ -1,0 +1,39 @@
+import { mkdtempDisposable } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PROJECT_EXTENSION } from '../../../../src-preload/constants.ts';
+import { Engines } from '../../../jobs/engines.ts';
+import { Project } from '../../../store/project.ts';
+import { reviewOf, summaryOf } from '../../../workflows/review.ts';
+import { command } from '../options.ts';
+import { print } from '../output.ts';
+import { describeEvaluation } from '../review-text.ts';
+import { terminalJob } from '../session.ts';
+
+export const demoCommand = command('demo', 'on simulated imagery: detect, label an unknown type, update and approve')
+  .option('-p, --project <file>', 'keep the project here, with its scene beside it (default: keep nothing)')
+  .action(async (options) => {
+    const { createDemo, DEMO_NAME, playDemo } = await import('../../../workflows/demo.ts');
+    await using scratch = await mkdtempDisposable(join(tmpdir(), 'trihedral-demo-'));
+    await using engines = new Engines();
+    const path = options.project ?? join(scratch.path, `${DEMO_NAME}.${PROJECT_EXTENSION}`);
+    const job = terminalJob();
+    await createDemo(engines, path, job);
+    using project = new Project(path);
+    const run = await playDemo(engines, project, job);
+
+    const { evaluation } = reviewOf(project, run.version);
+    const { classes, learnSeconds } = summaryOf(project, run.version);
+    print(options, [{ simulated: true, ...run, classes, learnSeconds, evaluation }], () =>
+      [
+        'All imagery here is simulated, and its figures say nothing of real targets.',
+        '',
+        `1. The live model knows ${classes.filter((name) => name !== run.newType).join(', ')}.`,
+        `2. The scene holds ${run.vehicles} vehicles, ${run.ofNewType} of them of a new type. The detector found ${run.detected} objects, and the model called ${run.unknownBefore} unknown.`,
+        `3. ${run.labelled} of those were labelled ${run.newType}, and learned in ${learnSeconds.toFixed(2)} s without the old chips.`,
+        `4. Version ${run.version} was approved, and calls ${run.unknownAfter} of the scene's objects unknown. On the test chips:`,
+        '',
+        describeEvaluation(evaluation),
+      ].join('\n'),
+    );
+  });

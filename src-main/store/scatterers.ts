@@ -1,0 +1,34 @@
+import type { Scattering } from '../../src-preload/terms.ts';
+import { IN_LIST, Queries } from './database.ts';
+
+export interface StoredFit {
+  found: Scattering | { reason: string };
+  /** Deflated float32. */
+  map: Uint8Array;
+}
+
+/** A cache of each chip's centres and of their map. An entry holds for one extractor, and for the geometry that the chip had. */
+export class Scatterers extends Queries {
+  unfitted(chipIds: number[], extractor: number): number[] {
+    return this.sql.column(
+      `SELECT id FROM chips LEFT JOIN scatterers ON chip_id = id AND extractor = ? AND scatterers.geometry = chips.geometry
+       WHERE id ${IN_LIST} AND chip_id IS NULL`,
+      ...[extractor, JSON.stringify(chipIds)],
+    );
+  }
+
+  save(chipId: number, extractor: number, geometry: object, { found, map }: StoredFit): void {
+    const values = [chipId, extractor, JSON.stringify(geometry), JSON.stringify(found), map];
+    this.sql.run('INSERT OR REPLACE INTO scatterers VALUES (?, ?, ?, ?, ?)', ...values);
+  }
+
+  found(chipId: number): StoredFit['found'] {
+    return JSON.parse(
+      this.sql.column<string>('SELECT found FROM scatterers WHERE chip_id = ?', chipId)[0],
+    ) as StoredFit['found'];
+  }
+
+  map(chipId: number): Uint8Array {
+    return this.sql.column<Uint8Array>('SELECT map FROM scatterers WHERE chip_id = ?', chipId)[0];
+  }
+}

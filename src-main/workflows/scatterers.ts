@@ -1,0 +1,177 @@
+import { extname } from 'node:path';
+import { inflateSync } from 'node:zlib';
+import writeFileAtomic from 'write-file-atomic';
+import type { ScatterSubject, ScatterView } from '../../src-preload/contract/scatterers.ts';
+import type { Box, ReadOptions, Rejection, Scatterer } from '../../src-preload/terms.ts';
+import { UserError } from '../errors.ts';
+import { geoJsonOf } from '../imagery/annotations/geojson.ts';
+import { regionAround, wholeImage } from '../imagery/chip.ts';
+import type { Region } from '../imagery/raster.ts';
+import type { Job } from '../jobs/job.ts';
+import type { WorkerPool } from '../jobs/worker-pool.ts';
+import { EXTRACTOR_VERSION, moved } from '../scattering/map.ts';
+import type { Fit, Subject } from '../scattering/tasks.ts';
+import type { ChipRecord } from '../store/chips.ts';
+import type { Project } from '../store/project.ts';
+import { batchesOf } from './batches.ts';
+import { lossOf, sceneAtHand } from './scenes.ts';
+import { greyImage } from './view-chips.ts';
+
+export type FileFit = Fit & { path: string; png?: Uint8Array };
+
+interface Request {
+  subject: ScatterSubject;
+  count?: number;
+}
+
+/** The fits that one transaction saves. */
+const SAVE_BATCH = 64;
+
+const COLUMNS = [
+  'path',
+  'kind',
+  'x',
+  'y',
+  'lon',
+  'lat',
+  'amplitude',
+  'coefficient',
+  'phaseDeg',
+  'lengthM',
+  'orientationDeg',
+  'gammaS',
+  'alpha',
+] as const;
+
+/** Where a stored chip lies in its source: a whole file has its own edges as its box, and any other chip was cut about one. */
+function regionOf({ box }: ChipRecord, { width, height }: Pick<Region, 'width' | 'height'>): Region {
+  return box.join() === [0, 0, width, height].join() ? wholeImage({ width, height }) : regionAround(box);
+}
+
+async function subjectOf(project: Project, wanted: ScatterSubject): Promise<{ path: string; subject: Subject }> {
+  if ('box' in wanted) {
+    const { path, options } = await sceneAtHand(project, wanted.sceneId);
+    return { path, subject: { source: { path, options }, region: regionAround(wanted.box) } };
+  }
+  const [record, chip] = [project.chips.record(wanted.chipId), project.chips.read(wanted.chipId)];
+  const scene = record.sceneId === null ? undefined : project.scenes.get(record.sceneId);
+  const source = scene && !(await lossOf(scene)) ? { path: scene.path, options: scene.options } : undefined;
+  return { path: record.source, subject: { chip, source, region: regionOf(record, chip) } };
+}
+
+export async function viewScatterers(
+  workers: WorkerPool,
+  project: Project,
+  { subject: wanted, count }: Request,
+): Promise<ScatterView> {
+  const { path, subject } = await subjectOf(project, wanted);
+  const { fit, greys } = await workers.run('viewScatterers', { subject, count });
+  const [image, reconstruction, residual] = [greys.image, greys.reconstruction, greys.residual].map((grey) =>
+    greyImage(fit.region.width, fit.region.height, grey),
+  );
+  return { ...fit, source: path, image, reconstruction, residual };
+}
+
+export async function scatterersInBoxes(
+  workers: WorkerPool,
+  project: Project,
+  { sceneId, boxes }: { sceneId: number; boxes: Box[] },
+  signal?: AbortSignal,
+): Promise<Scatterer[][]> {
+  const { path, options } = await sceneAtHand(project, sceneId);
+  return Array.fromAsync(
+    workers.map(
+      'fitBox',
+      boxes.map((box) => ({ source: { path, options }, box })),
+      signal,
+    ),
+  );
+}
+
+export function exportFormatOf(path: string): 'csv' | 'geojson' | 'png' {
+  const format = extname(path).slice(1).toLowerCase();
+  if (format === 'csv' || format === 'geojson' || format === 'png') return format;
+  throw new UserError(`${path}: scatterers are saved as .csv, .geojson or .png.`);
+}
+
+/** A PNG shows the first fit, which must have been asked for with one. */
+export async function saveScatterers(path: string, fits: FileFit[]): Promise<void> {
+  const format = exportFormatOf(path);
+  if (format === 'png') return writeFileAtomic(path, Buffer.from(fits[0].png!));
+  const rows = fits.flatMap(({ path, kind, centres }) => centres.map((centre) => ({ path, kind, ...centre })));
+  const fieldsOf = (row: (typeof rows)[number]): Record<string, string | number | null | undefined> =>
+    Object.fromEntries(COLUMNS.map((column) => [column, row[column]]));
+  if (format === 'csv')
+    return writeFileAtomic(path, (await import('../csv.ts')).csvOf([...COLUMNS], rows.map(fieldsOf)));
+  const features = rows.map((row) => ({
+    positions: row.endPositions ?? (row.lon === undefined ? [] : [{ lon: row.lon, lat: row.lat! }]),
+    properties: fieldsOf(row),
+  }));
+  return writeFileAtomic(path, geoJsonOf(features));
+}
+
+export async function exportScatterers(
+  workers: WorkerPool,
+  project: Project,
+  { subject, count }: Request,
+  path: string,
+): Promise<void> {
+  const withPng = exportFormatOf(path) === 'png';
+  const fit = await workers.run('fitScatterers', { ...(await subjectOf(project, subject)), count, withPng });
+  if ('reason' in fit) throw new UserError(`${fit.path}: ${fit.reason}`);
+  await saveScatterers(path, [fit]);
+}
+
+/** Fits each file, on all cores, and gives the results in order. */
+export async function* fitFiles(
+  workers: WorkerPool,
+  files: string[],
+  { options, region, ...request }: { options?: ReadOptions; region?: Region; count?: number; withPng?: boolean },
+  job: Job,
+): AsyncGenerator<FileFit | Rejection> {
+  const inputs = files.map((path) => ({ path, subject: { source: { path, options }, region }, ...request }));
+  let done = 0;
+  for await (const fit of workers.map('fitScatterers', inputs, job.signal)) {
+    job.report('Fitting scatterers', ++done / files.length);
+    yield fit;
+  }
+}
+
+/** Fits those of the chips that the project's cache lacks. If it is cancelled, what was fitted until then is kept. */
+async function fillCache(workers: WorkerPool, project: Project, ids: number[], job: Job): Promise<void> {
+  const batches = batchesOf(project.scatterers.unfitted(ids, EXTRACTOR_VERSION), SAVE_BATCH);
+  for (const [index, batch] of batches.entries()) {
+    job.report('Fitting scatterers', index / batches.length);
+    const chips = batch.map((id) => project.chips.read(id));
+    const fits = await Array.fromAsync(workers.map('fitChip', chips, job.signal));
+    project.transaction(() =>
+      batch.forEach((id, i) => project.scatterers.save(id, EXTRACTOR_VERSION, chips[i].geometry, fits[i])),
+    );
+  }
+}
+
+/** Each chip's `scatteringMap`, which is fitted once and kept in the project. */
+export async function cachedMaps(
+  workers: WorkerPool,
+  project: Project,
+  ids: number[],
+  job: Job,
+): Promise<Float32Array[]> {
+  await fillCache(workers, project, ids, job);
+  return ids.map((id) => new Float32Array(Uint8Array.from(inflateSync(project.scatterers.map(id))).buffer));
+}
+
+/** The centres of every chip of a project, in the pixels of its source. */
+export async function* fitProject(
+  workers: WorkerPool,
+  project: Project,
+  job: Job,
+): AsyncGenerator<FileFit | Rejection> {
+  const ids = project.search.ids({});
+  await fillCache(workers, project, ids, job);
+  for (const id of ids) {
+    const [record, found] = [project.chips.record(id), project.scatterers.found(id)];
+    const region = regionOf(record, project.chips.read(id));
+    yield { path: record.source, ...('reason' in found ? found : { ...moved(found, region.x, region.y), region }) };
+  }
+}
