@@ -37,7 +37,6 @@ async function start() {
 const tasks = {
   start,
   setup: () => runAll(),
-  prepare: () => runAll(),
   package: () => runAll(['build/package.js', ...args]),
   dev: () => runAll([installed('electron-vite', 'bin', 'electron-vite.js'), 'dev', ...args]),
   bench: () => (ensureBrowser(), runAll(['test/bench/main.ts', ...args])),
@@ -59,5 +58,5 @@ const tasks = {
     ),
 };
 
-await setUp(task === 'start' ? 'wanted' : ['prepare', 'check', 'package'].includes(task) ? 'not needed' : 'required');
+await setUp(task === 'start' ? 'wanted' : ['check', 'package'].includes(task) ? 'not needed' : 'required');
 process.exitCode = await tasks[task]();

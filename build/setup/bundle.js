@@ -1,9 +1,9 @@
-// The build in out/, which a checkout makes again whenever its source has changed.
+// The build in out/, which is made again whenever the source has changed.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { node } from './packages.js';
-import { installed, isCheckout, root, runQuietly, say } from './shell.js';
+import { installed, root, runQuietly, say } from './shell.js';
 
 const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'resources'];
 const record = join(root, 'out', 'sources.txt');
@@ -20,7 +20,7 @@ function sourceState() {
 }
 
 export function hasBuild() {
-  return !isCheckout || (existsSync(record) && readFileSync(record, 'utf8') === sourceState());
+  return existsSync(record) && readFileSync(record, 'utf8') === sourceState();
 }
 
 export function build() {

@@ -24,7 +24,11 @@ async function takeLock() {
     try {
       return writeFileSync(lockFile, String(process.pid), { flag: 'wx' });
     } catch (error) {
-      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EEXIST') throw error;
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EEXIST') {
+        throw new Error(`Set-up cannot write to ${root}. Run \`trihedral doctor\` once as the user who installed it.`, {
+          cause: error,
+        });
+      }
     }
     await sleep(200);
     const holder = existsSync(lockFile) && Number(readFileSync(lockFile, 'utf8'));

@@ -2,14 +2,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const isCheckout = existsSync(join(root, 'src-main'));
-/** Where a copy that npm installed puts the packages that it still lacks. The built app looks there first. */
-export const lateInstalls = join(root, 'out');
 export const onWindows = process.platform === 'win32';
 
 /** Standard output is kept for results, so set-up speaks on standard error.
@@ -39,11 +35,9 @@ export function findProgram(names) {
 }
 
 /** A place in an installed package.
- * @param {string} name
  * @param {...string} parts */
-export function installed(name, ...parts) {
-  const folders = isCheckout ? [] : (createRequire(join(lateInstalls, 'main')).resolve.paths(name) ?? []);
-  return join(folders.find((folder) => existsSync(join(folder, name))) ?? join(root, 'node_modules'), name, ...parts);
+export function installed(...parts) {
+  return join(root, 'node_modules', ...parts);
 }
 
 /** Runs a program on this terminal, passes signals on to it, and resolves to its exit status.
