@@ -1,10 +1,11 @@
 // A class's atoms, and how they rebuild a field: at its best shift, as a weighted sum of the few that are most like it.
-import { greatest, range } from 'd3-array';
+import { maxIndex, range } from 'd3-array';
 import { solve } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Field } from './field.ts';
 import type { Views } from './part.ts';
+import { scratch } from './scratch.ts';
 import { SHIFTS, Window } from './window.ts';
 
 /** Enough atoms to span the aspects about a chip's own. More would start to rebuild other targets too. */
@@ -43,6 +44,8 @@ function chooseLargest(values: Float32Array, chosen: Int32Array): void {
   }
 }
 
+const viewMemory = scratch(Float32Array);
+
 export class Atoms {
   readonly window: Window;
   readonly #prototypeCount: number;
@@ -60,77 +63,85 @@ export class Atoms {
     this.#overlaps = withTensors(() => tf.matMul(this.#tensor, this.#tensor, false, true).dataSync<'float32'>());
   }
 
-  /**
-   * With `heldOut`, each field's nearest prototype is left out in all its turns. A training chip then fits as a new one
-   * would.
-   */
-  match(fields: Field[], heldOut = false): Match[] {
-    const [atomCount, size] = this.#tensor.shape;
-    const viewCount = fields.length * SHIFTS.length;
-    const views = new Float32Array(viewCount * size);
-    const energies = new Float32Array(viewCount).map((_, view) =>
-      this.window.read(fields[Math.floor(view / SHIFTS.length)], view % SHIFTS.length, views, view * size),
-    );
-    const dots = withTensors(() =>
-      tf.tensor2d(views, [viewCount, size]).matMul(this.#tensor, false, true).dataSync<'float32'>(),
-    );
-
+  /** `leftOut` names, for each field, a prototype that may not be used in any of its turns. */
+  match(fields: Field[], leftOut?: number[]): Match[] {
+    const { energies, shifts, dots } = this.#register(fields, leftOut);
+    const atomCount = this.#tensor.shape[0];
     const neighbours = Math.min(NEIGHBOURS, atomCount);
-    const trialCount = fields.length * SHIFTS_SOLVED;
-    const shifts = new Int32Array(trialCount);
-    const chosen = new Int32Array(trialCount * neighbours);
-    const systems = new Float32Array(trialCount * neighbours ** 2);
-    const targets = new Float32Array(trialCount * neighbours);
-    const peaks = new Float32Array(SHIFTS.length);
-    for (let field = 0; field < fields.length; field++) {
-      const firstView = field * SHIFTS.length;
-      const own = dots.subarray(firstView * atomCount, (firstView + SHIFTS.length) * atomCount);
-      if (heldOut) this.#dropNearestPrototype(own);
-      for (let shift = 0, at = 0; shift < SHIFTS.length; shift++) {
-        let peak = 0;
-        for (let atom = 0; atom < atomCount; atom++, at++) if (own[at] > peak) peak = own[at];
-        peaks[shift] = peak && peak / Math.sqrt(energies[firstView + shift]);
-      }
-      chooseLargest(peaks, shifts.subarray(field * SHIFTS_SOLVED, (field + 1) * SHIFTS_SOLVED));
-      for (let trial = field * SHIFTS_SOLVED; trial < (field + 1) * SHIFTS_SOLVED; trial++) {
-        const row = own.subarray(shifts[trial] * atomCount, (shifts[trial] + 1) * atomCount);
-        const atoms = chosen.subarray(trial * neighbours, (trial + 1) * neighbours);
-        chooseLargest(row, atoms);
-        for (let i = 0, at = trial * neighbours ** 2; i < neighbours; i++) {
-          targets[trial * neighbours + i] = Math.max(row[atoms[i]], 0);
-          for (let j = 0; j < neighbours; j++) {
-            const isUsed = row[atoms[i]] > 0 && row[atoms[j]] > 0;
-            systems[at++] = (isUsed ? this.#overlaps[atoms[i] * atomCount + atoms[j]] : 0) + (i === j ? RIDGE : 0);
-          }
+    const chosen = new Int32Array(shifts.length * neighbours);
+    const systems = new Float32Array(shifts.length * neighbours ** 2);
+    const targets = new Float32Array(shifts.length * neighbours);
+    const ofTrial = <Values extends Float32Array | Int32Array>(values: Values, trial: number): Values => {
+      const length = values.length / shifts.length;
+      return values.subarray(trial * length, (trial + 1) * length) as Values;
+    };
+
+    for (let trial = 0, at = 0; trial < shifts.length; trial++) {
+      const row = ofTrial(dots, trial);
+      const atoms = ofTrial(chosen, trial);
+      chooseLargest(row, atoms);
+      // An atom that is left out, or points away from the field, gets an equation that gives it no weight.
+      for (let i = 0; i < neighbours; i++) {
+        targets[trial * neighbours + i] = Math.max(row[atoms[i]], 0);
+        for (let j = 0; j < neighbours; j++) {
+          const isUsed = row[atoms[i]] > 0 && row[atoms[j]] > 0;
+          systems[at++] = (isUsed ? this.#overlaps[atoms[i] * atomCount + atoms[j]] : 0) + (i === j ? RIDGE : 0);
         }
       }
     }
+    const weights = withTensors(() => {
+      const matrices = tf.tensor3d(systems, [shifts.length, neighbours, neighbours]);
+      return solve(matrices, tf.tensor3d(targets, [shifts.length, neighbours, 1])).dataSync<'float32'>();
+    });
 
-    const solutions = withTensors(() => {
-      const matrices = tf.tensor3d(systems, [trialCount, neighbours, neighbours]);
-      return solve(matrices, tf.tensor3d(targets, [trialCount, neighbours, 1])).dataSync<'float32'>();
+    const explained = new Float32Array(shifts.length).map((_, trial) => {
+      let accounted = 0;
+      for (let i = trial * neighbours; i < (trial + 1) * neighbours; i++) accounted += weights[i] * targets[i];
+      return accounted && accounted / energies[Math.floor(trial / SHIFTS_SOLVED) * SHIFTS.length + shifts[trial]];
     });
     return fields.map((_, field) => {
-      const trials = range(field * SHIFTS_SOLVED, (field + 1) * SHIFTS_SOLVED).map((trial): Match => {
-        const weights = solutions.subarray(trial * neighbours, (trial + 1) * neighbours);
-        const accounted = weights.reduce((sum, weight, i) => sum + weight * targets[trial * neighbours + i], 0);
-        return {
-          explained: accounted && accounted / energies[field * SHIFTS.length + shifts[trial]],
-          energy: energies[field * SHIFTS.length],
-          shift: shifts[trial],
-          atoms: chosen.subarray(trial * neighbours, (trial + 1) * neighbours),
-          weights,
-        };
-      });
-      return greatest(trials, (trial) => trial.explained)!;
+      const first = field * SHIFTS_SOLVED;
+      const best = first + maxIndex(explained.subarray(first, first + SHIFTS_SOLVED));
+      return {
+        explained: explained[best],
+        energy: energies[field * SHIFTS.length],
+        shift: shifts[best],
+        atoms: ofTrial(chosen, best),
+        weights: ofTrial(weights, best),
+      };
     });
   }
 
-  /** Zeroes, in one field's `dots` [shifts, atoms], every atom that stems from the prototype with the largest. */
-  #dropNearestPrototype(dots: Float32Array): void {
-    const nearest = new Int32Array(1);
-    chooseLargest(dots, nearest);
-    for (let at = nearest[0] % this.#prototypeCount; at < dots.length; at += this.#prototypeCount) dots[at] = 0;
+  /**
+   * Finds the shifts at which each field is most like some atom. Gives the window's `energies` [fields, all shifts],
+   * those `shifts` [fields, SHIFTS_SOLVED], and its `dots` with the atoms there [fields, SHIFTS_SOLVED, atoms].
+   */
+  #register(fields: Field[], leftOut?: number[]): { energies: Float32Array; shifts: Int32Array; dots: Float32Array } {
+    const [atomCount, size] = this.#tensor.shape;
+    const viewCount = fields.length * SHIFTS.length;
+    const views = viewMemory(viewCount * size);
+    const energies = new Float32Array(viewCount).map((_, view) =>
+      this.window.read(fields[Math.floor(view / SHIFTS.length)], view % SHIFTS.length, views, view * size),
+    );
+    return withTensors(() => {
+      let dots = tf.tensor2d(views, [viewCount, size]).matMul(this.#tensor, false, true);
+      if (leftOut) {
+        const sources = tf.tensor1d(range(atomCount).map((atom) => atom % this.#prototypeCount));
+        const allowed = sources.notEqual(tf.tensor3d(leftOut, [fields.length, 1, 1]));
+        dots = dots.reshape([fields.length, SHIFTS.length, atomCount]).mul(allowed).reshape(dots.shape);
+      }
+      const peaks = dots
+        .max(1)
+        .dataSync<'float32'>()
+        .map((peak, view) => peak && peak / Math.sqrt(energies[view]));
+      const shifts = new Int32Array(fields.length * SHIFTS_SOLVED);
+      for (let field = 0; field < fields.length; field++) {
+        const own = peaks.subarray(field * SHIFTS.length, (field + 1) * SHIFTS.length);
+        chooseLargest(own, shifts.subarray(field * SHIFTS_SOLVED, (field + 1) * SHIFTS_SOLVED));
+      }
+      const rows = shifts.map((shift, trial) => Math.floor(trial / SHIFTS_SOLVED) * SHIFTS.length + shift);
+      return { energies, shifts, dots: dots.gather(tf.tensor1d(rows, 'int32')).dataSync<'float32'>() };
+    });
   }
 
   /** [window samples] */

@@ -8,7 +8,7 @@ const BRIGHT_RANK = 0.9;
 const brightness = new RankCurve((rank) => Math.max((rank - BRIGHT_RANK) / (1 - BRIGHT_RANK), 0) ** 2);
 
 /** Brightness is summed in cells of 4 × 4 pixels. Speckle seldom puts more than this into one. */
-const CELL_BITS = 2;
+const CELL_SIDE = 4;
 const SPECKLE_PER_CELL = 2;
 
 /** The search starts wide, to reach a target that is well off centre, and narrows to leave out its neighbours. */
@@ -18,20 +18,15 @@ const SEARCH_SIGMAS = [24, 16, 14, 14];
 export function centreOf(levels: Levels): { x: number; y: number } {
   const { width, height, values } = levels;
   const table = brightness.table(histogramOf(levels, width >> 1, height >> 1, RANKED_REACH));
-  const columns = (width >> CELL_BITS) + 1;
-  const cells = new Float32Array(columns * ((height >> CELL_BITS) + 1));
-  for (let y = 0; y < height; y++) {
-    const row = (y >> CELL_BITS) * columns;
-    for (let x = 0; x < width; x++) cells[row + (x >> CELL_BITS)] += table[values[y * width + x]];
-  }
-
-  const side = 1 << CELL_BITS;
   const masses: { x: number; y: number; mass: number }[] = [];
-  for (let cell = 0; cell < cells.length; cell++) {
-    if (cells[cell] <= SPECKLE_PER_CELL) continue;
-    const x = (cell % columns) * side + (side - 1) / 2;
-    const y = Math.floor(cell / columns) * side + (side - 1) / 2;
-    masses.push({ x, y, mass: cells[cell] - SPECKLE_PER_CELL });
+  for (let top = 0; top + CELL_SIDE <= height; top += CELL_SIDE) {
+    for (let left = 0; left + CELL_SIDE <= width; left += CELL_SIDE) {
+      let mass = -SPECKLE_PER_CELL;
+      for (let row = 0, at = top * width + left; row < CELL_SIDE; row++, at += width) {
+        mass += table[values[at]] + table[values[at + 1]] + (table[values[at + 2]] + table[values[at + 3]]);
+      }
+      if (mass > 0) masses.push({ x: left + (CELL_SIDE - 1) / 2, y: top + (CELL_SIDE - 1) / 2, mass });
+    }
   }
 
   let centreX = (width - 1) / 2;

@@ -26,12 +26,13 @@ export function expectationOf(
 ): Expectation {
   const atoms = new Atoms(views);
   const seen = atoms.match(fields);
-  const withoutPrototype = atoms.match(fields, true);
+  const nearest = seen.map((match) => match.atoms[0] % views.chipCounts.length);
+  const withoutPrototype = atoms.match(fields, nearest);
   atoms.dispose();
 
   // Taking a chip out of a mean of n moves that mean n / (n − 1) times as far from it. Other prototypes may be nearer.
   const fits = seen.map((match, i) => {
-    const members = views.chipCounts[match.atoms[0] % views.chipCounts.length];
+    const members = views.chipCounts[nearest[i]];
     return Math.max(fitOf(match.explained) + 2 * Math.log(1 - 1 / members), fitOf(withoutPrototype[i].explained));
   });
   const lowEnergy = quantile(seen, LOW_QUANTILE, (match) => Math.log(match.energy))!;

@@ -1,11 +1,13 @@
 // A field is the form in which chips are compared: a square about the target's centre in which returns are positive,
 // shadow is negative and plain ground is near zero.
+import { range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { withTensors } from '../../tensor/scope.ts';
-import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { tf, type Tensor } from '../../tensor/tensorflow.ts';
 import { centreOf } from './centre.ts';
 import { warpOf, type Frame } from './frame.ts';
 import { histogramOf, LEVEL_COUNT, levelsOf, RankCurve, type Levels } from './levels.ts';
+import { scratch } from './scratch.ts';
 
 /** [FIELD_SIDE, FIELD_SIDE], row by row. */
 export type Field = Float32Array;
@@ -48,8 +50,8 @@ function blurMatrix(sigma: number): Float32Array {
 }
 const BLURS = [DETAIL_SIGMA, GROUND_SIGMA, BROAD_SIGMA].map(blurMatrix);
 
-/** Writes the tones about the target, at zero mean and unit variance, in rows that start `stride` apart. */
-function writeTones(levels: Levels, into: Float32Array, stride: number): void {
+/** Writes the tones about the target, at zero mean and unit variance. */
+function writeTones(levels: Levels, into: Field): void {
   const { width, height, values } = levels;
   const centre = centreOf(levels);
   const counts = histogramOf(levels, centre.x, centre.y, RANKED_REACH);
@@ -72,25 +74,24 @@ function writeTones(levels: Levels, into: Float32Array, stride: number): void {
   const top = centre.y - FIELD_REACH;
   const right = Math.min(left + FIELD_SIDE, width);
   for (let y = Math.max(top, 0); y < Math.min(top + FIELD_SIDE, height); y++) {
-    const row = (y - top) * stride - left;
+    const row = (y - top) * FIELD_SIDE - left;
     for (let x = Math.max(left, 0); x < right; x++) into[row + x] = table[values[y * width + x]];
   }
 }
 
-/** Takes and gives [rows, chips, columns], a layout in which each axis is blurred by one plain product. */
+const toneMemory = scratch(Float32Array);
+
+/** Takes and gives [chips, FIELD_SIDE, FIELD_SIDE]. */
 function suppressGround(tones: Float32Array): Float32Array {
   return withTensors(() => {
     const [detail, ground, broad] = BLURS.map((values) => {
       const matrix = tf.tensor2d(values, [FIELD_SIDE, FIELD_SIDE]);
-      return (images: Tensor2D): Tensor2D =>
-        matrix
-          .matMul(images.reshape([FIELD_SIDE, -1]))
-          .reshape<Tensor2D>([-1, FIELD_SIDE])
-          .matMul<Tensor2D>(matrix);
+      return (images: Tensor): Tensor =>
+        matrix.matMul(images.reshape([-1, FIELD_SIDE]).matMul(matrix).reshape(images.shape));
     });
-    const images = tf.tensor2d(tones, [tones.length / FIELD_SIDE, FIELD_SIDE]);
+    const images = tf.tensor3d(tones, [tones.length / FIELD_SIDE ** 2, FIELD_SIDE, FIELD_SIDE]);
     const departure = ground(images).square();
-    const kept = detail(images).mul<Tensor2D>(departure.div(departure.add(GROUND_DEPARTURE ** 2)));
+    const kept = detail(images).mul(departure.div(departure.add(GROUND_DEPARTURE ** 2)));
     return kept.sub(broad(kept).mul(BROAD_SHARE)).dataSync<'float32'>();
   });
 }
@@ -118,21 +119,15 @@ function withShadowStretched(field: Field, stretch: number): Field {
 
 /** Each chip's field in a class's geometry. A blank chip's is all zeros. */
 export function fieldsOf(chips: Chip[], frame: Frame): Field[] {
-  const fields: Field[] = [];
-  for (let first = 0; first < chips.length; first += BATCH_CHIPS) {
+  const fieldAt = (all: Float32Array, i: number): Field => all.subarray(i * FIELD_SIDE ** 2, (i + 1) * FIELD_SIDE ** 2);
+  return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
     const batch = chips.slice(first, first + BATCH_CHIPS);
     const warps = batch.map((chip) => warpOf(chip.geometry, frame));
-    const stride = batch.length * FIELD_SIDE;
-    const tones = new Float32Array(FIELD_SIDE * stride);
-    batch.forEach((chip, i) => writeTones(levelsOf(chip, warps[i]), tones.subarray(i * FIELD_SIDE), stride));
-    const suppressed = suppressGround(tones);
-    warps.forEach(({ shadow }, i) => {
-      const field = emptyField();
-      for (let y = 0, from = i * FIELD_SIDE; y < FIELD_SIDE; y++, from += stride) {
-        field.set(suppressed.subarray(from, from + FIELD_SIDE), y * FIELD_SIDE);
-      }
-      fields.push(shadow === 1 ? field : withShadowStretched(field, shadow));
-    });
-  }
-  return fields;
+    const tones = toneMemory(batch.length * FIELD_SIDE ** 2).fill(0);
+    batch.forEach((chip, i) => writeTones(levelsOf(chip, warps[i]), fieldAt(tones, i)));
+    const fields = suppressGround(tones);
+    return warps.map(({ shadow }, i) =>
+      shadow === 1 ? fieldAt(fields, i) : withShadowStretched(fieldAt(fields, i), shadow),
+    );
+  });
 }

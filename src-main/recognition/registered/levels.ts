@@ -1,18 +1,22 @@
 // Brings a chip to a class's orientation and spacing. Only the order of its values is used, here and from here on,
 // so gain, gamma, decibels and any other rising stretch give the same result.
-import { bisectLeft } from 'd3-array';
+import { count } from 'd3-array';
 import { ASSUMED_GEOMETRY } from '../../../src-preload/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
-import { amplitudeOf } from '../../imagery/pixels.ts';
+import { amplitudeOf, type Samples } from '../../imagery/pixels.ts';
 import type { Warp } from './frame.ts';
+import { scratch } from './scratch.ts';
 
 export const LEVEL_COUNT = 256;
 export const NODATA = LEVEL_COUNT;
 
-/** Row by row with the radar at the bottom: levels that rise with brightness, or NODATA. */
-export interface Levels {
+interface Size {
   width: number;
   height: number;
+}
+
+/** Row by row with the radar at the bottom: levels that rise with brightness, or NODATA. */
+export interface Levels extends Size {
   values: Uint16Array;
 }
 
@@ -24,6 +28,8 @@ const SORTED_PIXELS = 4096;
 
 /** Levels are even steps of Rayleigh amplitude up to this, which the brightest of the sorted pixels reaches. */
 const TOP_AMPLITUDE = Math.sqrt(Math.log(SORTED_PIXELS));
+
+const levelMemory = scratch(Uint16Array);
 
 /** Where in a chip's samples the top left pixel lies once the radar is at the bottom, and the steps from there. */
 function orientationOf({ width, height, geometry }: Chip): Record<'origin' | 'right' | 'down', number> {
@@ -40,17 +46,13 @@ function orientationOf({ width, height, geometry }: Chip): Record<'origin' | 'ri
 }
 
 /** Copies the oriented middle of `samples`, `width` by `height`, into `into`. */
-function middleOf<Into extends Uint16Array | Float32Array>(
-  chip: Chip,
-  samples: ArrayLike<number>,
-  { width, height }: Pick<Levels, 'width' | 'height'>,
-  into: Into,
-): Into {
+function middleOf<Into extends Samples>(chip: Chip, samples: Samples, { width, height }: Size, into: Into): Into {
   const { origin, right, down } = orientationOf(chip);
   const [across, along] = orientedSize(chip);
   const corner = origin + ((across - width) >> 1) * right + ((along - height) >> 1) * down;
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0, from = corner + y * down; x < width; x++, from += right) into[to++] = samples[from];
+  for (let y = 0, start = corner; y < height; y++, start += down) {
+    if (right === 1) into.set(samples.subarray(start, start + width), y * width);
+    else for (let x = 0; x < width; x++) into[y * width + x] = samples[start + x * right];
   }
   return into;
 }
@@ -60,26 +62,33 @@ function orientedSize({ width, height, geometry: { rangeDirection } }: Chip): [n
 }
 
 function quantised(samples: Float32Array): Uint16Array {
-  const valid = samples.filter((value) => !Number.isNaN(value));
-  const step = Math.max(valid.length / SORTED_PIXELS, 1);
-  const sorted = new Float32Array(valid.length / step).map((_, index) => valid[Math.floor(index * step)]).sort();
+  const isValid = (value: number): boolean => !Number.isNaN(value);
+  const step = Math.max(count(samples) / SORTED_PIXELS, 1);
+  const sorted = new Float32Array(samples.length / step)
+    .map((_, index) => samples[Math.floor(index * step)])
+    .filter(isValid)
+    .sort();
   const edges = new Float32Array(LEVEL_COUNT - 1).map((_, level) => {
     const share = 1 - Math.exp(-((((level + 1) / LEVEL_COUNT) * TOP_AMPLITUDE) ** 2));
     return sorted[Math.floor(share * sorted.length)];
   });
-  const levels = new Uint16Array(samples.length);
-  for (let i = 0; i < samples.length; i++)
-    levels[i] = Number.isNaN(samples[i]) ? NODATA : bisectLeft(edges, samples[i]);
+  const levels = levelMemory(samples.length);
+  for (let i = 0; i < samples.length; i++) {
+    // A binary search without branches: noise defeats the processor's prediction of them.
+    let level = 0;
+    for (let half = LEVEL_COUNT >> 1; half > 0; half >>= 1) level += half * +(edges[level + half - 1] < samples[i]);
+    levels[i] = isValid(samples[i]) ? level : NODATA;
+  }
   return levels;
 }
 
 /** Resamples each row with a tent `step` pixels wide or more, and transposes, so that two calls do both axes. */
 function resampledAndTransposed({ width, height, values }: Levels, step: number): Levels {
-  const count = Math.max(Math.min(Math.floor(width / step), SEARCH_SIDE), 1);
+  const length = Math.max(Math.min(Math.floor(width / step), SEARCH_SIDE), 1);
   const reach = Math.max(step, 1);
-  const result = new Uint16Array(count * height);
-  for (let x = 0; x < count; x++) {
-    const centre = (width - 1) / 2 + (x - (count - 1) / 2) * step;
+  const result = new Uint16Array(length * height);
+  for (let x = 0; x < length; x++) {
+    const centre = (width - 1) / 2 + (x - (length - 1) / 2) * step;
     const first = Math.max(Math.ceil(centre - reach), 0);
     const last = Math.min(Math.floor(centre + reach), width - 1);
     for (let y = 0; y < height; y++) {
@@ -94,9 +103,10 @@ function resampledAndTransposed({ width, height, values }: Levels, step: number)
       result[x * height + y] = total > 0 ? sum / total + 0.5 : NODATA;
     }
   }
-  return { width: height, height: count, values: result };
+  return { width: height, height: length, values: result };
 }
 
+/** The result holds only until the next call. */
 export function levelsOf(chip: Chip, { crossRange, range }: Warp): Levels {
   const [across, along] = orientedSize(chip);
   const width = Math.min(across, Math.ceil(SEARCH_SIDE * crossRange));
@@ -104,11 +114,10 @@ export function levelsOf(chip: Chip, { crossRange, range }: Warp): Levels {
   const size = { width, height };
   const sameSpacing = crossRange === 1 && range === 1;
   if (sameSpacing && chip.values instanceof Uint8Array && !chip.imaginary) {
-    return { ...size, values: middleOf(chip, chip.values, size, new Uint16Array(width * height)) };
+    return { ...size, values: middleOf(chip, chip.values, size, levelMemory(width * height)) };
   }
 
-  const floats = (samples: ArrayLike<number>): Float32Array =>
-    middleOf(chip, samples, size, new Float32Array(width * height));
+  const floats = (samples: Samples): Float32Array => middleOf(chip, samples, size, new Float32Array(width * height));
   const middle = { ...size, values: floats(chip.values), imaginary: chip.imaginary && floats(chip.imaginary) };
   const levels = { ...size, values: quantised(amplitudeOf(middle)) };
   return sameSpacing ? levels : resampledAndTransposed(resampledAndTransposed(levels, crossRange), range);
