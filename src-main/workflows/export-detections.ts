@@ -4,8 +4,11 @@ import { csvOf } from '../csv.ts';
 import { UserError } from '../errors.ts';
 import { geoJsonOf } from '../imagery/annotations/geojson.ts';
 
+/** What the analyst made of a detection in a project. */
+type Review = Record<'decision' | 'analystLabel', string | null>;
+
 /** A detection with its scene and its answer, flat. */
-export type DetectionRow = { path: string } & Omit<Detection, 'answer'> & Partial<Answer>;
+export type DetectionRow = { path: string } & Omit<Detection, 'answer'> & Partial<Answer> & Partial<Review>;
 
 const COLUMNS = ['path', 'x0', 'y0', 'x1', 'y1', 'strength', 'lon', 'lat', 'label', 'best', 'known', 'confidence'];
 
@@ -18,7 +21,11 @@ const columnsOf = ({ box: [x0, y0, x1, y1], ...row }: DetectionRow): Record<stri
 });
 
 const writers: Partial<Record<string, (rows: DetectionRow[]) => string>> = {
-  '.csv': (rows) => csvOf(COLUMNS, rows.map(columnsOf)),
+  '.csv': (rows) =>
+    csvOf(
+      rows.some(({ decision }) => decision) ? [...COLUMNS, 'decision', 'analystLabel'] : COLUMNS,
+      rows.map(columnsOf),
+    ),
   '.geojson': (rows) =>
     geoJsonOf(
       rows.map(({ lon, lat, ...row }) => ({

@@ -18,7 +18,7 @@ export function greyImage(width: number, height: number, grey: Uint8Array | Uint
   return { width, height, grey: Buffer.from(grey.buffer, grey.byteOffset, grey.length).toString('base64') };
 }
 
-function pictureOf(chip: Chip): GreyImage {
+export function pictureOf(chip: Chip): GreyImage {
   return greyImage(chip.width, chip.height, greyOf(chip, chip.geometry.scale));
 }
 

@@ -1,6 +1,5 @@
 // The viewer's worker tasks.
 import type { Box } from '../../../src-preload/terms.ts';
-import { readChip, regionAround, type Chip } from '../chip.ts';
 import { withRaster, type RasterSource } from '../held-open.ts';
 import { amplitudeOf } from '../pixels.ts';
 import type { LonLat, RasterInfo, Region } from '../raster.ts';
@@ -53,10 +52,8 @@ export function readPixel({ source, x, y }: On<{ x: number; y: number }>): Promi
   });
 }
 
-export function cutChips({ source, boxes }: On<{ boxes: Box[] }>): Promise<Chip[]> {
-  return withRaster(source, async (raster) => {
-    const chips: Chip[] = [];
-    for (const box of boxes) chips.push(await readChip(raster, regionAround(box)));
-    return chips;
-  });
-}
+/** Empty where the scene has no positions. */
+export const locateCentres = ({ source, boxes }: On<{ boxes: Box[] }>): Promise<LonLat[]> =>
+  withRaster(source, ({ locate }) =>
+    locate ? boxes.map(([x0, y0, x1, y1]) => locate((x0 + x1) / 2, (y0 + y1) / 2)) : [],
+  );
