@@ -1,15 +1,24 @@
 <!-- @component A list of chips to look through and label: grid, actions and inspector. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { onMount, type Snippet } from 'svelte';
   import Grid from './Grid.svelte';
   import Inspector from './Inspector.svelte';
   import { Selection } from './selection.svelte.ts';
   import SelectionBar from './SelectionBar.svelte';
 
-  let { ids, empty }: { ids: number[]; empty: Snippet } = $props();
+  interface Props {
+    ids: number[];
+    empty: Snippet;
+    /** Starts with the first chip selected. */
+    primed?: boolean;
+  }
+
+  let { ids, empty, primed = false }: Props = $props();
 
   const selection = new Selection(() => ids);
   const inspected = $derived(ids[selection.cursor]);
+
+  onMount(() => primed && selection.only(0));
 </script>
 
 {#if ids.length === 0}

@@ -17,7 +17,7 @@
   {#if listed.error}
     <EmptyState title="The chips could not be listed" text={listed.error} />
   {:else if listed.value}
-    <Browser ids={listed.value}>
+    <Browser ids={listed.value} primed>
       {#snippet empty()}
         <EmptyState
           title="No chips here"

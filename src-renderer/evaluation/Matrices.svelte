@@ -12,16 +12,21 @@
 
   /** Past this many classes a matrix no longer fits a small screen, so it starts with those that have errors. */
   const MANY_CLASSES = 20;
+  const GAP_PX = 20;
 
   let { title, evaluation, live }: { title: string; evaluation: Evaluation; live: Evaluation | null } = $props();
 
   let view = $state<'both' | 'difference'>('both');
   let errorsOnly = $state(true);
+  let width = $state(0);
 
   const { classes } = $derived(evaluation);
   const confused = $derived(confusedClasses(live ? [evaluation, live] : [evaluation]));
   const canNarrow = $derived(classes.length > MANY_CLASSES && confused.length > 0 && confused.length < classes.length);
   const rows = $derived(canNarrow && errorsOnly ? confused : [...classes.keys()]);
+  /** Names and recall, and the smallest cells that hold their numbers. */
+  const leastPx = $derived(Math.max(340, 158 + (rows.length + 1) * 24));
+  const allFit = $derived(width >= 3 * leastPx + 2 * GAP_PX);
   const titled = $derived([...(live ? [{ title: `Live v${live.version}`, of: live }] : []), { title, of: evaluation }]);
 
   function open(of: Evaluation, row: number, column: number): void {
@@ -41,8 +46,7 @@
         <input type="checkbox" bind:checked={errorsOnly} />Only the {confused.length} of {classes.length} classes with errors
       </label>
     {/if}
-    {#if live}
-      <Segmented
+    {#if live && !allFit}<Segmented
         label="Matrices"
         options={[
           ['both', 'Side by side'],
@@ -60,23 +64,8 @@
       bind:value={preferences.rowShares}
     />
   </div>
-  <div class="matrices" style:--least="{170 + (rows.length + 1) * 24}px">
-    {#if live && view === 'difference'}
-      <figure>
-        <figcaption>
-          {title} minus live v{live.version} <span class="muted">Blue is better, orange worse.</span>
-        </figcaption>
-        <Matrix
-          title="Difference"
-          {evaluation}
-          {rows}
-          cells={differenceOf(evaluation, live, preferences.rowShares)}
-          margins={false}
-          onopen={(row, column) =>
-            open(evaluation.counts[row][column] < live.counts[row][column] ? live : evaluation, row, column)}
-        />
-      </figure>
-    {:else}
+  <div class="matrices" style:--least="{leastPx}px" style:column-gap="{GAP_PX}px" bind:clientWidth={width}>
+    {#if allFit || !live || view === 'both'}
       {#each titled as { title, of } (title)}
         <figure>
           {#if live}<figcaption>{title}</figcaption>{/if}
@@ -91,6 +80,20 @@
         </figure>
       {/each}
     {/if}
+    {#if live && (allFit || view === 'difference')}
+      <figure>
+        <figcaption>Candidate minus live <span class="muted">Blue is better, orange worse.</span></figcaption>
+        <Matrix
+          title="Difference"
+          {evaluation}
+          {rows}
+          cells={differenceOf(evaluation, live, preferences.rowShares)}
+          margins={false}
+          onopen={(row, column) =>
+            open(evaluation.counts[row][column] < live.counts[row][column] ? live : evaluation, row, column)}
+        />
+      </figure>
+    {/if}
   </div>
   <p class="muted small">
     Columns are the model's answers. Click a cell to see its chips.
@@ -102,7 +105,7 @@
   .matrices {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(min(100%, var(--least)), 1fr));
-    gap: 16px 20px;
+    row-gap: 16px;
   }
   figcaption {
     margin-bottom: 6px;

@@ -12,12 +12,13 @@
   import StaleNotice from '../evaluation/StaleNotice.svelte';
   import ChangedChips from './ChangedChips.svelte';
   import { approve, isStale, reject } from './decisions.ts';
-  import LossCurves from './LossCurves.svelte';
+  import LossCurve from './LossCurve.svelte';
 
   let { review, children }: { review: Review; children: Snippet } = $props();
 
   const { summary, evaluation, live, concerns, outdated, broken, mended } = $derived(review);
   const stale = $derived(isStale(review));
+  const curves = $derived(review.learned.filter(({ lossCurve }) => lossCurve.length > 1));
   const title = $derived(`Candidate v${summary.version}`);
 
   useShortcuts('Reviewing', [
@@ -64,13 +65,34 @@
   {/if}
   <Headlines {evaluation} {live}>
     {#if live}
-      <Figure title="Right to wrong" value={count(broken.length)}>chips that live names rightly</Figure>
-      <Figure title="Wrong to right" value={count(mended.length)}>chips that live misses</Figure>
+      <Figure title="Right to wrong" value={count(broken.length)}>test chips, against live</Figure>
+      <Figure title="Wrong to right" value={count(mended.length)}>test chips, against live</Figure>
     {/if}
   </Headlines>
   <Matrices {title} {evaluation} {live} />
   <ClassTable {evaluation} {live} />
   <ChangedChips title="Went from right to wrong" ids={broken} />
   <ChangedChips title="Went from wrong to right" ids={mended} />
-  <LossCurves learned={review.learned} />
+  {#if curves.length > 0}
+    <section class="panel stack">
+      <h3>Loss after each round</h3>
+      <div class="curves">
+        {#each curves as { id, name, lossCurve } (id)}<LossCurve {name} losses={lossCurve} />{/each}
+      </div>
+    </section>
+  {/if}
 </div>
+
+<style>
+  ul {
+    columns: 400px;
+  }
+  li {
+    break-inside: avoid;
+  }
+  .curves {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(190px, 1fr));
+    gap: 14px 20px;
+  }
+</style>

@@ -82,11 +82,12 @@ async function teachAFifthVehicle(page: Page, scratch: string, importFolder: (pa
       );
     }
 
-    await button(page, 'Difference').click();
+    // A wide window shows the difference unasked.
+    if (await matrix('Difference').isHidden()) await button(page, 'Difference').click();
     const gain = matrix('Difference').getByRole('gridcell', { name: `${newName} called ${newName}:` });
     await expect(gain).toHaveText(`+${recognised}`);
     await gain.click();
-    await expect(figure('Selection')).toContainText(`${recognised} chips`);
+    await expect(figure('Selection')).toContainText(`1 of ${recognised} selected`);
     await expect(tiles(page).first()).toContainText(newName);
     await expect(page.getByRole('region', { name: 'Inspector' })).toContainText(found);
     await button(page, 'Close').click();

@@ -37,7 +37,7 @@ test('a mended label makes the review stale, and a concern needs a reason', asyn
   for (const key of ['ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
   await expect(page.getByRole('dialog', { name: 'Barge called Barge by v2' })).toBeVisible();
   await expect(tiles(page).first()).toContainText('Barge');
-  for (const key of ['Home', '1']) await page.keyboard.press(key);
+  await page.keyboard.press('1');
   await expect(tiles(page).first()).toContainText('Anvil');
   await button(page, 'Close').click();
 
