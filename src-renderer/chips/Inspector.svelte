@@ -8,6 +8,7 @@
   import { fileName } from '../core/format.ts';
   import { query } from '../core/query.svelte.ts';
   import { status } from '../core/status.svelte.ts';
+  import ChipScatterers from '../scattering/ChipScatterers.svelte';
   import ChipFacts from './ChipFacts.svelte';
   import ModelAnswer from './ModelAnswer.svelte';
 
@@ -29,7 +30,9 @@
         {#if label}<ClassName name={label.name} />{:else}<span class="muted">No label</span>{/if}
         {#if chip.role}<span class="badge">{chip.role}</span>{/if}
       </div>
-      <div class="picture"><GreyImage image={chip.image} alt="The whole chip" /></div>
+      <ChipScatterers chipId={chip.id} complex={chip.complex}>
+        <div class="picture"><GreyImage image={chip.image} alt="The whole chip" /></div>
+      </ChipScatterers>
     </section>
     {#if status.project?.live}<ModelAnswer {chip} />{/if}
     <ChipFacts {chip} />

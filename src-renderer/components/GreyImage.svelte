@@ -1,24 +1,30 @@
-<!-- @component A grey image, as wide as its container. Without `alt` it is decoration. -->
-<script lang="ts">
+<!-- @component A grey image that fits its container. Without `alt` it is decoration. -->
+<script lang="ts" module>
   import type { GreyImage } from '../../src-preload/contract/chips.ts';
 
-  let { image, alt }: { image: GreyImage; alt?: string } = $props();
+  // One canvas serves every image. A canvas in the page is a layer of its own, and hundreds make scrolling stutter.
+  const canvas = document.createElement('canvas');
+  const context = canvas.getContext('2d', { willReadFrequently: true, alpha: false });
 
-  function draw(canvas: HTMLCanvasElement): void {
-    const grey = atob(image.grey);
-    const data = new ImageData(image.width, image.height);
+  function addressOf({ width, height, grey }: GreyImage): string {
+    const levels = atob(grey);
+    const data = new ImageData(width, height);
     const pixels = new Uint32Array(data.data.buffer);
-    for (let i = 0; i < pixels.length; i++) pixels[i] = 0xff000000 | (grey.charCodeAt(i) * 0x010101);
-    [canvas.width, canvas.height] = [image.width, image.height];
-    // A canvas in main memory: a grid holds hundreds, and each would otherwise be a layer on the GPU.
-    canvas.getContext('2d', { willReadFrequently: true })?.putImageData(data, 0, 0);
+    for (let i = 0; i < pixels.length; i++) pixels[i] = 0xff000000 | (levels.charCodeAt(i) * 0x010101);
+    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+    context?.putImageData(data, 0, 0);
+    return canvas.toDataURL();
   }
 </script>
 
-<canvas role={alt ? 'img' : undefined} aria-label={alt} {@attach draw}></canvas>
+<script lang="ts">
+  let { image, alt = '' }: { image: GreyImage; alt?: string } = $props();
+</script>
+
+<img src={addressOf(image)} {alt} draggable="false" />
 
 <style>
-  canvas {
+  img {
     display: block;
     width: 100%;
     height: 100%;

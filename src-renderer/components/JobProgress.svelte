@@ -10,7 +10,9 @@
 
 {#each status.jobs as job (job.id)}
   <div class={['row small', { stacked }]}>
-    <span class="truncate">{job.title} <span class="muted">{job.stage}</span></span>
+    <span class="truncate">
+      {job.title} <span class="muted">{job.title.startsWith(job.stage) ? '' : job.stage}</span>
+    </span>
     {#if job.fraction === undefined}
       <progress aria-label={job.title}></progress>
     {:else}

@@ -68,7 +68,7 @@
         {#if shown.parent !== null}while v{shown.parent} was live{/if}
       </dd>
       <dt>Method</dt>
-      <dd>{shown.method} <span class="muted small">{settings.join(' · ')}</span></dd>
+      <dd>{shown.method} <span class="muted small">{settings.map((setting) => ` · ${setting}`).join('')}</span></dd>
     </dl>
   </section>
   {#if evaluation.stale}<StaleNotice {version} />{/if}

@@ -5,6 +5,7 @@
   import { runShortcut } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { messageOf } from '../core/toasts.svelte.ts';
+  import Guide from '../demo/Guide.svelte';
   import { workspaces } from '../workspaces.ts';
   import { useCommands } from './commands.ts';
   import DropZone from './DropZone.svelte';
@@ -42,6 +43,7 @@
     <Rail />
     <main>
       <h1 class="visually-hidden">{workspace.title}</h1>
+      {#if status.project?.simulated}<Guide />{/if}
       {#key `${workspace.title} ${status.projectPath}`}
         <svelte:boundary onerror={reportError}>
           {#await workspace.load() then { default: View }}

@@ -11,7 +11,7 @@
   const keysOf = ({ keys, shown }: Shortcut): string[] =>
     (shown ?? [keys].flat()[0])
       .replace('$mod', modifier)
-      .replaceAll(/\[\w+\]\+|Digit|Key|Arrow/g, '')
+      .replaceAll(/\[\w+\]\+|(Digit|Key|Arrow)(?=[A-Z\d])/g, '')
       .split(/\+(?=.)/)
       .map((key) => key[0].toUpperCase() + key.slice(1));
 </script>

@@ -5,6 +5,7 @@
   import { counted } from '../core/format.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { status } from '../core/status.svelte.ts';
+  import { guide } from '../demo/state.svelte.ts';
   import DoctorDialog from './DoctorDialog.svelte';
 
   const { project, compute } = $derived(status);
@@ -18,6 +19,15 @@
 
 <footer class="row small">
   <span class="truncate muted" title={project?.path}>{project?.name ?? 'No project'}</span>
+  {#if project?.simulated}
+    <button
+      class="quiet"
+      title="None of this imagery is real. Click for the guide."
+      onclick={() => (guide().shown = true)}
+    >
+      <span class="badge warn">Simulated</span>
+    </button>
+  {/if}
   {#if project}
     <button class="quiet" onclick={() => goTo(project.live ? 'models' : 'update')}>
       <span class={['light', { on: project.live }]}></span>

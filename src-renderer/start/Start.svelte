@@ -3,6 +3,7 @@
   import { bridge } from '../core/api.ts';
   import { status } from '../core/status.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
+  import DemoOffer from '../demo/DemoOffer.svelte';
   import { commands } from '../shell/commands.ts';
   import { chooseImport } from './actions.ts';
   import NextSteps from './NextSteps.svelte';
@@ -36,6 +37,7 @@
           <button onclick={() => attempt(() => chooseImport('files'))}>Import files…</button>
         </div>
       </section>
+      {#if !status.project?.simulated}<DemoOffer />{/if}
     </div>
     <RecentProjects />
   </div>

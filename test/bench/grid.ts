@@ -24,7 +24,7 @@ async function answerMs(page: Page, act: () => Promise<void>, place: number, tex
   });
   const shown = page.waitForFunction(
     ({ place, text }) =>
-      document.querySelector(`[aria-posinset="${place}"]:has(canvas)`)?.textContent.includes(text) &&
+      document.querySelector(`[aria-posinset="${place}"]:has(img)`)?.textContent.includes(text) &&
       performance.now() - performance.getEntriesByName('input').at(-1)!.startTime,
     { place, text },
   );

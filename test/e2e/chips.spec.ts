@@ -18,7 +18,7 @@ test('chips are selected by pointer and keys, labelled by keys, and undone', asy
     expect(await tiles(page).count()).toBeLessThan(100);
     await page.keyboard.press('End');
     await expect(tile(299)).toBeInViewport({ ratio: 1 });
-    await expect(tile(299).locator('canvas')).toBeVisible();
+    await expect(tile(299).locator('img')).toBeVisible();
     await page.keyboard.press('Home');
   });
 
