@@ -139,3 +139,10 @@ export type Scattering = z.infer<typeof Scattering>;
 /** `csv` and `geojson` make one file. The others make a folder, with the images in it. */
 export const LabelFormat = z.enum(['folders', 'voc', 'coco', 'yolo', 'dota', 'csv', 'geojson']);
 export type LabelFormat = z.infer<typeof LabelFormat>;
+
+/** A network's training so far. Each point holds the means over the steps since the one before. */
+export const TrainingCurves = z.object({
+  steps: z.int(),
+  points: z.array(z.object({ step: z.int(), loss: z.number(), accuracy: z.number() })),
+});
+export type TrainingCurves = z.infer<typeof TrainingCurves>;

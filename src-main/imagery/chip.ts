@@ -7,6 +7,8 @@ import type { RadarParameters, Raster, RasterInfo, Region } from './raster.ts';
 export interface Chip extends Pixels {
   geometry: Geometry;
   radar?: RadarParameters;
+  /** Its `scatteringMap`, where that has been fitted already. */
+  scatteringMap?: Float32Array;
 }
 
 /** A longer side makes an image a scene, from which chips are cut. */

@@ -1,6 +1,7 @@
 // The entry point of the compute process.
 import { createBirpc } from 'birpc';
 import { computeTasks, type ComputeName } from './compute-tasks.ts';
+import type { Job } from './job.ts';
 import { outcomeOf, type Outcome } from './outcome.ts';
 
 export interface ComputeCalls {
@@ -8,7 +9,7 @@ export interface ComputeCalls {
 }
 
 export interface OwnerCalls {
-  report(callId: number, stage: string, fraction?: number): void;
+  report(callId: number, ...progress: Parameters<Job['report']>): void;
 }
 
 const owner = createBirpc<OwnerCalls, ComputeCalls>(
@@ -16,7 +17,8 @@ const owner = createBirpc<OwnerCalls, ComputeCalls>(
     run: (callId, name, input) =>
       outcomeOf<unknown>(async () => {
         const task = await computeTasks[name]();
-        return task(input as never, (stage, fraction) => void owner.report(callId, stage, fraction));
+        const report: Job['report'] = (...progress) => void owner.report(callId, ...progress);
+        return task(input as never, report);
       }),
   },
   {

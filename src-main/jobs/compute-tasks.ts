@@ -7,9 +7,12 @@ import type { Job } from './job.ts';
 export const computeTasks = {
   device: async () => (await import('../tensor/kernels.ts')).computeDevice,
   learnClass: async () => (await import('./recognition-tasks.ts')).learnClass,
+  learnExtractor: async () => (await import('./extractor-task.ts')).learnExtractor,
+  learnHeads: async () => (await import('./recognition-tasks.ts')).learnHeads,
   loadModel: async () => (await import('./recognition-tasks.ts')).loadModel,
   predict: async () => (await import('./recognition-tasks.ts')).predict,
   explain: async () => (await import('./recognition-tasks.ts')).explain,
+  locate: async () => (await import('./recognition-tasks.ts')).locate,
   experiment: async () => (await import('../evaluation/experiments/run.ts')).runExperiments,
 } satisfies Record<string, () => Promise<(input: never, report: Job['report']) => unknown>>;
 

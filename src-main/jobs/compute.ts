@@ -100,7 +100,7 @@ export class Compute {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     const calls = createBirpc<ComputeCalls, OwnerCalls>(
-      { report: (callId, stage, fraction) => this.#jobs.get(callId)?.report(stage, fraction) },
+      { report: (callId, ...progress) => this.#jobs.get(callId)?.report(...progress) },
       {
         // A failed send means that the process has ended, which is dealt with below.
         post: (message: Serializable) => child.send(message, () => undefined),

@@ -24,8 +24,8 @@ export class JobList {
   async run<Result>(title: string, work: (job: Job) => Promise<Result>): Promise<Result> {
     const state: RunningJob = { id: this.#nextId++, title, stage: 'Starting' };
     const controller = new AbortController();
-    const report = (stage: string, fraction?: number): void => {
-      Object.assign(state, { stage, fraction });
+    const report: Job['report'] = (stage, fraction, curves) => {
+      Object.assign(state, { stage, fraction, curves });
       this.#onChange();
     };
     const ended = work({ signal: controller.signal, report });

@@ -4,8 +4,8 @@ import { open } from 'node:fs/promises';
 import * as z from 'zod';
 import { ClassName, Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
-import { completeSettings } from './methods.ts';
-import { partFrom, type Model } from './model.ts';
+import { completeSettings, methodNamed } from './methods.ts';
+import { extractorFrom, partFrom, type Model, type StoredPart } from './model.ts';
 
 // A file is this mark, its format version in four big-endian bytes, the SHA-256 of the rest, and then one CBOR record.
 const MARK = Buffer.from('TRIMODEL');
@@ -24,21 +24,25 @@ const Provenance = z.object({
 });
 export type Provenance = z.infer<typeof Provenance>;
 
+const Learned = z.object({ chipHashes: z.array(z.string()), data: z.instanceof(Uint8Array) });
+
 const Body = z.object({
   provenance: Provenance,
   method: z.string(),
   settings: Settings,
+  extractor: Learned.optional(),
   classes: z
-    .array(z.object({ name: ClassName, chipHashes: z.array(z.string()), data: z.instanceof(Uint8Array) }))
+    .array(Learned.extend({ name: ClassName, head: z.instanceof(Uint8Array).optional() }))
     .min(1)
     .refine((classes) => new Set(classes.map(({ name }) => name)).size === classes.length),
 });
 
 const checksumOf = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
 
-export function encodeModelFile({ method, settings, classes }: Model, provenance: Provenance): Buffer {
-  const stored = classes.map(({ name, part }) => ({ name, chipHashes: part.chipHashes, data: part.data() }));
-  const body = encode({ provenance, method, settings, classes: stored });
+export function encodeModelFile({ method, settings, extractor, classes }: Model, provenance: Provenance): Buffer {
+  const learned = (part: StoredPart): object => ({ chipHashes: part.chipHashes, data: part.data() });
+  const stored = classes.map(({ name, part, head }) => ({ name, head, ...learned(part) }));
+  const body = encode({ provenance, method, settings, extractor: extractor && learned(extractor), classes: stored });
   const version = Buffer.alloc(4);
   version.writeUInt32BE(FORMAT_VERSION);
   return Buffer.concat([MARK, version, checksumOf(body), body]);
@@ -68,11 +72,14 @@ export async function readModelFile(path: string): Promise<Model & { provenance:
   const bytes = (await file.readFile()).subarray(BODY_START);
   const body = version > 0 && checksumOf(bytes).equals(head.subarray(CHECKSUM_START)) && parseBody(bytes);
   if (!body) throw refusal('is damaged or incomplete. Copy or export it again');
+  if (methodNamed(body.method).hasExtractor && !body.extractor) throw refusal('lacks its extractor. Export it again');
   return {
     ...body,
     settings: completeSettings(body.method, body.settings),
-    classes: body.classes.map(({ name, chipHashes, data }) => ({
+    extractor: body.extractor && extractorFrom(body.extractor.data, body.extractor.chipHashes, null),
+    classes: body.classes.map(({ name, head, chipHashes, data }) => ({
       name,
+      head,
       part: partFrom(data, { chipHashes, recipe: null, base: null }),
     })),
   };

@@ -13,13 +13,27 @@ export interface StoredPart {
   data(): Uint8Array;
 }
 
+export interface ModelClass {
+  name: string;
+  part: StoredPart;
+  /** Its `Head` as CBOR, for a method that has them. It holds only beside the other classes of this very model. */
+  head?: Uint8Array;
+}
+
 /** A model, wherever it is kept. */
 export interface Model {
   method: string;
   settings: Settings;
-  classes: { name: string; part: StoredPart }[];
+  /** What every part was learned through, for a method that has one. */
+  extractor?: StoredPart;
+  classes: ModelClass[];
 }
 
 export function partFrom(data: Uint8Array, origin: Pick<StoredPart, 'chipHashes' | 'recipe' | 'base'>): StoredPart {
   return { ...origin, hash: digest(data, JSON.stringify([origin.chipHashes, origin.recipe])), data: () => data };
+}
+
+/** An extractor's hash leaves out its recipe, so that it is known again when it comes back in a model file. */
+export function extractorFrom(data: Uint8Array, chipHashes: string[], recipe: string | null): StoredPart {
+  return { ...partFrom(data, { chipHashes, recipe: null, base: null }), recipe };
 }

@@ -6,9 +6,6 @@ import { amplitudeOf, type Pixels, type Samples } from '../imagery/pixels.ts';
 import type { Region } from '../imagery/raster.ts';
 import { extractScatterers, type Extraction } from './extract.ts';
 
-/** Raised whenever the same chip would give other centres, so that those in a project's cache are made again. */
-export const EXTRACTOR_VERSION = 1;
-
 /** The part of a chip that holds data: one that was cut at a scene's edge is padded with NaN. */
 function regionWithData({ width, height, values }: Chip): Region {
   const first = Math.max(

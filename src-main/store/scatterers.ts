@@ -1,3 +1,4 @@
+import { inflateSync } from 'node:zlib';
 import type { Scattering } from '../../src-preload/terms.ts';
 import { IN_LIST, Queries } from './database.ts';
 
@@ -28,7 +29,8 @@ export class Scatterers extends Queries {
     ) as StoredFit['found'];
   }
 
-  map(chipId: number): Uint8Array {
-    return this.sql.column<Uint8Array>('SELECT map FROM scatterers WHERE chip_id = ?', chipId)[0];
+  map(chipId: number): Float32Array {
+    const [deflated] = this.sql.column<Uint8Array>('SELECT map FROM scatterers WHERE chip_id = ?', chipId);
+    return new Float32Array(new Uint8Array(inflateSync(deflated)).buffer);
   }
 }

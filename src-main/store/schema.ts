@@ -94,7 +94,7 @@ const firstFormat = `
     PRIMARY KEY (step_id, detection_id)
   ) STRICT, WITHOUT ROWID;
 
-  -- What was learned about one class. Versions share the parts that did not change.
+  -- What was learned about one class, or an extractor. Versions share the parts that did not change.
   CREATE TABLE parts (
     hash TEXT PRIMARY KEY,
     recipe TEXT, -- a digest of all that it was learned from; null if it came in a model file
@@ -110,6 +110,7 @@ const firstFormat = `
     parent INTEGER REFERENCES versions, -- the version that was live when this one was made
     method TEXT NOT NULL,
     settings TEXT NOT NULL, -- JSON
+    extractor TEXT REFERENCES parts, -- the network that its classes share, for a method that has one
     created_at TEXT NOT NULL,
     learn_seconds REAL NOT NULL,
     imported_from TEXT
@@ -120,6 +121,7 @@ const firstFormat = `
     version INTEGER REFERENCES versions,
     class_id INTEGER REFERENCES classes,
     part TEXT NOT NULL REFERENCES parts,
+    head BLOB, -- CBOR: its weights in a classifier over this version's classes, for a method that has one
     PRIMARY KEY (version, class_id)
   ) STRICT, WITHOUT ROWID;
 
@@ -179,7 +181,7 @@ const firstFormat = `
   ) STRICT;
   CREATE INDEX history_by_version ON history (version);
 
-  ${forbid('versions', 'UPDATE OF id, parent, method, settings, created_at, learn_seconds, imported_from', 'a model version is immutable')}
+  ${forbid('versions', 'UPDATE OF id, parent, method, settings, extractor, created_at, learn_seconds, imported_from', 'a model version is immutable')}
   ${['versions', 'version_classes', 'parts'].map((table) => forbid(table, 'DELETE', 'a model version is immutable')).join('\n')}
   ${['version_classes', 'parts'].map((table) => forbid(table, 'UPDATE', 'a model version is immutable')).join('\n')}
   ${['UPDATE', 'DELETE'].map((change) => forbid('history', change, 'history is append-only')).join('\n')}

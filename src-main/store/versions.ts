@@ -1,12 +1,12 @@
 import type { VersionState } from '../../src-preload/contract/models.ts';
 import type { Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
-import type { Model, StoredPart } from '../recognition/model.ts';
+import type { Model, ModelClass, StoredPart } from '../recognition/model.ts';
 import { Queries } from './database.ts';
 
 /** A model whose classes are a project's. */
 export interface ProjectModel extends Model {
-  classes: { id: number; name: string; part: StoredPart }[];
+  classes: (ModelClass & { id: number })[];
 }
 
 export interface Version {
@@ -29,17 +29,20 @@ const VERSIONS = `
 
 export class Versions extends Queries {
   addCandidate(model: ProjectModel, origin: Pick<Version, 'parent' | 'learnSeconds' | 'importedFrom'>): number {
+    const extractor = model.extractor ? this.#keep(model.extractor) : null;
     const version = this.sql.run(
-      `INSERT INTO versions (state, parent, method, settings, created_at, learn_seconds, imported_from)
-       VALUES ('candidate', :parent, :method, :settings, :now, :learnSeconds, :importedFrom)`,
-      { ...origin, method: model.method, settings: JSON.stringify(model.settings), now: new Date().toISOString() },
+      `INSERT INTO versions (state, parent, method, settings, extractor, created_at, learn_seconds, imported_from)
+       VALUES ('candidate', :parent, :method, :settings, :extractor, :now, :learnSeconds, :importedFrom)`,
+      {
+        ...origin,
+        method: model.method,
+        settings: JSON.stringify(model.settings),
+        extractor,
+        now: new Date().toISOString(),
+      },
     );
-    for (const { id, part } of model.classes) {
-      if (!this.sql.get('SELECT 1 FROM parts WHERE hash = ?', part.hash)) {
-        const values = [part.hash, part.recipe, part.base, JSON.stringify(part.chipHashes), part.data()];
-        this.sql.run('INSERT INTO parts VALUES (?, ?, ?, ?, ?)', ...values);
-      }
-      this.sql.run('INSERT INTO version_classes VALUES (?, ?, ?)', version, id, part.hash);
+    for (const { id, part, head } of model.classes) {
+      this.sql.run('INSERT INTO version_classes VALUES (?, ?, ?, ?)', version, id, this.#keep(part), head ?? null);
     }
     return version;
   }
@@ -71,7 +74,17 @@ export class Versions extends Queries {
   }
 
   model({ version, method, settings }: Version): ProjectModel {
-    return { method, settings, classes: this.classesOf(version).map((row) => ({ ...row, part: this.part(row.part) })) };
+    const [extractor] = this.sql.column<string | null>('SELECT extractor FROM versions WHERE id = ?', version);
+    const heads = this.sql.column<Buffer | null>(
+      'SELECT head FROM version_classes WHERE version = ? ORDER BY class_id',
+      version,
+    );
+    const classes = this.classesOf(version).map((row, i) => ({
+      ...row,
+      part: this.part(row.part),
+      head: heads[i] ?? undefined,
+    }));
+    return { method, settings, extractor: extractor === null ? undefined : this.part(extractor), classes };
   }
 
   part(hash: string): StoredPart {
@@ -91,6 +104,15 @@ export class Versions extends Queries {
 
   setReplaced(version: number, replaced: number): void {
     this.sql.run('UPDATE versions SET replaced = ? WHERE id = ?', replaced, version);
+  }
+
+  /** Stores a part unless it is there already, and returns its hash. */
+  #keep(part: StoredPart): string {
+    if (!this.sql.get('SELECT 1 FROM parts WHERE hash = ?', part.hash)) {
+      const values = [part.hash, part.recipe, part.base, JSON.stringify(part.chipHashes), part.data()];
+      this.sql.run('INSERT INTO parts VALUES (?, ?, ?, ?, ?)', ...values);
+    }
+    return part.hash;
   }
 
   #where(condition: string, ...values: unknown[]): Version[] {

@@ -1,17 +1,6 @@
 // TensorFlow kernels that tfjs does not wrap. They have no gradients.
-import type { NodeJSKernelBackend } from '@tensorflow/tfjs-node-gpu/dist/nodejs_kernel_backend.js';
-import type { TFEOpAttr } from '@tensorflow/tfjs-node-gpu/dist/tfjs_binding.js';
-import { tf, type Tensor, type Tensor1D, type Tensor2D, type Tensor3D } from './tensorflow.ts';
-
-const backend = tf.backend() as NodeJSKernelBackend;
-const { binding } = backend;
-
-const float32: TFEOpAttr = { name: 'T', type: binding.TF_ATTR_TYPE, value: binding.TF_FLOAT };
-const flag = (name: string, value: boolean): TFEOpAttr => ({ name, type: binding.TF_ATTR_BOOL, value });
-
-function run(kernel: string, attributes: TFEOpAttr[], inputs: Tensor[], outputCount = 1): Tensor[] {
-  return backend.executeMultipleOutputs(kernel, [float32, ...attributes], inputs, outputCount);
-}
+import { backend, flag, run } from './native.ts';
+import type { Tensor1D, Tensor2D, Tensor3D } from './tensorflow.ts';
 
 /** Of a symmetric [n, n] matrix: eigenvalues [n] in rising order, and eigenvectors as the columns of [n, n]. */
 export function symmetricEigen(matrix: Tensor2D): { values: Tensor1D; vectors: Tensor2D } {
@@ -25,5 +14,5 @@ export function solve<Matrix extends Tensor2D | Tensor3D>(matrix: Matrix, rightS
 }
 
 export function computeDevice(): string {
-  return `${backend.isUsingGpuDevice ? 'GPU' : 'CPU'}, TensorFlow ${String(binding.TF_Version)}`;
+  return `${backend.isUsingGpuDevice ? 'GPU' : 'CPU'}, TensorFlow ${String(backend.binding.TF_Version)}`;
 }

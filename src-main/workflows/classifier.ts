@@ -5,19 +5,22 @@ import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';
 import type { Compute } from '../jobs/compute.ts';
 import { UNWATCHED, type Job } from '../jobs/job.ts';
-import type { ClassFit, Verdict } from '../jobs/recognition-tasks.ts';
+import type { ClassFit, Places, Verdict } from '../jobs/recognition-tasks.ts';
 import { answerOf } from '../recognition/answer.ts';
 import type { Model } from '../recognition/model.ts';
 import type { ChipPrediction } from '../store/predictions.ts';
 import type { Project } from '../store/project.ts';
 import type { ProjectModel } from '../store/versions.ts';
 import { batchesOf } from './batches.ts';
+import { readChipsFor } from './scattering-cache.ts';
 
 /** Enough chips for large matrix products, and few enough that a click does not wait long behind them. */
 export const SCORING_BATCH = 128;
 
 /** A model is sent again after a restart, but not for ever: its chips may be what kills the process. */
 const MAX_LOADS = 4;
+
+const headsOf = ({ classes }: Model): Uint8Array[] => classes.flatMap(({ head }) => (head ? [head] : []));
 
 /** A model at work in the compute process. It is cheap to make: the process keeps recent models loaded. */
 export class Classifier {
@@ -29,7 +32,10 @@ export class Classifier {
   constructor(compute: Compute, model: Model) {
     this.model = model;
     this.#compute = compute;
-    this.#key = digest(JSON.stringify([model.method, model.settings, model.classes.map(({ part }) => part.hash)]));
+    this.#key = digest(
+      JSON.stringify([model.method, model.settings, model.extractor?.hash, model.classes.map(({ part }) => part.hash)]),
+      ...headsOf(model),
+    );
   }
 
   async verdicts(chips: Chip[], job: Job = UNWATCHED): Promise<Verdict[]> {
@@ -51,6 +57,11 @@ export class Classifier {
     return this.#whenLoaded(() => this.#compute.run('explain', { key: this.#key, chip, count }), UNWATCHED);
   }
 
+  /** For a method whose scorer can. */
+  locate(chips: Chip[], job: Job): Promise<Places> {
+    return this.#whenLoaded(() => this.#compute.run('locate', { key: this.#key, chips }, job), job);
+  }
+
   /** The process may have dropped the model or been restarted, and then answers with nothing. */
   async #whenLoaded<Result>(ask: () => Promise<Result | undefined>, job: Job): Promise<Result> {
     for (let attempt = 0; attempt < MAX_LOADS; attempt++) {
@@ -62,10 +73,17 @@ export class Classifier {
   }
 
   #load(job: Job): Promise<void> {
-    const { method, settings, classes } = this.model;
+    const { method, settings, extractor, classes } = this.model;
     return this.#compute.run(
       'loadModel',
-      { key: this.#key, method, settings, parts: classes.map(({ part }) => part.data()) },
+      {
+        key: this.#key,
+        method,
+        settings,
+        extractor: extractor?.data(),
+        parts: classes.map(({ part }) => part.data()),
+        heads: headsOf(this.model),
+      },
       job,
     );
   }
@@ -86,10 +104,7 @@ export function scoreChips(
 ): AsyncIterable<ChipPrediction[]> {
   const classifier = new Classifier(compute, model);
   const score = async (batch: number[]): Promise<ChipPrediction[]> => {
-    const verdicts = await classifier.verdicts(
-      batch.map((id) => project.chips.read(id)),
-      job,
-    );
+    const verdicts = await classifier.verdicts(readChipsFor(model.method, project, batch), job);
     return verdicts.map(({ best, ...verdict }, i) => ({
       ...verdict,
       chipId: batch[i],

@@ -9,8 +9,8 @@ import type { ChipPrediction } from '../store/predictions.ts';
 import type { Project } from '../store/project.ts';
 import type { ProjectModel } from '../store/versions.ts';
 import { scoreChips } from './classifier.ts';
-import { learnPart } from './learn.ts';
-import { importedBase, recipeFor } from './update-plan.ts';
+import { learnPart, withNewHeads } from './learn.ts';
+import { importedBase, recipeFor, type Recipe } from './update-plan.ts';
 
 const FOLDS = 5;
 
@@ -29,7 +29,10 @@ export function testSetOf(project: Project): TestSet {
   return { chips, digest: digest(JSON.stringify(chips.map(({ content, classId }) => [content, classId]))) };
 }
 
-/** Scores chips that the model was trained on, each by a model that was learned again without its fold. */
+/**
+ * Scores chips that the model was trained on, each by a model that was learned again without its fold. The extractor is
+ * not, so its own chips get no score.
+ */
 async function crossValidate(
   compute: Compute,
   project: Project,
@@ -38,12 +41,13 @@ async function crossValidate(
   job: Job,
 ): Promise<ChipPrediction[]> {
   const byClass = group(chips, ({ classId }) => classId);
+  const inExtractor = new Set(model.extractor?.chipHashes);
   const small = model.classes.flatMap(({ id, part }) => {
     if (!byClass.has(id) || part.recipe === null) return [];
     const own = new Set(part.chipHashes);
     const { base, chips: members } = recipeFor(model, byClass.get(id) ?? [], importedBase(project, part));
     const learned = members.filter(({ hash }) => own.has(hash));
-    return learned.length > 1 ? [{ id, base, learned }] : [];
+    return learned.length > 1 && learned.some(({ hash }) => !inExtractor.has(hash)) ? [{ id, base, learned }] : [];
   });
 
   const predictions: ChipPrediction[] = [];
@@ -52,20 +56,20 @@ async function crossValidate(
     if (inFold.length === 0) break;
     const step = stepOf(job, 'Cross-validating', fold, FOLDS);
     const parts = new Map<number, StoredPart>();
+    const recipes = new Map<number, Recipe>();
     for (const { id, base, learned } of inFold) {
       const recipe = recipeFor(
         model,
         learned.filter((_, index) => index % FOLDS !== fold),
         base,
       );
+      recipes.set(id, recipe);
       parts.set(id, (await learnPart(compute, project, model, recipe, step)).part);
     }
-    const without = {
-      ...model,
-      classes: model.classes.map((one) => ({ ...one, part: parts.get(one.id) ?? one.part })),
-    };
+    const classes = model.classes.map((one) => ({ ...one, part: parts.get(one.id) ?? one.part }));
+    const { model: without } = await withNewHeads(compute, project, { ...model, classes }, recipes, step);
     const heldOut = inFold.flatMap(({ learned }) =>
-      learned.filter((_, index) => index % FOLDS === fold).map(({ id }) => id),
+      learned.filter(({ hash }, index) => index % FOLDS === fold && !inExtractor.has(hash)).map(({ id }) => id),
     );
     for await (const batch of scoreChips(compute, project, without, heldOut, step)) predictions.push(...batch);
   }
@@ -81,7 +85,10 @@ export async function measure(
   job: Job,
   cached: ChipPrediction[] = [],
 ): Promise<TestResult[]> {
-  const trainedOn = new Set(model.classes.flatMap(({ part }) => part.chipHashes));
+  const trainedOn = new Set([
+    ...(model.extractor?.chipHashes ?? []),
+    ...model.classes.flatMap(({ part }) => part.chipHashes),
+  ]);
   const direct = new Map(cached.map((prediction) => [prediction.chipId, prediction]));
   const unscored = chips.filter(({ id, hash }) => !trainedOn.has(hash) && !direct.has(id)).map(({ id }) => id);
   let done = 0;

@@ -10,6 +10,7 @@ import { systemUser } from '../store/history.ts';
 import type { Project } from '../store/project.ts';
 import { proposeCandidate } from './candidate.ts';
 import { liveModel } from './classifier.ts';
+import { withNewHeads } from './learn.ts';
 import { learnsAlike } from './update-plan.ts';
 
 export async function exportModel(project: Project, version: number, path: string): Promise<void> {
@@ -40,7 +41,8 @@ export async function importModel(compute: Compute, project: Project, path: stri
   const live = liveModel(project);
   const kept =
     live && learnsAlike(live, file) ? live.classes.filter(({ id }) => !arriving.some((one) => one.id === id)) : [];
-  const model = { ...file, classes: sort([...kept, ...arriving], ({ id }) => id) };
+  const joined = { ...file, classes: sort([...kept, ...arriving], ({ id }) => id) };
+  const model = kept.length > 0 ? (await withNewHeads(compute, project, joined, new Map(), job)).model : joined;
   const origin = { parent: project.versions.live()?.version ?? null, learnSeconds: 0, importedFrom: basename(path) };
 
   const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';

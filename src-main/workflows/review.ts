@@ -2,10 +2,11 @@ import { decode } from 'cbor-x';
 import { sort } from 'd3-array';
 import type { Evaluation, Review, VersionSummary } from '../../src-preload/contract/models.ts';
 import { confusionOf } from '../evaluation/confusion.ts';
-import type { ClassPart } from '../recognition/recogniser.ts';
+import type { ClassPart, Extractor } from '../recognition/recogniser.ts';
 import type { Project } from '../store/project.ts';
 import type { Version } from '../store/versions.ts';
 import { percent } from '../words.ts';
+import { liveModel } from './classifier.ts';
 import { testSetOf } from './evaluate.ts';
 import { planUpdate } from './update-plan.ts';
 
@@ -84,6 +85,7 @@ export function reviewOf(project: Project, version: number): Review {
   const compared = rival === undefined || rival === version ? [version] : [version, rival];
   const evaluations = evaluationsOf(project, compared, testSetOf(project).digest);
   const [evaluation, live] = [evaluations[0], evaluations.at(1) ?? null];
+  const { extractor, classes } = project.versions.model(record);
   const liveParts = new Set(live ? project.versions.classesOf(live.version).map(({ part }) => part) : []);
   return {
     summary: summaryOf(project, version),
@@ -93,9 +95,14 @@ export function reviewOf(project: Project, version: number): Review {
     concerns: concernsAbout(evaluation, live),
     broken: live ? project.evaluations.rightOnlyIn(live.id, evaluation.id) : [],
     mended: live ? project.evaluations.rightOnlyIn(evaluation.id, live.id) : [],
-    learned: project.versions
-      .model(record)
-      .classes.filter(({ part }) => !liveParts.has(part.hash))
+    extractor: extractor
+      ? {
+          curves: (decode(extractor.data()) as Extractor).curves,
+          isNew: extractor.hash !== liveModel(project)?.extractor?.hash,
+        }
+      : null,
+    learned: classes
+      .filter(({ part }) => !liveParts.has(part.hash))
       .map(({ id, name, part }) => ({
         id,
         name,

@@ -1,5 +1,4 @@
 import { extname } from 'node:path';
-import { inflateSync } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import type { ScatterSubject, ScatterView } from '../../src-preload/contract/scatterers.ts';
 import type { Box, ReadOptions, Rejection, Scatterer } from '../../src-preload/terms.ts';
@@ -9,11 +8,11 @@ import { regionAround, wholeImage } from '../imagery/chip.ts';
 import type { Region } from '../imagery/raster.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
-import { EXTRACTOR_VERSION, moved } from '../scattering/map.ts';
+import { moved } from '../scattering/map.ts';
 import type { Fit, Subject } from '../scattering/tasks.ts';
 import type { ChipRecord } from '../store/chips.ts';
 import type { Project } from '../store/project.ts';
-import { batchesOf } from './batches.ts';
+import { fillCache } from './scattering-cache.ts';
 import { lossOf, sceneAtHand } from './scenes.ts';
 import { greyImage } from './view-chips.ts';
 
@@ -23,9 +22,6 @@ interface Request {
   subject: ScatterSubject;
   count?: number;
 }
-
-/** The fits that one transaction saves. */
-const SAVE_BATCH = 64;
 
 const COLUMNS = [
   'path',
@@ -135,30 +131,6 @@ export async function* fitFiles(
     job.report('Fitting scatterers', ++done / files.length);
     yield fit;
   }
-}
-
-/** Fits those of the chips that the project's cache lacks. If it is cancelled, what was fitted until then is kept. */
-async function fillCache(workers: WorkerPool, project: Project, ids: number[], job: Job): Promise<void> {
-  const batches = batchesOf(project.scatterers.unfitted(ids, EXTRACTOR_VERSION), SAVE_BATCH);
-  for (const [index, batch] of batches.entries()) {
-    job.report('Fitting scatterers', index / batches.length);
-    const chips = batch.map((id) => project.chips.read(id));
-    const fits = await Array.fromAsync(workers.map('fitChip', chips, job.signal));
-    project.transaction(() =>
-      batch.forEach((id, i) => project.scatterers.save(id, EXTRACTOR_VERSION, chips[i].geometry, fits[i])),
-    );
-  }
-}
-
-/** Each chip's `scatteringMap`, which is fitted once and kept in the project. */
-export async function cachedMaps(
-  workers: WorkerPool,
-  project: Project,
-  ids: number[],
-  job: Job,
-): Promise<Float32Array[]> {
-  await fillCache(workers, project, ids, job);
-  return ids.map((id) => new Float32Array(Uint8Array.from(inflateSync(project.scatterers.map(id))).buffer));
 }
 
 /** The centres of every chip of a project, in the pixels of its source. */

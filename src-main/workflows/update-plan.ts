@@ -1,9 +1,9 @@
-import { group } from 'd3-array';
+import { group, sort } from 'd3-array';
 import { isDeepStrictEqual } from 'node:util';
 import type { ClassChange, UpdatePlan, UpdateRequest } from '../../src-preload/contract/models.ts';
 import type { Settings } from '../../src-preload/terms.ts';
 import { digest } from '../digest.ts';
-import { completeSettings, DEFAULT_METHOD } from '../recognition/methods.ts';
+import { completeSettings, DEFAULT_METHOD, methodNamed } from '../recognition/methods.ts';
 import type { Model, StoredPart } from '../recognition/model.ts';
 import type { Example } from '../store/labels.ts';
 import type { Project } from '../store/project.ts';
@@ -12,6 +12,15 @@ import { liveModel } from './classifier.ts';
 
 /** With fewer training chips, a class seldom covers enough aspects. */
 const FEW_CHIPS = 20;
+
+/** An extractor learns from at most this many chips, so that its memory is bounded. Its classes learn from them all. */
+const MAX_EXTRACTOR_CHIPS = 4096;
+
+/** What an extractor is to be trained on. */
+export interface ExtractorRecipe {
+  classes: Example[][];
+  digest: string;
+}
 
 /** What one class is to be learned from. */
 export interface Recipe {
@@ -32,13 +41,18 @@ export interface PlannedClass {
 }
 
 export interface Plan extends Omit<UpdatePlan, 'classes'> {
+  /** For a method that has one: the extractor, where it is there already, or else how to train it. */
+  extractor?: StoredPart;
+  extractorRecipe?: ExtractorRecipe;
   classes: PlannedClass[];
 }
 
-export type Learner = Pick<Model, 'method' | 'settings'>;
+export type Learner = Pick<Model, 'method' | 'settings' | 'extractor'>;
 
+/** Whether the parts of one can stand beside those of the other. */
 export function learnsAlike(one: Learner, other: Learner): boolean {
-  return one.method === other.method && isDeepStrictEqual(one.settings, other.settings);
+  const [first, second] = [one, other].map(({ method, settings, extractor }) => [method, settings, extractor?.hash]);
+  return isDeepStrictEqual(first, second);
 }
 
 /** The part from a model file that this part is, or grew from. */
@@ -47,14 +61,37 @@ export function importedBase(project: Project, part: StoredPart): StoredPart | u
   return part.base === null ? undefined : project.versions.part(part.base);
 }
 
-export function recipeFor({ method, settings }: Learner, training: Example[], base?: StoredPart): Recipe {
+export function recipeFor({ method, settings, extractor }: Learner, training: Example[], base?: StoredPart): Recipe {
   const inBase = new Set(base?.chipHashes);
   const chips = training.filter(({ hash }) => !inBase.has(hash));
-  const from = [method, settings, base?.hash ?? null, chips.map(({ content }) => content)];
+  const from = [method, settings, extractor?.hash ?? null, base?.hash ?? null, chips.map(({ content }) => content)];
   return { base, chips, digest: digest(JSON.stringify(from)) };
 }
 
 const trainingOf = (examples: Example[]): Example[] => examples.filter(({ role }) => role === 'train');
+
+function extractorRecipeFor({ method, settings }: Learner, examples: Example[]): ExtractorRecipe {
+  const byClass = [...group(trainingOf(examples), ({ classId }) => classId).values()];
+  const classes = sort(byClass, ([first]) => first.hash).map((chips) =>
+    chips.slice(0, Math.ceil(MAX_EXTRACTOR_CHIPS / byClass.length)),
+  );
+  const from = [method, settings, classes.map((chips) => chips.map(({ content }) => content))];
+  return { classes, digest: digest(JSON.stringify(from)) };
+}
+
+/** The live model's extractor is kept while method and settings are. A candidate's is, if it had the same chips. */
+function planExtractor(
+  learner: Learner,
+  examples: Example[],
+  live: Model | undefined,
+  candidates: Model[],
+): Pick<Plan, 'extractor' | 'extractorRecipe'> {
+  if (!methodNamed(learner.method).hasExtractor) return {};
+  if (live && learnsAlike(live, { ...learner, extractor: live.extractor })) return { extractor: live.extractor };
+  const extractorRecipe = extractorRecipeFor(learner, examples);
+  const ready = candidates.find(({ extractor }) => extractor?.recipe === extractorRecipe.digest);
+  return ready ? { extractor: ready.extractor } : { extractorRecipe };
+}
 
 function warningsFor({ name, change, examples, recipe }: PlannedClass): string[] {
   if (change === 'removed') return [`${name} has no training chips left, and will be taken out of the model.`];
@@ -73,13 +110,16 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const live = liveModel(project);
   const method = request.method ?? live?.method ?? DEFAULT_METHOD;
   const inherited: Settings = method === live?.method ? live.settings : {};
-  const learner = { method, settings: completeSettings(method, { ...inherited, ...request.settings }) };
+  const chosen = { method, settings: completeSettings(method, { ...inherited, ...request.settings }) };
+  const allExamples = project.labels.examples();
+  const candidates = project.versions.candidates().map((version) => project.versions.model(version));
+  const learner = { ...chosen, ...planExtractor(chosen, allExamples, live, candidates) };
   const canGrow = live !== undefined && learnsAlike(live, learner);
 
   const liveParts = new Map(live?.classes.map(({ id, part }) => [id, part]));
-  const candidateClasses = project.versions.candidates().flatMap((version) => project.versions.model(version).classes);
+  const candidateClasses = candidates.flatMap(({ classes }) => classes);
   const learned = new Map([...candidateClasses, ...(live?.classes ?? [])].map(({ part }) => [part.recipe, part]));
-  const examplesByClass = group(project.labels.examples(), ({ classId }) => classId);
+  const examplesByClass = group(allExamples, ({ classId }) => classId);
   const stranded: string[] = [];
 
   const classes = [...project.classes.names()].flatMap(([id, name]): PlannedClass[] => {
@@ -104,7 +144,13 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     return planned(livePart ? 'changed' : 'added', { recipe, part: ready });
   });
 
-  return { ...learner, classes, warnings: classes.flatMap(warningsFor), obstacle: obstacleTo(classes, stranded) };
+  const warnings = classes.flatMap(warningsFor);
+  if (learner.extractorRecipe && classes.length > 0) {
+    warnings.push(
+      'This update first trains a network on these classes, so it takes longer. Later updates keep that network.',
+    );
+  }
+  return { ...learner, classes, warnings, obstacle: obstacleTo(classes, stranded) };
 }
 
 function obstacleTo(classes: PlannedClass[], stranded: string[]): string | null {
@@ -118,7 +164,7 @@ function obstacleTo(classes: PlannedClass[], stranded: string[]): string | null 
   return null;
 }
 
-export function describePlan({ classes, ...plan }: Plan): UpdatePlan {
+export function describePlan({ classes, extractor, extractorRecipe, ...plan }: Plan): UpdatePlan {
   return {
     ...plan,
     classes: classes.map(({ id, name, change, examples }) => {

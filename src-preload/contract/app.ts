@@ -1,5 +1,6 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
+import { TrainingCurves } from '../terms.ts';
 
 export const RunningJob = z.object({
   id: z.int(),
@@ -7,6 +8,8 @@ export const RunningJob = z.object({
   stage: z.string(),
   /** Left out while the amount of work is not known. */
   fraction: z.number().optional(),
+  /** Only while a network is being trained. */
+  curves: TrainingCurves.optional(),
 });
 export type RunningJob = z.infer<typeof RunningJob>;
 

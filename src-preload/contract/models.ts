@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Settings } from '../terms.ts';
+import { Settings, TrainingCurves } from '../terms.ts';
 
 export { MODEL_EXTENSION } from '../constants.ts';
 
@@ -107,6 +107,8 @@ export const Review = z.object({
   mended: z.array(z.int()),
   /** The classes that differ from the live model's, with the objective after each round where the method has one. */
   learned: z.array(z.object({ id: z.int(), name: z.string(), chips: z.int(), lossCurve: z.array(z.number()) })),
+  /** For a method with an extractor: how that was trained, and whether it differs from the live model's. */
+  extractor: z.object({ curves: TrainingCurves, isNew: z.boolean() }).nullable(),
 });
 export type Review = z.infer<typeof Review>;
 

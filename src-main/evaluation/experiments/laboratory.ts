@@ -1,9 +1,10 @@
 import { range, shuffler, sort } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../../../src-preload/terms.ts';
 import { digest } from '../../digest.ts';
 import type { Chip } from '../../imagery/chip.ts';
-import type { ClassPart, Recogniser, Scorer } from '../../recognition/recogniser.ts';
+import type { ClassPart, Extractor, Recogniser, Scorer } from '../../recognition/recogniser.ts';
 import type { Random } from './alterations.ts';
 import type { TargetClass } from './data-sets.ts';
 
@@ -22,22 +23,88 @@ export type Alteration = (chip: Chip, truth: TargetClass) => Chip;
 /** Altered chips are made this many at a time, so that memory stays flat. */
 const BATCH_CHIPS = 300;
 
+/** Where a trial names no stages, an extractor is trained on this many classes, as in both papers. */
+const BASE_CLASSES = 4;
+
+function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key)!;
+}
+
+/** Stops a trial that needs an extractor which is not trained yet. */
+class Untrained extends Error {
+  readonly base: TargetClass[];
+
+  constructor(base: TargetClass[]) {
+    super('The extractor is not trained yet.');
+    this.base = base;
+  }
+}
+
+/** The classes of a model, sorted by name, with those of its first stage and of its last. */
+interface Course {
+  classes: TargetClass[];
+  base: TargetClass[];
+  latest: TargetClass[];
+}
+
+function courseOf(learned: TargetClass[] | TargetClass[][]): Course {
+  const all = learned.flat();
+  const given = Array.isArray(learned[0])
+    ? (learned as TargetClass[][])
+    : [all.slice(0, BASE_CLASSES), all.slice(BASE_CLASSES)];
+  const stages = given.filter((stage) => stage.length > 0);
+  const [classes, base, latest] = [all, stages[0], stages[stages.length - 1]].map((some) =>
+    sort(some, ({ name }) => name),
+  );
+  return { classes, base, latest };
+}
+
 /**
- * One method under one seed. Classes are learned independently, so each is learned once, and a model is just a set of
+ * One method under one seed. Each class is learned once, or once for each extractor, and that once for each set of base
  * classes. Answers for unaltered chips are kept too, since the protocols share many steps.
  */
 export class Laboratory implements Disposable {
   readonly #recogniser: Recogniser;
   readonly #settings: Settings;
   readonly #seed: number;
-  readonly #learned = new Map<TargetClass, { id: number; part: ClassPart }>();
+  readonly #hasHeads: boolean;
+  readonly #ids = new Map<TargetClass, number>();
+  readonly #thinned = new Map<string, TargetClass>();
+  readonly #extractors = new Map<string, Extractor>();
+  readonly #parts = new Map<string, ClassPart>();
   readonly #outcomes = new Map<TargetClass, Map<string, Outcome[]>>();
   #loaded?: { key: string; scorer: Scorer };
 
-  constructor(recogniser: Recogniser, settings: Settings, seed: number) {
+  constructor(recogniser: Recogniser, settings: Settings, seed: number, hasHeads = false) {
     this.#recogniser = recogniser;
     this.#settings = settings;
     this.#seed = seed;
+    this.#hasHeads = hasHeads;
+  }
+
+  /**
+   * Runs a trial. Trials do not wait, and training must, so a trial that lacks an extractor is stopped and started again
+   * once that is trained. What it had learned and scored until then is kept.
+   */
+  async run<Result>(trial: () => Result, onTraining: (fraction: number) => void): Promise<Result> {
+    for (;;) {
+      try {
+        return trial();
+      } catch (error) {
+        if (!(error instanceof Untrained)) throw error;
+        const extractor = await this.#recogniser.learnExtractor!({
+          classes: error.base.map(({ train }) => train),
+          settings: this.#settings,
+          seed: this.#seed,
+          pause: (progress) => {
+            if (progress) onTraining(progress.curves.points.at(-1)!.step / progress.curves.steps);
+            return nextTurn();
+          },
+        });
+        this.#extractors.set(this.#keyOf(error.base), extractor);
+      }
+    }
   }
 
   /** A stream for one purpose, so that a protocol's draws do not depend on what ran before it. */
@@ -48,17 +115,27 @@ export class Laboratory implements Disposable {
   /** The class with only `count` of its training chips, drawn at random. */
   thinned(target: TargetClass, count: number, draw = 0): TargetClass {
     const order = shuffler(this.random(`${target.name} ${draw}`))(range(target.train.length));
-    return { ...target, train: sort(order.slice(0, count)).map((index) => target.train[index]) };
+    const thinned = (): TargetClass => ({
+      ...target,
+      train: sort(order.slice(0, count)).map((index) => target.train[index]),
+    });
+    return kept(this.#thinned, `${this.#keyOf([target])} ${count} ${draw}`, thinned);
   }
 
-  /** What a model of the `learned` classes makes of the test chips of the `tested` ones. */
-  test(learned: TargetClass[], tested = learned, alter?: Alteration): Outcome[] {
-    const classes = sort(learned, ({ name }) => name);
-    const key = classes.map((target) => this.#learn(target).id).join();
+  /** What a model of the `learned` classes, which may be given stage by stage, makes of the test chips of the `tested`. */
+  test(learned: TargetClass[] | TargetClass[][], tested = learned.flat(), alter?: Alteration): Outcome[] {
+    const course = courseOf(learned);
+    const key = [
+      course.classes,
+      this.#recogniser.learnExtractor ? course.base : [],
+      this.#hasHeads ? course.latest : [],
+    ]
+      .map((some) => this.#keyOf(some))
+      .join(' ');
     return tested.flatMap((truth) => {
-      if (alter) return this.#score(classes, key, truth, alter);
+      if (alter) return this.#score(course, key, truth, alter);
       const byModel = this.#outcomes.get(truth) ?? new Map<string, Outcome[]>();
-      const outcomes = byModel.get(key) ?? this.#score(classes, key, truth, (chip) => chip);
+      const outcomes = byModel.get(key) ?? this.#score(course, key, truth, (chip) => chip);
       this.#outcomes.set(truth, byModel.set(key, outcomes));
       return outcomes;
     });
@@ -69,20 +146,32 @@ export class Laboratory implements Disposable {
     this.#loaded = undefined;
   }
 
-  #learn(target: TargetClass): { id: number; part: ClassPart } {
-    const learned = this.#learned.get(target) ?? {
-      id: this.#learned.size,
-      part: this.#recogniser.learn({ chips: target.train, settings: this.#settings, seed: this.#seed }),
-    };
-    this.#learned.set(target, learned);
-    return learned;
+  #keyOf(classes: TargetClass[]): string {
+    return classes.map((target) => kept(this.#ids, target, () => this.#ids.size)).join();
   }
 
-  #score(classes: TargetClass[], key: string, truth: TargetClass, alter: Alteration): Outcome[] {
+  #scorerOf({ classes, base, latest }: Course): Scorer {
+    const baseKey = this.#recogniser.learnExtractor ? this.#keyOf(base) : '';
+    const extractor = this.#extractors.get(baseKey);
+    if (baseKey && !extractor) throw new Untrained(base);
+    const lesson = { extractor, settings: this.#settings, seed: this.#seed };
+    const parts = classes.map((target) =>
+      kept(this.#parts, `${baseKey} ${this.#keyOf([target])}`, () =>
+        this.#recogniser.learn({ ...lesson, chips: target.train }),
+      ),
+    );
+    const pupils = classes.map((target, i) => ({
+      part: parts[i],
+      chips: latest.includes(target) ? target.train : undefined,
+    }));
+    const heads = this.#hasHeads ? this.#recogniser.learnHeads!({ ...lesson, classes: pupils }) : undefined;
+    return this.#recogniser.scorer(parts, this.#settings, { extractor, heads });
+  }
+
+  #score(course: Course, key: string, truth: TargetClass, alter: Alteration): Outcome[] {
     if (this.#loaded?.key !== key) {
       this[Symbol.dispose]();
-      const parts = classes.map((target) => this.#learn(target).part);
-      this.#loaded = { key, scorer: this.#recogniser.scorer(parts, this.#settings) };
+      this.#loaded = { key, scorer: this.#scorerOf(course) };
     }
     const { scorer } = this.#loaded;
     return range(0, truth.test.length, BATCH_CHIPS)
@@ -91,7 +180,7 @@ export class Laboratory implements Disposable {
       )
       .map(({ best, known, probabilities }) => ({
         truth,
-        right: classes[best] === truth,
+        right: course.classes[best] === truth,
         known,
         confidence: probabilities[best],
       }));

@@ -111,12 +111,13 @@ export async function runExperiments(
   const recogniser = await methodNamed(method).load();
   const trials = prepared.map((): Trial[] => []);
   for (const seed of range(1, seeds + 1)) {
-    using lab = new Laboratory(recogniser, settings, seed);
+    using lab = new Laboratory(recogniser, settings, seed, methodNamed(method).hasHeads?.(settings));
     for (const [index, { name, classes }] of prepared.entries()) {
       report(`Seed ${seed} of ${seeds}`, index / prepared.length);
       // Progress leaves the process only while the event loop turns.
       await new Promise(setImmediate);
-      trials[index].push(protocols[name].run(lab, ...classes));
+      const onTraining = (fraction: number): void => report(`Seed ${seed} of ${seeds}, training a network`, fraction);
+      trials[index].push(await lab.run(() => protocols[name].run(lab, ...classes), onTraining));
     }
   }
 

@@ -37,10 +37,9 @@ function meanReadings(runs: Readings[]): Readings {
 /** Each stage holds the classes that it adds. The first is the base. */
 export function incremental(lab: Laboratory, stages: TargetClass[][]): Required<Trial> {
   const [base, ...later] = stages;
-  const all = stages.flat();
-  const accuracies = stages.map((_, step) => accuracy(lab.test(stages.slice(0, step + 1).flat())));
-  const [first, last] = [accuracies[0], accuracy(lab.test(all))];
-  const baseAtLast = accuracy(lab.test(all, base));
+  const accuracies = stages.map((_, step) => accuracy(lab.test(stages.slice(0, step + 1))));
+  const [first, last] = [accuracies[0], accuracy(lab.test(stages))];
+  const baseAtLast = accuracy(lab.test(stages, base));
   return {
     steps: stages.map((stage, step) => [stage.map(({ name }) => name).join(', '), accuracies[step]]),
     figures: [
@@ -49,7 +48,7 @@ export function incremental(lab: Laboratory, stages: TargetClass[][]): Required<
       ['forgetting, first minus last', first - last],
       ['forgetting, on the base classes', first - baseAtLast],
       ['base classes, last', baseAtLast],
-      ['added classes, last', accuracy(lab.test(all, later.flat()))],
+      ['added classes, last', accuracy(lab.test(stages, later.flat()))],
     ],
   };
 }

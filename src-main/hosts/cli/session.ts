@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.ts';
 import type { Job } from '../../jobs/job.ts';
 import { readModelFile } from '../../recognition/model-file.ts';
-import type { Model } from '../../recognition/model.ts';
+import type { Model, StoredPart } from '../../recognition/model.ts';
 import { Project } from '../../store/project.ts';
 import { liveModel } from '../../workflows/classifier.ts';
 import type { ModelOptions } from './options.ts';
@@ -21,9 +21,10 @@ export async function chosenModel(options: ModelOptions): Promise<Model | undefi
   using project = new Project(options.project);
   const model = liveModel(project);
   if (!model) throw new UserError(`${project.path} has no live model. Run an update, and approve it.`);
-  const classes = model.classes.map(({ name, part }) => {
+  const inMemory = (part: StoredPart): StoredPart => {
     const data = part.data();
-    return { name, part: { ...part, data: () => data } };
-  });
-  return { ...model, classes };
+    return { ...part, data: () => data };
+  };
+  const classes = model.classes.map((one) => ({ ...one, part: inMemory(one.part) }));
+  return { ...model, extractor: model.extractor && inMemory(model.extractor), classes };
 }

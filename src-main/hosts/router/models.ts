@@ -3,6 +3,7 @@ import { evaluateVersion } from '../../workflows/evaluate.ts';
 import { exportModel, importModel } from '../../workflows/hand-over.ts';
 import { describeMethods } from '../../workflows/methods.ts';
 import { listVersions, reviewOf, summaryOf } from '../../workflows/review.ts';
+import { fitMapsFor } from '../../workflows/scattering-cache.ts';
 import { describePlan, planUpdate } from '../../workflows/update-plan.ts';
 import { runUpdate } from '../../workflows/update.ts';
 import { route } from './base.ts';
@@ -12,9 +13,11 @@ export const updates = {
   plan: route.updates.plan.handler(({ context, input }) => describePlan(planUpdate(context.workbench.project, input))),
   run: route.updates.run.handler(({ context: { workbench }, input }) => {
     const { project, engines, jobs } = workbench;
-    return jobs.run('Update', async (job) =>
-      summaryOf(project, await runUpdate(engines.compute, project, planUpdate(project, input), job)),
-    );
+    return jobs.run('Update', async (job) => {
+      const plan = planUpdate(project, input);
+      await fitMapsFor(engines.workers, project, plan, job);
+      return summaryOf(project, await runUpdate(engines.compute, project, plan, job));
+    });
   }),
 };
 

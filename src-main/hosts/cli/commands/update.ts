@@ -9,6 +9,7 @@ import { approve, candidateOf, reject, rollBack } from '../../../workflows/decid
 import { evaluateVersion } from '../../../workflows/evaluate.ts';
 import { importModel } from '../../../workflows/hand-over.ts';
 import { reviewOf, summaryOf } from '../../../workflows/review.ts';
+import { fitMapsFor } from '../../../workflows/scattering-cache.ts';
 import { planUpdate } from '../../../workflows/update-plan.ts';
 import { runUpdate } from '../../../workflows/update.ts';
 import { addSetting, positiveInteger, projectCommand } from '../options.ts';
@@ -67,7 +68,9 @@ export const updateCommand = withDecisionOptions(
     await using engines = new Engines();
     const plan = planUpdate(project, { method: options.method, settings: options.set });
     for (const warning of plan.warnings) warn(`Warning: ${warning}`);
-    presentCandidate(project, await runUpdate(engines.compute, project, plan, terminalJob()), options);
+    const job = terminalJob();
+    await fitMapsFor(engines.workers, project, plan, job);
+    presentCandidate(project, await runUpdate(engines.compute, project, plan, job), options);
   });
 
 export const importModelCommand = withDecisionOptions(
