@@ -6,6 +6,8 @@ export interface Clutter {
   power: number;
   /** The power that ground alone seldom reaches anywhere in the chip. */
   ceiling: number;
+  /** It lies under the target's sidelobes, as in a chip that was simulated without any. */
+  isNegligible: boolean;
 }
 
 /** The chance that a chip of plain speckle gives a centre. */
@@ -47,10 +49,11 @@ export function clutterOf({ rows, columns, real, imaginary }: Field): Clutter {
 
   // A Weibull law through the two quantiles. Plain speckle has an exponent of 1, and rough ground has more.
   const exponent = Math.min(Math.max(Math.log(upper / median) / Math.log(Math.LN10 / Math.LN2) || 1, 1), 1.3);
-  // A fitted centre is free to move between pixels and to fade, which gives speckle about four tries a pixel.
-  const tail = Math.log((4 * rows * columns) / FALSE_ALARM_RATE);
+  // A fitted centre is free to move between pixels, fade and stretch, which gives speckle about a dozen tries a pixel.
+  const tail = Math.log((12 * rows * columns) / FALSE_ALARM_RATE);
   const isClipped = atPeak >= CLIPPED_PIXELS;
   const highest = Math.min(median * (tail / Math.LN2) ** exponent, isClipped ? CLIPPED_SHARE * peak : Infinity);
   const ceiling = Math.max(highest, MISFIT_SHARE * peak);
-  return { power: Math.max(median / Math.LN2, (MISFIT_SHARE * peak) / tail / 10), ceiling };
+  const floor = (MISFIT_SHARE * peak) / tail / 10;
+  return { power: Math.max(median / Math.LN2, floor), ceiling, isNegligible: median < floor };
 }

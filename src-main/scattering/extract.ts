@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import { ASSUMED_GEOMETRY, type Scatterer, type Scattering } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
 import { MAX_CHIP_SIDE, type Chip } from '../imagery/chip.ts';
@@ -6,7 +7,7 @@ import { clutterOf } from './clutter.ts';
 import { Frame, shiftSpectrum } from './frame.ts';
 import { draw, emptyField, LIGHT_SPEED_M_PER_S, peakOf, type Centre, type Field } from './model.ts';
 import { pursue } from './pursuit.ts';
-import { radarOf, type Radar } from './radar.ts';
+import { possibleRadars, type Radar } from './radar.ts';
 
 export interface Extraction extends Scattering {
   /** The image of the centres alone: complex for a complex chip, and otherwise amplitude. */
@@ -18,6 +19,9 @@ const MIN_SIDE = 16;
 
 /** Energy is counted over this many pixels each way, in the middle, so that chips of different sizes compare. */
 export const MEASURED_SIDE = 64;
+
+/** Enough centres to tell which point response suits a target. */
+const TRIAL_COUNT = 8;
 
 const DEGREES = 180 / Math.PI;
 
@@ -89,14 +93,22 @@ export function extractScatterers(chip: Chip, count?: number): Extraction {
   const coherent = chip.imaginary !== undefined;
   const frame = new Frame(chip.width, chip.height, chip.geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection);
   const field = frame.fieldOf(coherent ? chip : { values: amplitudeOf(chip, chip.geometry.scale) });
-  const radar = radarOf(chip, frame, field);
-  const { aperture } = radar;
-  shiftSpectrum(field, -aperture.range.offset, -aperture.cross.offset);
+  const [power, clutter, isBlank] = [measuredPower(field), clutterOf(field), isFeatureless(field)];
+  const fit = (residual: Field, { aperture, alphaContrast }: Radar, wanted?: number): Centre[] => {
+    shiftSpectrum(residual, -aperture.range.offset, -aperture.cross.offset);
+    const search = { aperture, clutter, coherent, alphaPower: alphaContrast * clutter.power, count: wanted };
+    return isBlank ? [] : pursue(residual, search);
+  };
 
-  const power = measuredPower(field);
-  const clutter = clutterOf(field);
-  const alphaPower = radar.alphaContrast * clutter.power;
-  const centres = isFeatureless(field) ? [] : pursue(field, { aperture, clutter, coherent, alphaPower, count });
+  const leftBy = (candidate: Radar): number => {
+    const residual = structuredClone(field);
+    fit(residual, candidate, TRIAL_COUNT);
+    return measuredPower(residual);
+  };
+  const radars = possibleRadars(chip, frame, field, clutter);
+  const radar = radars.length > 1 ? least(radars, leftBy)! : radars[0];
+  const { aperture } = radar;
+  const centres = fit(field, radar, count);
 
   const drawn = emptyField(field.rows, field.columns);
   draw(drawn, centres, aperture);

@@ -29,6 +29,9 @@ const PIXELS_PER_CENTRE = 8;
 const LINE_PRICE = 1.4;
 const LENGTH_PRICE = 0.4;
 
+/** A line of one cell must also gain this share of its own energy, or the least defocus makes a line of every strong point. */
+const LINE_SHARE = 0.03;
+
 /** A line is fitted only if its first guess explains this share of what the point does. */
 const PROMISING_SHARE = 0.9;
 
@@ -43,6 +46,9 @@ const SHORT_LINE_CELLS = 4;
 /** A target covers few pixels, so speckle has fewer tries there, and a centre needs only this share of the clutter's ceiling. */
 const ON_TARGET_SHARE = 0.85;
 
+/** A centre that reaches this share of the ceiling marks its surroundings as target. */
+const SURE_SHARE = 0.75;
+
 /** With a count, centres under the clutter's ceiling are sought on the target: a peak elsewhere counts for this share. */
 const OFF_TARGET_INTEREST = 0.25;
 
@@ -53,7 +59,7 @@ const SURPLUS = 3;
 const TOLERANCE = 0.3;
 const MAX_STEPS = 6;
 
-/** The search ends after this many peaks in a row that turn out to be clutter. */
+/** The search ends after this many peaks in a row that turn out to be clutter, and as many more as were asked for. */
 const MAX_MISSES = 4;
 
 /** How far apart two centres are at their closest, in resolution cells. */
@@ -105,12 +111,17 @@ class Pursuit {
 
   /** The energy that is explained, less the price of the centres and of their lengths. */
   #score({ centres, gain }: Fitted): number {
-    const { aperture, clutter } = this.#search;
-    const grains = sum(
-      centres,
-      ({ length }) => length && LINE_PRICE + LENGTH_PRICE * Math.log(length * aperture.cross.width),
-    );
-    return gain - grains * this.#guesser.grain * clutter.power - centres.length * this.#price;
+    const { aperture, clutter, coherent } = this.#search;
+    // Without phase, nothing cancels and nothing is told apart within a resolution cell.
+    const isImpossible = (a: Centre): boolean =>
+      a.real <= 0 || centres.some((b) => b !== a && cellsApart(a, b, aperture) < 1);
+    if (!coherent && centres.some(isImpossible)) return -Infinity;
+    const lengthPrice = ({ length, real, imaginary }: Centre): number => {
+      const cells = length * aperture.cross.width;
+      const ownEnergy = (real ** 2 + imaginary ** 2) / cells;
+      return (LINE_PRICE + LENGTH_PRICE * Math.log(cells)) * clutter.power + (LINE_SHARE * ownEnergy) / cells;
+    };
+    return gain - sum(centres, (centre) => this.#price + (centre.length && this.#guesser.grain * lengthPrice(centre)));
   }
 
   #best(fits: Fitted[]): Fitted {
@@ -141,7 +152,7 @@ class Pursuit {
 
   /** Adds centres until there are `most`, or none is left that is worth its price. */
   grow(most: number): void {
-    for (let misses = 0; this.centres.length < most && misses < MAX_MISSES;) {
+    for (let misses = 0; this.centres.length < most && misses < MAX_MISSES + (this.#search.count ?? 0);) {
       const peak = this.#peaks.next();
       if (!peak) return;
       const place = pointAt(peak.row, peak.column, this.#reachOf(peak.power));
@@ -159,7 +170,7 @@ class Pursuit {
       });
       misses = this.centres.length > before ? 0 : misses + 1;
       if (misses > 0) this.#peaks.setInterest(place, 1, 0);
-      else if (found.gain > this.#search.clutter.ceiling * this.#guesser.grain) {
+      else if (found.gain > SURE_SHARE * this.#search.clutter.ceiling * this.#guesser.grain) {
         this.#peaks.setInterest(found.centres[0], TARGET_CELLS, 1);
       }
     }
@@ -190,7 +201,12 @@ class Pursuit {
       if (!centre) return;
       const neighbours = this.#neighboursOf(centre, MAX_GROUP - 2);
       const accounts = [[centre, ...neighbours], ...this.#alternatives(centre, neighbours)];
-      this.#replace(accounts[0], () => this.#best(accounts.map((account) => this.#fit(account))));
+      this.#replace(accounts[0], () =>
+        this.#best([
+          ...accounts.map((account) => this.#fit(account)),
+          ...(this.#search.coherent ? [] : [this.#fit(accounts[0], 0)]),
+        ]),
+      );
     }
   }
 
@@ -209,7 +225,7 @@ class Pursuit {
     while (this.centres.length > count) {
       const weakest = least(this.centres, lossOf)!;
       const neighbours = this.#neighboursOf(weakest, MAX_GROUP - 1);
-      this.#replace([weakest, ...neighbours], () => this.#fit(neighbours));
+      this.#replace([weakest, ...neighbours], () => this.#best([this.#fit(neighbours), this.#fit(neighbours, 0)]));
     }
   }
 }

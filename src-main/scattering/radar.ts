@@ -1,9 +1,10 @@
 // What is known of the radar that made a chip: from its file where that says, and otherwise from its pixels.
 import { ASSUMED_GEOMETRY } from '../../src-preload/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
+import type { Clutter } from './clutter.ts';
 import type { Frame } from './frame.ts';
 import { LIGHT_SPEED_M_PER_S, type Aperture, type Field } from './model.ts';
-import { bandOf, bandOfSpeckle, type PlacedBand } from './spectrum.ts';
+import { bandOf, bandOfSpeckle, type PlacedBand, type Witness } from './spectrum.ts';
 
 export interface Radar {
   aperture: Aperture & { range: PlacedBand; cross: PlacedBand };
@@ -26,15 +27,15 @@ const MAX_ALPHA_ERROR = 0.2;
 /** A tapered band's frequencies spread about its middle by about this share of its width. */
 const BAND_SPREAD = 0.2;
 
-export function radarOf({ geometry, radar = {}, imaginary }: Chip, { sideways }: Frame, field: Field): Radar {
+function radarOf({ geometry, radar = {}, imaginary }: Chip, { sideways }: Frame, field: Field, of: Witness): Radar {
   const { x, y } = geometry.spacingM ?? { x: ASSUMED_SPACING_M, y: ASSUMED_SPACING_M };
   const spacingM = sideways ? { range: x, cross: y } : { range: y, cross: x };
   const foreshortening = geometry.plane === 'ground' ? Math.cos(((geometry.depressionDeg ?? 0) * Math.PI) / 180) : 1;
   const cyclesPerPixel = (hertz: number): number => (2 * hertz * spacingM.range * foreshortening) / LIGHT_SPEED_M_PER_S;
   const statedWidth = geometry.spacingM && radar.bandwidthHz && cyclesPerPixel(radar.bandwidthHz);
 
-  const range = imaginary ? bandOf(field, 'range', statedWidth) : bandOfSpeckle(field, 'range');
-  const cross = imaginary ? bandOf(field, 'cross') : bandOfSpeckle(field, 'cross');
+  const range = imaginary ? bandOf(field, 'range', of, statedWidth) : bandOfSpeckle(field, 'range');
+  const cross = imaginary ? bandOf(field, 'cross', of) : bandOfSpeckle(field, 'cross');
   const carrier = cyclesPerPixel(radar.centreFrequencyHz ?? ASSUMED_FREQUENCY_HZ);
 
   const relativeBandwidth = imaginary && geometry.spacingM && radar.centreFrequencyHz ? range.width / carrier : 0;
@@ -49,4 +50,17 @@ export function radarOf({ geometry, radar = {}, imaginary }: Chip, { sideways }:
     if (!geometry.rangeDirection) assumed.push(`range growing ${ASSUMED_GEOMETRY.rangeDirection}`);
   }
   return { aperture: { range, cross, carrier }, spacingM, alphaContrast, assumed };
+}
+
+/**
+ * Clutter nearly always shows the band. Where it is white, the band is either full and untapered or hidden by noise, and
+ * the target's own spectrum is offered too. Lines distort that across range, so it is also offered with square resolution.
+ */
+export function possibleRadars(chip: Chip, frame: Frame, field: Field, clutter: Clutter): Radar[] {
+  const radar = radarOf(chip, frame, field, 'clutter');
+  const isWhite = [radar.aperture.range, radar.aperture.cross].some(({ taper }) => taper.length === 0);
+  if (!chip.imaginary || !(isWhite || clutter.isNegligible)) return [radar];
+  const ofTarget = radarOf(chip, frame, field, 'target');
+  const { aperture } = ofTarget;
+  return [radar, ofTarget, { ...ofTarget, aperture: { ...aperture, cross: { ...aperture.range, offset: 0 } } }];
 }

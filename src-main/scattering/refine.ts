@@ -23,8 +23,8 @@ export interface Fitted {
 /** The most centres that are fitted together. */
 export const MAX_GROUP = 5;
 
-/** Each centre pays this share of its own energy, so that two close ones cannot grow huge and cancel. */
-const RIDGE = 0.01;
+/** Each centre pays this share of its own energy, so that two close ones cannot grow huge and cancel. More would pay a strong one to split. */
+const RIDGE = 0.001;
 
 /** A point's strength may change by up to e to this power between the middle of the aperture and its edge. */
 const MAX_FADE = 3;

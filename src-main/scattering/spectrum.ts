@@ -1,9 +1,12 @@
 // Reads the imaging system off a chip: where its spectrum lies along each axis, and how it is weighted.
-import { mean, range } from 'd3-array';
+import { mean, range, sort } from 'd3-array';
 import FFT from 'fft.js';
 import { TAYLOR_TAPER, type Band, type Field } from './model.ts';
 
 export type Axis = 'range' | 'cross';
+
+/** The part of a chip from whose spectrum a band is read. */
+export type Witness = 'clutter' | 'target';
 
 export interface PlacedBand extends Band {
   /** The middle of the band in the stored image, in cycles per pixel. */
@@ -14,7 +17,11 @@ export interface PlacedBand extends Band {
 const BINS = 128;
 
 /** A spectrum whose power varies by less than this ratio is flat: the band is full and has no taper. */
-const FLAT_RATIO = 1.6;
+const FLAT_RATIO = 2;
+
+/** The share of a chip's lines that is taken for clutter, and the number that is taken for the target. */
+const CLUTTER_LINES = 0.7;
+const TARGET_LINES = 12;
 
 /** Images are seldom sampled more than six times a resolution cell. */
 const MIN_WIDTH = 0.16;
@@ -34,21 +41,31 @@ function linesOf({ rows, columns }: Field, axis: Axis): { starts: number[]; leng
     : { starts: range(corner, corner + height * columns, columns), length: width, step: 1 };
 }
 
-/** Each line counts equally, so that the clutter, whose own spectrum is flat, outweighs the target. */
-function powerSpectrum(field: Field, axis: Axis): Float64Array {
+/** The spectrum of the fainter lines, which cross only clutter, each counting equally; or else that of the brightest. */
+function powerSpectrum(field: Field, axis: Axis, of: Witness): Float64Array {
   const { starts, length, step } = linesOf(field, axis);
   const hann = range(length).map((i) => Math.sin((Math.PI * (i + 0.5)) / length) ** 2);
   const line = new Float64Array(2 * BINS);
-  const spectrum = new Float64Array(2 * BINS);
-  const power = new Float64Array(BINS);
-  for (const start of starts) {
+  const load = (start: number): number => {
     let energy = 0;
     for (let i = 0; i < length; i++) {
       line[2 * i] = hann[i] * field.real[start + i * step];
       line[2 * i + 1] = hann[i] * field.imaginary[start + i * step];
       energy += line[2 * i] ** 2 + line[2 * i + 1] ** 2;
     }
-    if (energy === 0) continue;
+    return energy;
+  };
+  const ordered = sort(
+    starts.map((start) => ({ start, energy: load(start) })).filter(({ energy }) => energy > 0),
+    ({ energy }) => energy,
+  );
+  const chosen =
+    of === 'clutter' ? ordered.slice(0, Math.ceil(CLUTTER_LINES * ordered.length)) : ordered.slice(-TARGET_LINES);
+
+  const spectrum = new Float64Array(2 * BINS);
+  const power = new Float64Array(BINS);
+  for (const { start, energy } of chosen) {
+    load(start);
     transform.transform(spectrum, line);
     for (let k = 0; k < BINS; k++) power[k] += (spectrum[2 * k] ** 2 + spectrum[2 * k + 1] ** 2) / energy;
   }
@@ -79,8 +96,8 @@ function fitBand(power: Float64Array, first: number, count: number): { misfit: n
 }
 
 /** The band of a complex field. A `statedWidth` from the file is used unless the spectrum plainly says otherwise. */
-export function bandOf(field: Field, axis: Axis, statedWidth?: number): PlacedBand {
-  const power = powerSpectrum(field, axis);
+export function bandOf(field: Field, axis: Axis, of: Witness, statedWidth?: number): PlacedBand {
+  const power = powerSpectrum(field, axis, of);
   const smoothed = power.map((_, k) => mean(range(k - 4, k + 5), (near) => power[near & (BINS - 1)])!);
   if (!(Math.max(...smoothed) > FLAT_RATIO * Math.min(...smoothed))) return { width: 1, offset: 0, taper: [] };
 

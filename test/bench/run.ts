@@ -6,6 +6,7 @@ import type { Benchmark, Figure } from './benchmark.ts';
 /** A benchmark is one file with a default export, and one line here. */
 const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {
   learning: { needsData: true, load: () => import('./learning.ts') },
+  scattering: { needsData: false, load: () => import('./scattering.ts') },
   grid: { needsData: false, load: () => import('./grid.ts') },
 };
 
