@@ -1,0 +1,100 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { SceneView } from '../../src-preload/contract/scenes.ts';
+  import type { Stretch } from '../../src-preload/terms.ts';
+  import Segmented from '../components/Segmented.svelte';
+  import { attempt } from '../core/toasts.svelte.ts';
+  import { Gestures } from './gestures.svelte.ts';
+  import Histogram from './Histogram.svelte';
+  import Readout from './Readout.svelte';
+  import { SceneMap } from './scene-map.svelte.ts';
+  import SceneFacts from './SceneFacts.svelte';
+  import SelectedTarget from './SelectedTarget.svelte';
+  import { session } from './session.svelte.ts';
+  import TargetList from './TargetList.svelte';
+  import { Targets } from './targets.svelte.ts';
+  import Viewer from './Viewer.svelte';
+  import ViewerToolbar from './ViewerToolbar.svelte';
+
+  let { view, path, reopen }: { view: SceneView; path: string; reopen: () => Promise<void> } = $props();
+
+  let checking: Promise<void> | undefined;
+
+  /** A read that fails is most often a file that has been moved, which opening it again explains. */
+  function onReadFailure(error: unknown): void {
+    checking ??= reopen().finally(() => (checking = undefined));
+    void attempt(() => Promise.reject(error));
+  }
+
+  // Other pixels have another key, and so another instance of this component.
+  const first = untrack(() => view);
+  const map = new SceneMap(first, onReadFailure);
+  const targets = new Targets(first.id);
+  const gestures = new Gestures(map, targets);
+
+  const remembered = session();
+  const geometry = $derived({ ...view.options.geometry, ...view.fileGeometry });
+  const remap = $derived(remembered.remap ?? first.remap);
+  let stretch: Stretch = $derived(first.stretches[remap]);
+
+  $effect.pre(() => map.tiles.setStretch(stretch));
+</script>
+
+<div class="scene">
+  <div class="picture">
+    <ViewerToolbar {map} {gestures} {targets} {remap} />
+    <Viewer {map} {gestures} {targets} {geometry} />
+    <Readout {map} view={first} onfailure={onReadFailure} />
+  </div>
+  <aside aria-label="Details">
+    <div class="toolbar">
+      <Segmented
+        label="Panel"
+        options={[
+          ['targets', 'Targets'],
+          ['scene', 'Display and geometry'],
+        ]}
+        bind:value={remembered.panel}
+      />
+    </div>
+    <div class="pane" hidden={remembered.panel !== 'targets'}>
+      <SelectedTarget {targets} {geometry} />
+      <TargetList {targets} {path} />
+    </div>
+    {#if remembered.panel === 'scene'}
+      <div class="facts stack">
+        <Histogram histogram={first.histogram} fitted={first.stretches[remap]} bind:stretch />
+        <SceneFacts {view} {path} {reopen} />
+      </div>
+    {/if}
+  </aside>
+</div>
+
+<style>
+  .scene {
+    display: grid;
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr) clamp(300px, 22vw, 380px);
+  }
+  .picture,
+  aside,
+  .pane:not([hidden]) {
+    display: flex;
+    flex-direction: column;
+    min-height: 0;
+  }
+  .pane {
+    flex: 1;
+  }
+  aside {
+    border-left: 1px solid var(--line);
+    background: var(--panel);
+  }
+  aside > .toolbar > :global(*) {
+    flex: 1;
+  }
+  .facts {
+    gap: 18px;
+    padding: 12px;
+    overflow: auto;
+  }
+</style>

@@ -1,0 +1,79 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import Trash from '@lucide/svelte/icons/trash';
+  import type { SceneSummary } from '../../src-preload/contract/scenes.ts';
+  import { api } from '../core/api.ts';
+  import { openDialog } from '../core/dialogs.svelte.ts';
+  import { count, counted, fileName } from '../core/format.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import { attempt } from '../core/toasts.svelte.ts';
+  import RemoveDialog from './RemoveDialog.svelte';
+  import { addScenes } from './scene-actions.ts';
+  import { session } from './session.svelte.ts';
+  import VirtualList from './VirtualList.svelte';
+
+  /** A shorter list needs no search. */
+  const SEARCHABLE_COUNT = 12;
+
+  let { scenes, current }: { scenes: SceneSummary[]; current: SceneSummary } = $props();
+
+  let text = $state('');
+  let missing = $state.raw<number[]>([]);
+  const matching = $derived(scenes.filter(({ path }) => path.toLowerCase().includes(text.toLowerCase())));
+  const index = $derived(matching.indexOf(current));
+  const paths = $derived(scenes.map(({ path }) => path).join('\n'));
+
+  const lookForFiles = (): unknown => attempt(async () => (missing = await api.scenes.missing()));
+  $effect(() => void (paths && lookForFiles()));
+
+  function step(by: number): void {
+    session().sceneId = (matching[index + by] ?? current).id;
+  }
+
+  useShortcuts('Scenes', [
+    { keys: 'PageDown', title: 'Next scene', run: () => step(1) },
+    { keys: 'PageUp', title: 'Previous scene', run: () => step(-1) },
+  ]);
+</script>
+
+<svelte:window onfocus={lookForFiles} />
+
+<section aria-label="Scenes">
+  <div class="toolbar">
+    <h2 class="eyebrow grow">{counted(scenes.length, 'scene')}</h2>
+    <button class="icon" title="Remove this scene" onclick={() => openDialog(RemoveDialog, { scene: current })}>
+      <Trash size={15} />
+    </button>
+    <button class="icon" title="Add scenes" onclick={() => attempt(addScenes)}><Plus size={16} /></button>
+  </div>
+  {#if scenes.length > SEARCHABLE_COUNT || text}
+    <input type="search" aria-label="Find a scene" placeholder="Find a scene" bind:value={text} />
+  {/if}
+  <VirtualList label="Scenes" items={matching} rowPx={46} current={index} onpick={({ id }) => (session().sceneId = id)}>
+    {#snippet row({ id, path, width, height, boxes })}
+      <div class="grow" title={path}>
+        <div class="truncate">{fileName(path)}</div>
+        <div class="truncate small muted">
+          {count(width)} × {count(height)}{boxes > 0 ? ` · ${counted(boxes, 'chip')}` : ''}
+        </div>
+      </div>
+      {#if missing.includes(id)}<span class="badge warn">moved</span>{/if}
+    {/snippet}
+  </VirtualList>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-direction: column;
+    border-right: 1px solid var(--line);
+    background: var(--panel);
+  }
+  .toolbar {
+    gap: 0;
+    padding-right: 6px;
+  }
+  input {
+    margin: 8px;
+  }
+</style>

@@ -1,0 +1,65 @@
+<!-- @component Opens a scene, or says why it cannot be opened and what to do about it. -->
+<script lang="ts">
+  import type { LostScene, SceneView } from '../../src-preload/contract/scenes.ts';
+  import EmptyState from '../components/EmptyState.svelte';
+  import { api } from '../core/api.ts';
+  import { attempt, messageOf } from '../core/toasts.svelte.ts';
+  import OpenScene from './OpenScene.svelte';
+  import { relinkScene } from './scene-actions.ts';
+  import { session } from './session.svelte.ts';
+
+  let { id, path }: { id: number; path: string } = $props();
+
+  let opened = $state.raw<SceneView | LostScene | { state: 'failed'; reason: string }>();
+  let asked = 0;
+
+  async function open(): Promise<void> {
+    const turn = ++asked;
+    const answer = await api.scenes
+      .open({ id })
+      .catch((error) => ({ state: 'failed' as const, reason: messageOf(error) }));
+    if (turn === asked) opened = answer;
+  }
+
+  // The list is fetched anew with every change, and a derived value passes on only a path that differs.
+  const location = $derived(path);
+  $effect(() => void (location && open()));
+
+  async function addAsNew(): Promise<void> {
+    const { ids, rejected } = await api.scenes.add({ paths: [path] });
+    if (rejected.length > 0) throw new Error(rejected[0].reason);
+    session().sceneId = ids[0];
+  }
+</script>
+
+<!-- Files are moved and overwritten while the analyst is in another window. -->
+<svelte:window onfocus={open} />
+
+{#if !opened}
+  <p class="opening muted">Opening…</p>
+{:else if opened.state === 'ready'}
+  {#key opened.key}<OpenScene view={opened} {path} reopen={open} />{/key}
+{:else if opened.state === 'failed'}
+  <EmptyState title="This scene could not be read" text={opened.reason}>
+    <button onclick={open}>Try again</button>
+  </EmptyState>
+{:else}
+  {const moved = $derived(opened.state === 'missing')}
+  <EmptyState
+    title={moved ? 'This scene has moved' : 'This scene has changed on disk'}
+    text="{moved
+      ? `There is no file at ${path}.`
+      : `${path} is no longer the file that was added, so the boxes may not fit it.`} Its chips and labels are safe in the project."
+  >
+    <button class="primary" onclick={() => attempt(() => relinkScene(id, path)).then(open)}>
+      {moved ? 'Find the file…' : 'Find the original…'}
+    </button>
+    {#if !moved}<button onclick={() => attempt(addAsNew)}>Add it as a new scene</button>{/if}
+  </EmptyState>
+{/if}
+
+<style>
+  .opening {
+    place-self: center;
+  }
+</style>

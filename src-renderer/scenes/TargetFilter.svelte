@@ -1,0 +1,57 @@
+<script lang="ts">
+  import { max } from 'd3';
+  import Segmented from '../components/Segmented.svelte';
+  import { classes } from '../core/classes.svelte.ts';
+  import { ORDERS, type Mark } from './marks.ts';
+  import { session } from './session.svelte.ts';
+
+  let { marks }: { marks: Mark[] } = $props();
+
+  const { filter } = $derived(session());
+  const strongest = $derived(Math.ceil(max(marks, ({ strength }) => strength) ?? 0));
+
+  /** A control that kept the focus would keep the keys from the targets. */
+  const release = ({ currentTarget }: { currentTarget: HTMLElement }): void => currentTarget.blur();
+</script>
+
+<Segmented
+  label="State"
+  options={[
+    ['all', 'All'],
+    ['open', 'To review'],
+    ['labelled', 'Labelled'],
+    ['dismissed', 'Dismissed'],
+  ]}
+  bind:value={filter.state}
+/>
+<div class="row small">
+  <select class="grow" aria-label="Class" bind:value={filter.kind} onchange={release}>
+    <option value="any">Any class</option>
+    <option value="unknown">Unknown to the model</option>
+    {#each classes.all as { id, name } (id)}<option value={id}>{name}</option>{/each}
+  </select>
+  <select class="grow" aria-label="Order" bind:value={filter.order} onchange={release}>
+    {#each Object.entries(ORDERS) as [value, { title }] (value)}<option {value}>{title}</option>{/each}
+  </select>
+</div>
+{#if strongest > 0}
+  <label class="row small">
+    <span class="muted">Strength</span>
+    <input
+      class="grow"
+      type="range"
+      min="0"
+      max={Math.max(strongest, filter.minStrength)}
+      step="0.5"
+      bind:value={filter.minStrength}
+      onpointerup={release}
+    />
+    <span class="number">{filter.minStrength > 0 ? `≥ ${filter.minStrength.toFixed(1)} dB` : 'any'}</span>
+  </label>
+{/if}
+
+<style>
+  .number {
+    width: 60px;
+  }
+</style>

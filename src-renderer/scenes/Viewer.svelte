@@ -1,0 +1,181 @@
+<!-- @component The map, and all that is drawn over it. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Geometry } from '../../src-preload/terms.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import SceneLayer from '../scattering/SceneLayer.svelte';
+  import { distanceText, scaleBarOf } from './distances.ts';
+  import { drawMarks, paletteOf } from './draw-marks.ts';
+  import type { Gestures } from './gestures.svelte.ts';
+  import { centreOf } from './marks.ts';
+  import OverviewMap from './OverviewMap.svelte';
+  import type { SceneMap } from './scene-map.svelte.ts';
+  import type { Targets } from './targets.svelte.ts';
+
+  const SCALE_BAR_PX = 140;
+  const HANDLE_PX = 7;
+  const PAN_STEPS: Record<string, [number, number]> = {
+    ArrowLeft: [-0.25, 0],
+    ArrowRight: [0.25, 0],
+    ArrowUp: [0, -0.25],
+    ArrowDown: [0, 0.25],
+  };
+
+  let {
+    map,
+    gestures,
+    targets,
+    geometry,
+  }: { map: SceneMap; gestures: Gestures; targets: Targets; geometry: Geometry } = $props();
+
+  let hidden = $state(false);
+  const outlined = $derived(gestures.dragged ?? targets.selected?.box);
+  const scaleBar = $derived(scaleBarOf(map.frame.resolution, SCALE_BAR_PX, geometry));
+  const steppedTo = $derived(targets.stepping && targets.selected?.key);
+
+  $effect(() => {
+    if (steppedTo) untrack(() => map.reveal(targets.selected!.box));
+  });
+
+  function mount(element: HTMLElement): () => void {
+    untrack(() => map.ol.setTarget(element));
+    return () => map.ol.dispose();
+  }
+
+  function draw(canvas: HTMLCanvasElement): void {
+    const palette = paletteOf(canvas);
+    $effect(() => drawMarks(canvas, map.frame, targets.drawn, palette));
+  }
+
+  function backOut(): void {
+    if (gestures.ruler || gestures.tool !== 'select') [gestures.ruler, gestures.tool] = [undefined, 'select'];
+    else targets.select(undefined);
+  }
+
+  useShortcuts('Moving about a scene', [
+    { keys: 'Shift+(Arrow.*)', shown: 'Shift Arrows', title: 'Pan', run: ({ key }) => map.pan(...PAN_STEPS[key]) },
+    {
+      keys: 'c',
+      title: 'Pick the middle of the view, as a click does',
+      run: () => gestures.pick(centreOf(map.frame.box)),
+    },
+    { keys: 'h', title: 'Hide the overlays while it is held', run: () => (hidden = true) },
+    { keys: 'Escape', title: 'Put the tool away, or select nothing', run: backOut },
+  ]);
+</script>
+
+<svelte:window onkeyup={({ key }) => key.toLowerCase() === 'h' && (hidden = false)} onblur={() => (hidden = false)} />
+
+<div class="viewer">
+  <!-- OpenLayers takes the pointer's events, so the focus would otherwise stay in a field and keep the keys. -->
+  <div
+    class="map"
+    role="application"
+    aria-label="Scene"
+    style:cursor={gestures.cursor}
+    onpointerdown={() => (document.activeElement as HTMLElement).blur()}
+    onpointerleave={() => (map.cursor = undefined)}
+    {@attach mount}
+  ></div>
+  <div class="overlays" {hidden}>
+    <canvas {@attach draw}></canvas>
+    <SceneLayer {map} {targets} {geometry} />
+    <svg aria-hidden="true">
+      {#if outlined}
+        {const [x0, y0, x1, y1] = $derived([...map.toScreen(outlined), ...map.toScreen(outlined.slice(2))])}
+        <rect class="halo" x={x0} y={y0} width={x1 - x0} height={y1 - y0} />
+        <rect class="selection" x={x0} y={y0} width={x1 - x0} height={y1 - y0} />
+        {#each [[x0, y0], [x1, y0], [x0, y1], [x1, y1]] as [x, y], corner (corner)}
+          <rect class="handle" x={x - HANDLE_PX / 2} y={y - HANDLE_PX / 2} width={HANDLE_PX} height={HANDLE_PX} />
+        {/each}
+      {/if}
+      {#if gestures.ruler}
+        {const ends = $derived(gestures.ruler.map((end) => map.toScreen(end)))}
+        <polyline class="halo" points={ends.join(' ')} />
+        <polyline class="ruler" points={ends.join(' ')} />
+        {#each ends as [cx, cy], end (end)}<circle class="handle" {cx} {cy} r="3.5" />{/each}
+      {/if}
+    </svg>
+    {#if gestures.ruler}
+      {const [from, to] = $derived(gestures.ruler)}
+      <output class="tag hint" aria-label="Distance">{distanceText(to[0] - from[0], to[1] - from[1], geometry)}</output>
+    {:else if gestures.tool !== 'select'}
+      <p class="tag hint">Drag to {gestures.tool === 'box' ? 'draw a box' : 'measure'}. Esc goes back to panning.</p>
+    {/if}
+    <div class="tag scale" role="img" aria-label="Scale: {scaleBar.text}">
+      {scaleBar.text}
+      <div style:width="{scaleBar.px}px"></div>
+    </div>
+    <OverviewMap {map} />
+  </div>
+</div>
+
+<style>
+  /* The picture is dark under either theme, and so is all that lies over it. */
+  .viewer {
+    position: relative;
+    flex: 1;
+    overflow: hidden;
+    background: var(--canvas);
+    color: var(--text);
+    color-scheme: dark;
+    user-select: none;
+  }
+  .map,
+  .overlays,
+  canvas,
+  svg {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+  }
+  .map {
+    touch-action: none;
+  }
+  .overlays {
+    pointer-events: none;
+  }
+  svg {
+    fill: none;
+    stroke-width: 1.5;
+  }
+  .halo {
+    stroke: #000a;
+    stroke-width: 4;
+  }
+  .selection {
+    stroke: #fff;
+  }
+  .ruler {
+    stroke: var(--warn);
+  }
+  .handle {
+    fill: #fff;
+    stroke: #000;
+    stroke-width: 1;
+  }
+  .tag {
+    position: absolute;
+    padding: 4px 8px;
+    border-radius: 4px;
+    background: #0e1116d9;
+    font-size: 12px;
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+  .hint {
+    top: 10px;
+    left: 50%;
+    translate: -50%;
+  }
+  .scale {
+    bottom: 10px;
+    left: 10px;
+  }
+  .scale div {
+    height: 6px;
+    margin-bottom: 2px;
+    border: 1.5px solid;
+    border-top: 0;
+  }
+</style>

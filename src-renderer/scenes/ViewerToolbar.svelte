@@ -1,0 +1,120 @@
+<script lang="ts">
+  import Maximize from '@lucide/svelte/icons/maximize';
+  import MousePointer2 from '@lucide/svelte/icons/mouse-pointer-2';
+  import Ruler from '@lucide/svelte/icons/ruler';
+  import ScanSearch from '@lucide/svelte/icons/scan-search';
+  import SquareDashed from '@lucide/svelte/icons/square-dashed';
+  import ZoomIn from '@lucide/svelte/icons/zoom-in';
+  import ZoomOut from '@lucide/svelte/icons/zoom-out';
+  import type { Remap } from '../../src-preload/terms.ts';
+  import { api } from '../core/api.ts';
+  import { openDialog } from '../core/dialogs.svelte.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import { attempt } from '../core/toasts.svelte.ts';
+  import SceneToggle from '../scattering/SceneToggle.svelte';
+  import DetectDialog from './DetectDialog.svelte';
+  import type { Gestures } from './gestures.svelte.ts';
+  import type { SceneMap } from './scene-map.svelte.ts';
+  import { session } from './session.svelte.ts';
+  import type { Targets } from './targets.svelte.ts';
+
+  const REMAPS: Record<Remap, string> = {
+    'quarter-power': 'Quarter power',
+    density: 'Density',
+    brighter: 'Brighter',
+    darker: 'Darker',
+    'high-contrast': 'High contrast',
+    log: 'Log',
+    linear: 'Linear',
+  };
+  const TOOLS = [
+    { tool: 'select', key: 'v', title: 'Pan and pick', Icon: MousePointer2 },
+    { tool: 'box', key: 'b', title: 'Draw boxes', Icon: SquareDashed },
+    { tool: 'ruler', key: 'r', title: 'Measure', Icon: Ruler },
+  ] as const;
+
+  let { map, gestures, targets, remap }: { map: SceneMap; gestures: Gestures; targets: Targets; remap: Remap } =
+    $props();
+
+  const zoomBy = (factor: number): void => map.zoomTo(map.frame.resolution / factor);
+  const zoomPercent = $derived(Number((100 / map.frame.resolution).toPrecision(map.frame.resolution > 1 ? 2 : 4)));
+
+  function cycleRemap({ shiftKey }: KeyboardEvent): void {
+    const remaps = Object.keys(REMAPS) as Remap[];
+    session().remap = remaps.at((remaps.indexOf(remap) + (shiftKey ? -1 : 1)) % remaps.length);
+  }
+
+  function chooseRemap({ currentTarget: menu }: { currentTarget: HTMLSelectElement }): void {
+    session().remap = menu.value as Remap;
+    menu.blur();
+  }
+
+  async function detect(): Promise<void> {
+    const { sceneId: id, detections } = targets;
+    if (detections.job) return;
+    const defaults = await api.detections.defaults();
+    const last = detections.search?.settings ?? session().settings ?? defaults;
+    const settings = await openDialog(DetectDialog, { last, defaults, again: detections.search !== null });
+    if (!settings) return;
+    Object.assign(session(), { settings, panel: 'targets' });
+    await api.detections.run({ id, settings });
+  }
+
+  useShortcuts('Viewing a scene', [
+    ...TOOLS.map(({ tool, key, title }) => ({ keys: key, title, run: () => (gestures.tool = tool) })),
+    { keys: ['[Shift]++', '=', 'NumpadAdd'], shown: '+', title: 'Zoom in', run: () => zoomBy(2) },
+    { keys: '-', title: 'Zoom out', run: () => zoomBy(1 / 2) },
+    { keys: 'f', title: 'Fit the whole scene', run: () => map.fit() },
+    { keys: 'z', title: 'Zoom to 100%', run: () => map.zoomTo(1) },
+    { keys: '[Shift]+m', title: 'Next remap; with Shift, the one before', run: cycleRemap },
+    { keys: 'd', title: 'Detect targets', run: () => attempt(detect) },
+  ]);
+</script>
+
+<div class="toolbar">
+  <div class="row tight" role="group" aria-label="Tool">
+    {#each TOOLS as { tool, key, title, Icon } (tool)}
+      <button
+        class="icon"
+        title="{title} ({key.toUpperCase()})"
+        aria-pressed={gestures.tool === tool}
+        onclick={() => (gestures.tool = tool)}
+      >
+        <Icon size={16} />
+      </button>
+    {/each}
+  </div>
+  <div class="row tight" role="group" aria-label="Zoom">
+    <button class="icon" title="Zoom out (-)" onclick={() => zoomBy(1 / 2)}><ZoomOut size={16} /></button>
+    <button class="quiet zoom" title="Zoom to 100% (Z)" onclick={() => map.zoomTo(1)}>
+      {zoomPercent < 10 ? zoomPercent : Math.round(zoomPercent)}%
+    </button>
+    <button class="icon" title="Zoom in (+)" onclick={() => zoomBy(2)}><ZoomIn size={16} /></button>
+    <button class="icon" title="Fit the whole scene (F)" onclick={() => map.fit()}><Maximize size={15} /></button>
+  </div>
+  <select aria-label="Remap" title="Remap (M)" value={remap} onchange={chooseRemap}>
+    {#each Object.entries(REMAPS) as [value, title] (value)}<option {value}>{title}</option>{/each}
+  </select>
+  <SceneToggle complex={map.scene.complex} />
+  <span class="grow"></span>
+  <button
+    class="primary"
+    title="Detect targets (D)"
+    disabled={!!targets.detections.job}
+    onclick={() => attempt(detect)}
+  >
+    <ScanSearch size={15} />Detect…
+  </button>
+</div>
+
+<style>
+  .tight {
+    flex: none;
+    gap: 2px;
+  }
+  .zoom {
+    width: 52px;
+    padding: 0;
+    font-variant-numeric: tabular-nums;
+  }
+</style>

@@ -1,0 +1,131 @@
+import Pointer from 'ol/interaction/Pointer.js';
+import type MapBrowserEvent from 'ol/MapBrowserEvent.js';
+import type { Box } from '../../src-preload/terms.ts';
+import { drawBox, moveBox } from './decisions.ts';
+import { markAt } from './marks.ts';
+import { flipped, type Point, type SceneMap } from './scene-map.svelte.ts';
+import type { Targets } from './targets.svelte.ts';
+
+export type Tool = 'select' | 'box' | 'ruler';
+
+/** How near, on the screen, the pointer must come to a box or its edge. A shorter drag is a click. */
+const REACH_PX = 5;
+
+/** The box that a click gives: about a vehicle, in the middle of the smallest chip. */
+const CLICK_BOX_PX = 64;
+
+/** For each of a box's four edges, whether a drag takes it along. */
+type Grip = boolean[];
+
+interface Drag {
+  from: Point;
+  to: (point: Point) => void;
+  end?: (box: Box) => void;
+}
+
+function cursorOf([left, top, right, bottom]: Grip): string {
+  if (left && right) return 'move';
+  return `${top ? 'n' : bottom ? 's' : ''}${left ? 'w' : right ? 'e' : ''}-resize`;
+}
+
+const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+
+/** What the pointer does on a scene, besides pan and zoom. */
+export class Gestures {
+  tool = $state<Tool>('select');
+  /** The box that is being drawn, moved or resized. */
+  dragged = $state.raw<Box>();
+  ruler = $state.raw<[Point, Point]>();
+  cursor = $state('crosshair');
+  readonly #map: SceneMap;
+  readonly #targets: Targets;
+  #drag?: Drag;
+
+  constructor(map: SceneMap, targets: Targets) {
+    this.#map = map;
+    this.#targets = targets;
+    map.ol.addInteraction(
+      new Pointer({
+        handleDownEvent: (event) => (this.#drag = this.#dragFrom(event)) !== undefined,
+        handleDragEvent: ({ coordinate }) => {
+          const [point, { from, to }] = [flipped(coordinate), this.#drag!];
+          if (this.dragged || Math.hypot(point[0] - from[0], point[1] - from[1]) > this.#reach / 2) to(point);
+        },
+        handleUpEvent: () => {
+          const box = this.dragged;
+          this.dragged = undefined;
+          if (box && box[2] > box[0] && box[3] > box[1]) this.#drag?.end?.(box);
+          return false;
+        },
+        handleMoveEvent: ({ coordinate }) => {
+          const grip = this.#gripAt(flipped(coordinate));
+          this.cursor = grip ? cursorOf(grip) : 'crosshair';
+        },
+      }),
+    );
+    map.ol.on('click', ({ coordinate }) => {
+      if (this.tool !== 'ruler') this.pick(flipped(coordinate));
+    });
+  }
+
+  /** Selects the mark at a point, or else the chip about it. */
+  pick(point: Point): void {
+    const { drawn, selected } = this.#targets;
+    const mark = markAt(drawn, point, this.#reach);
+    if (mark || !this.#map.holds(point)) return this.#targets.select(mark);
+    const [x, y] = point.map(Math.round);
+    // The box shrinks at an edge of the scene, so that the chip stays centred on the click.
+    const { width, height } = this.#map.scene;
+    const [across, down] = [Math.min(x, width - x), Math.min(y, height - y)].map((room) =>
+      clamp(room, 1, CLICK_BOX_PX / 2),
+    );
+    const box = this.#fitted([x - across, y - down, x + across, y + down]);
+    if (box.join() !== selected?.box.join()) this.#targets.selectDraft(box);
+  }
+
+  get #reach(): number {
+    return REACH_PX * this.#map.frame.resolution;
+  }
+
+  /** Whole pixels inside the scene, whichever way round the corners are given. */
+  #fitted(corners: number[]): Box {
+    const { width, height } = this.#map.scene;
+    const [x0, y0, x1, y1] = corners.map((edge, i) => clamp(Math.round(edge), 0, i % 2 ? height : width));
+    return [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
+  }
+
+  #gripAt(point: Point): Grip | undefined {
+    const { selected } = this.#targets;
+    const reach = this.#reach;
+    if (!selected || this.tool === 'ruler' || !markAt([selected], point, reach)) return undefined;
+    const { box } = selected;
+    if (Math.max(box[2] - box[0], box[3] - box[1]) < 3 * reach) return undefined;
+    const near = box.map(
+      (edge, i) => Math.abs(point[i % 2] - edge) < Math.min(reach, Math.abs(point[i % 2] - box[(i + 2) % 4])),
+    );
+    if (near.includes(true)) return near;
+    // A drag inside a box that fills the view is meant to pan.
+    const seen = this.#map.frame.box;
+    return box.some((edge, i) => edge > seen[i % 2] && edge < seen[(i % 2) + 2]) ? box.map(() => true) : undefined;
+  }
+
+  #dragFrom({ coordinate, originalEvent }: MapBrowserEvent): Drag | undefined {
+    const from = flipped(coordinate);
+    if (this.tool === 'ruler') return { from, to: (point) => (this.ruler = [from, point]) };
+    const [mark, grip] = [this.#targets.selected, this.#gripAt(from)];
+    if (mark && grip && !originalEvent.shiftKey) {
+      const to = (point: Point): void => {
+        this.dragged = this.#fitted(
+          mark.box.map((edge, i) => (grip[i] ? edge + Math.round(point[i % 2] - from[i % 2]) : edge)),
+        );
+      };
+      return { from, to, end: (box) => box.join() !== mark.box.join() && moveBox(this.#targets, mark, box) };
+    }
+    if (this.tool !== 'box' && !originalEvent.shiftKey) return undefined;
+    return {
+      from,
+      to: (point) => (this.dragged = this.#fitted([...from, ...point])),
+      end: (box) => drawBox(this.#targets, box),
+    };
+  }
+}

@@ -1,0 +1,23 @@
+import { api } from '../core/api.ts';
+import { counted, fileName } from '../core/format.ts';
+import { pickPaths } from '../core/paths.ts';
+import { toast } from '../core/toasts.svelte.ts';
+import { session } from './session.svelte.ts';
+
+/** A toast has room for this many reasons. */
+const MAX_REASONS = 3;
+
+export async function addScenes(): Promise<void> {
+  const paths = await pickPaths({ title: 'Add scenes', mode: 'files' });
+  if (paths.length === 0) return;
+  const { ids, rejected } = await api.scenes.add({ paths });
+  if (ids.length > 0) session().sceneId = ids[0];
+  if (rejected.length === 0) return;
+  const reasons = rejected.slice(0, MAX_REASONS).map(({ reason }) => reason);
+  throw new Error(`${counted(rejected.length, 'file')} could not be added. ${reasons.join('; ')}`);
+}
+
+export async function relinkScene(id: number, oldPath: string): Promise<void> {
+  const [path] = await pickPaths({ title: `Find ${fileName(oldPath)}`, mode: 'file' });
+  if (path) toast(`Relinked ${counted(await api.scenes.relink({ id, path }), 'scene')}.`);
+}

@@ -1,0 +1,23 @@
+import type { State } from 'ol/View.js';
+import type { DetectionSettings, Remap } from '../../src-preload/terms.ts';
+import { goTo } from '../core/navigation.svelte.ts';
+import { perProject } from '../core/status.svelte.ts';
+import type { MarkFilter } from './marks.ts';
+
+/** What the Scenes workspace remembers from one scene, and one visit, to the next. */
+class Session {
+  sceneId = $state<number>();
+  /** Until the analyst picks one, each scene suggests its own. */
+  remap = $state<Remap>();
+  panel = $state<'targets' | 'scene'>('targets');
+  filter = $state<MarkFilter>({ state: 'all', kind: 'any', minStrength: 0, order: 'strength' });
+  settings?: DetectionSettings;
+  readonly views: Record<number, Pick<State, 'center' | 'resolution'> | undefined> = {};
+}
+
+export const session = perProject(() => new Session());
+
+export function showScene(id: number): void {
+  session().sceneId = id;
+  goTo('scenes');
+}
