@@ -18,7 +18,9 @@
   const selection = new Selection(() => ids);
   const inspected = $derived(ids[selection.cursor]);
 
-  onMount(() => primed && selection.only(0));
+  onMount(() => {
+    if (primed) selection.only(0);
+  });
 </script>
 
 {#if ids.length === 0}

@@ -1,3 +1,5 @@
+/* eslint-disable svelte/prefer-svelte-reactivity -- The set is replaced whole: one signal, not one for each chip. */
+
 /** Which chips of a list are selected. It follows ids, so it holds while the list changes beneath it. */
 export class Selection {
   #list: () => number[] = () => [];

@@ -7,7 +7,7 @@ import { attempt } from '../core/toasts.svelte.ts';
 /** Several screens of the smallest tiles on a large display: some tens of megabytes. */
 const MOST_KEPT = 6000;
 /** Small enough that a jump of the scroll bar never waits long behind chips that have left the screen. */
-const BATCH = 96;
+const BATCH = 48;
 
 /** Values by chip id, fetched one batch at a time, always for the chips that are wanted now. */
 class BatchedCache<T> {

@@ -19,9 +19,12 @@ export function query<T>(ask: () => Promise<T> | undefined): Query<T> {
   let loading = $state(true);
 
   // A running job changes the project many times a second. One question at a time follows it, however slow.
+  // It waits a turn, so that the few chips in view are refreshed ahead of the lists and counts of all.
   let followed = $state(untrack(() => status.revision));
   $effect(() => {
-    if (!loading) followed = status.revision;
+    const revision = loading ? followed : status.revision;
+    const timer = setTimeout(() => (followed = revision));
+    return () => clearTimeout(timer);
   });
 
   $effect(() => {

@@ -126,7 +126,7 @@
               <td title={inFull(precision)}>{wholePercent(precision.value)}</td>
             {/if}
           {/each}
-          <td colspan="2"></td>
+          <td></td><td class="recall"></td>
         </tr>
       </tfoot>
     {/if}

@@ -36,7 +36,7 @@
           {/if}
         </th>
         {#each roles as [role] (role)}
-          {const { files = 0, boxes = 0 } = $derived(own.find((group) => group.role === role) ?? {})}
+          {const { files, boxes } = $derived(own.find((group) => group.role === role) ?? { files: 0, boxes: 0 })}
           <td class={['number', { muted: files === 0 }]}>
             {boxes > 0 ? `${counted(boxes, 'object')} in ${counted(files, 'file')}` : count(files)}
           </td>

@@ -3,14 +3,21 @@
   import { showChips } from '../chips/filter.svelte.ts';
   import Dialog from '../components/Dialog.svelte';
   import Figure from '../components/Figure.svelte';
+  import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { count, counted } from '../core/format.ts';
+  import { goTo } from '../core/navigation.svelte.ts';
+  import { query } from '../core/query.svelte.ts';
   import Rejections from './Rejections.svelte';
 
   let { result, close }: { result: ImportResult } & Closable = $props();
 
+  const imports = query(() => api.imports.list());
+  const hasChips = $derived(imports.value?.some(({ id }) => id === result.importId));
+
   function finish(): void {
-    if (result.imported > 0) showChips({ importId: result.importId });
+    if (hasChips) showChips({ importId: result.importId });
+    else if (result.scenes > 0) goTo('scenes');
     close();
   }
 </script>
@@ -28,6 +35,8 @@
     rejections={result.conflicts}
   />
   {#snippet actions()}
-    <button class="primary" data-autofocus>{result.imported > 0 ? 'Show the chips' : 'Done'}</button>
+    <button class="primary" data-autofocus>
+      {hasChips ? 'Show the chips' : result.scenes > 0 ? 'Show the scenes' : 'Done'}
+    </button>
   {/snippet}
 </Dialog>

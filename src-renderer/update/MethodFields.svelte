@@ -9,8 +9,10 @@
 
   const methods = query(() => api.updates.methods());
   // A refused setting leaves no plan, and the fields must stay so that it can be put right.
-  let lastPlan: UpdatePlan | undefined;
-  const shown = $derived((lastPlan = plan ?? lastPlan));
+  let shown = $state.raw<UpdatePlan>();
+  $effect(() => {
+    if (plan) shown = plan;
+  });
   const method = $derived(methods.value?.find(({ name }) => name === (request.method ?? shown?.method)));
   const values: Settings = $derived({ ...shown?.settings, ...request.settings });
 

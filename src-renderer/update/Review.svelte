@@ -12,7 +12,9 @@
   import StaleNotice from '../evaluation/StaleNotice.svelte';
   import ChangedChips from './ChangedChips.svelte';
   import { approve, isStale, reject } from './decisions.ts';
+  import FeatureMap from './FeatureMap.svelte';
   import LossCurve from './LossCurve.svelte';
+  import NetworkTraining from './NetworkTraining.svelte';
 
   let { review, children }: { review: Review; children: Snippet } = $props();
 
@@ -70,9 +72,14 @@
     {/if}
   </Headlines>
   <Matrices {title} {evaluation} {live} />
+  {#if review.extractor}<FeatureMap {review} />{/if}
   <ClassTable {evaluation} {live} />
   <ChangedChips title="Went from right to wrong" ids={broken} />
   <ChangedChips title="Went from wrong to right" ids={mended} />
+  {#if review.extractor?.isNew}<NetworkTraining
+      title="How the network was trained"
+      curves={review.extractor.curves}
+    />{/if}
   {#if curves.length > 0}
     <section class="panel stack">
       <h3>Loss after each round</h3>

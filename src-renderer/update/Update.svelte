@@ -3,6 +3,8 @@
   import Segmented from '../components/Segmented.svelte';
   import { api } from '../core/api.ts';
   import { query } from '../core/query.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
+  import NetworkTraining from './NetworkTraining.svelte';
   import NoCandidate from './NoCandidate.svelte';
   import Review from './Review.svelte';
   import { trainer } from './trainer.svelte.ts';
@@ -18,12 +20,19 @@
   });
   const candidates = $derived(listed.value?.candidates ?? []);
   const review = $derived(listed.value?.review);
+  const training = $derived(status.jobs.find(({ curves }) => curves));
 </script>
 
 <div class="workspace">
   <Training {planned} />
   <div class="content">
-    {#if listed.error}
+    {#if training?.curves}
+      <div class="toolbar"><h2>{training.stage}</h2></div>
+      <div class="sheet">
+        <NetworkTraining title="Progress" curves={training.curves} />
+        <p class="muted">You can go on working. If you cancel, the same update later goes on from here.</p>
+      </div>
+    {:else if listed.error}
       <EmptyState title="The candidate could not be shown" text={listed.error} />
     {:else if review}
       <Review {review}>

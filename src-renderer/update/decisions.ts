@@ -1,4 +1,4 @@
-import type { Review } from '../../src-preload/contract/models.ts';
+import type { Decision, Review } from '../../src-preload/contract/models.ts';
 import DecisionDialog from '../components/DecisionDialog.svelte';
 import { api } from '../core/api.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
@@ -14,7 +14,7 @@ export function approve({ summary: { version }, live, outdated, concerns }: Revi
       ? `v${version} becomes the live model. You can roll back to v${live.version} at any time.`
       : `v${version} becomes the first live model.`,
     objections: [...(outdated ? [`It is out of date. ${outdated}`] : []), ...concerns.map(({ text }) => text)],
-    decide: async (decision) => {
+    decide: async (decision: Decision) => {
       await api.models.approve({ version, ...decision });
       toast(`v${version} is now live.`);
     },
@@ -26,7 +26,7 @@ export function reject({ summary: { version } }: Review): void {
     title: `Reject v${version}`,
     verb: 'Reject',
     consequence: `v${version} stays on record, but can never go live. Your labels are kept.`,
-    decide: async (decision) => {
+    decide: async (decision: Decision) => {
       await api.models.reject({ version, ...decision });
       toast(`Rejected v${version}.`);
     },

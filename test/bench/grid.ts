@@ -9,6 +9,9 @@ import type { Benchmark } from './benchmark.ts';
 
 const [CLASSES, CHIPS_PER_CLASS] = [10, 5000];
 
+/** A tile in the last row of a 1920 x 1080 window. */
+const LAST_IN_VIEW = 88;
+
 function largeProject() {
   using project = newProject();
   for (let target = 0; target < CLASSES; target++) {
@@ -64,10 +67,15 @@ const benchmark: Benchmark = async ({ report }) => {
     }
     for (let target = 1; target < 8; target++) {
       const filter = page.getByRole('button', { name: new RegExp(`^Target ${target}`) });
-      filtering.push(await answerMs(page, () => filter.click(), 20, `Target ${target}`));
+      filtering.push(await answerMs(page, () => filter.click(), LAST_IN_VIEW, `Target ${target}`));
     }
     report({ name: 'Labelling a chip, until it shows', value: median(labelling)!, unit: 'ms', goal: 'under 100' });
-    report({ name: 'Filtering by class, until chips show', value: median(filtering)!, unit: 'ms', goal: 'under 100' });
+    report({
+      name: 'Filtering by class, until the window is full',
+      value: median(filtering)!,
+      unit: 'ms',
+      goal: 'under 100',
+    });
   } finally {
     await server.stop();
   }

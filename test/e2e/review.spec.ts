@@ -55,6 +55,23 @@ test('a mended label makes the review stale, and a concern needs a reason', asyn
   await expect(statusBar(page)).not.toContainText('candidate');
 });
 
+test('a refused setting is explained, and can be put right', async ({ page, scratch, openApp }) => {
+  await openApp(await projectIn(scratch));
+  await visit(page, 'Update');
+  await page.getByText('Settings', { exact: true }).click();
+  const changed = page.getByRole('table', { name: 'Changed classes' }).getByRole('rowheader');
+  const atoms = page.getByRole('spinbutton', { name: 'Atoms' });
+  await atoms.fill('-3');
+  await atoms.press('Enter');
+  await expect(page.getByRole('alert')).toContainText(/atoms/i);
+  await expect(button(page, 'Train')).toBeDisabled();
+  await atoms.fill('5');
+  await atoms.press('Enter');
+  await expect(changed).toHaveText(['Anvil changed', 'Barge changed', 'Crane added']);
+  await button(page, 'Use the defaults').click();
+  await expect(changed).toHaveText(['Crane added']);
+});
+
 test('a model is exported, and another project approves it and accepts its answers', async ({
   page,
   scratch,
