@@ -20,6 +20,9 @@ const MISFIT_SHARE = 1e-3;
 const CLIPPED_PIXELS = 5;
 const CLIPPED_SHARE = 0.95;
 
+/** A heavier upper tail than this, which the lower one does not bear out, is a large target and not rough ground. */
+const MAX_UPPER_EXPONENT = 1.3;
+
 /** Enough pixels to know the level to 2%. */
 const MAX_SAMPLES = 4096;
 
@@ -45,10 +48,12 @@ export function clutterOf({ rows, columns, real, imaginary }: Field): Clutter {
     const place = Math.floor(share * powers.length);
     return quickselect(powers, place)[place] ?? 0;
   };
-  const [median, upper] = [quantile(0.5), quantile(0.9)];
+  const median = quantile(0.5);
 
-  // A Weibull law through the two quantiles. Plain speckle has an exponent of 1, and rough ground has more.
-  const exponent = Math.min(Math.max(Math.log(upper / median) / Math.log(Math.LN10 / Math.LN2) || 1, 1), 1.3);
+  // A Weibull law through the median and another quantile. Plain speckle has an exponent of 1, and rough ground more.
+  const exponentBy = (share: number): number =>
+    Math.log(quantile(share) / median) / Math.log(-Math.log2(1 - share)) || 1;
+  const exponent = Math.max(Math.min(exponentBy(0.9), MAX_UPPER_EXPONENT), exponentBy(0.1), 1);
   // A fitted centre is free to move between pixels, fade and stretch, which gives speckle about a dozen tries a pixel.
   const tail = Math.log((12 * rows * columns) / FALSE_ALARM_RATE);
   const isClipped = atPeak >= CLIPPED_PIXELS;

@@ -1,0 +1,46 @@
+<!-- @component Points and lines scaled by amplitude, for an SVG whose units are the image's pixel edges. -->
+<script lang="ts">
+  import { MARK_COLOURS, markSize } from '../../src-preload/display.ts';
+  import type { Scatterer } from '../../src-preload/terms.ts';
+
+  let { centres, hovered = $bindable() }: { centres: Scatterer[]; hovered?: number } = $props();
+
+  // The weakest are drawn last, so that the pointer can reach them inside stronger ones.
+  const strongest = $derived(centres.at(0)?.amplitude ?? 1);
+</script>
+
+<g transform="translate(0.5 0.5)" role="presentation" onpointerleave={() => (hovered = undefined)}>
+  {#each centres as { x, y, ends, amplitude }, index (index)}
+    {const size = $derived(markSize(amplitude, strongest))}
+    <g
+      class={['mark', { lit: hovered === index, dim: hovered !== undefined && hovered !== index }]}
+      role="presentation"
+      onpointerenter={() => (hovered = index)}
+    >
+      {#if ends}
+        <path d="M{ends.join(' ')}" stroke="transparent" stroke-width="1.1" />
+        <path d="M{ends.join(' ')}" stroke="#000a" stroke-width={size / 2 + 0.2} />
+        <path class="ink" d="M{ends.join(' ')}" stroke={MARK_COLOURS.line} stroke-width={size / 2} />
+      {:else}
+        <circle cx={x} cy={y} r={size} stroke="#000a" stroke-width="3.2" />
+        <circle class="ink" cx={x} cy={y} r={size} stroke={MARK_COLOURS.point} stroke-width="1.6" />
+      {/if}
+    </g>
+  {/each}
+</g>
+
+<style>
+  .mark {
+    fill: transparent;
+    stroke-linecap: round;
+  }
+  circle {
+    vector-effect: non-scaling-stroke;
+  }
+  .lit .ink {
+    stroke: #fff;
+  }
+  .dim {
+    opacity: 0.4;
+  }
+</style>

@@ -1,0 +1,115 @@
+<!-- @component The scatterers of the boxes that are in view, over a scene. They are fitted as the boxes come near. -->
+<script lang="ts">
+  import { sort, sum } from 'd3';
+  import { untrack } from 'svelte';
+  import { SvelteMap } from 'svelte/reactivity';
+  import { SCATTERER_NAMES } from '../../src-preload/display.ts';
+  import type { Box, Geometry, Scatterer } from '../../src-preload/terms.ts';
+  import { api } from '../core/api.ts';
+  import { openDialog } from '../core/dialogs.svelte.ts';
+  import { counted } from '../core/format.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import { messageOf } from '../core/toasts.svelte.ts';
+  import { centreOf } from '../scenes/marks.ts';
+  import type { SceneMap } from '../scenes/scene-map.svelte.ts';
+  import type { Targets } from '../scenes/targets.svelte.ts';
+  import Marks from './Marks.svelte';
+  import { kindOf, viewing } from './state.svelte.ts';
+  import StudyDialog from './StudyDialog.svelte';
+
+  /** Further out than this many scene pixels to one on the screen, marks would hide the targets. */
+  const MAX_RESOLUTION = 1;
+
+  /** The boxes nearest the middle of the view that are shown, and those that are asked for at a time. */
+  const MAX_BOXES = 64;
+  const BATCH = 8;
+
+  let { map, targets, geometry }: { map: SceneMap; targets: Targets; geometry: Geometry } = $props();
+
+  const kind = $derived(kindOf(map.scene.complex));
+  const { box: seen, resolution } = $derived(map.frame);
+  const { selected, sceneId } = $derived(targets);
+
+  const fits = new SvelteMap<string, Scatterer[]>();
+  const geometryKey = $derived(JSON.stringify(geometry));
+  const keyOf = (box: Box): string => `${geometryKey} ${box.join()}`;
+  let busy = $state(false);
+  let failure = $state<string>();
+
+  const boxes = $derived.by(() => {
+    if (!viewing().inScene || resolution > MAX_RESOLUTION) return [];
+    const [x, y] = centreOf(seen);
+    const others = targets.drawn.filter(({ key, state }) => key !== selected?.key && state !== 'dismissed');
+    const inView = others.filter(
+      ({ box }) => box[2] > seen[0] && box[0] < seen[2] && box[3] > seen[1] && box[1] < seen[3],
+    );
+    const nearest = sort(inView, ({ box }) => Math.hypot(box[0] - x, box[1] - y));
+    return [...(selected ? [selected] : []), ...nearest].slice(0, MAX_BOXES).map(({ box }) => box);
+  });
+  const shown = $derived([...new Set(boxes.map(keyOf))].filter((key) => fits.has(key)));
+
+  async function fit(wanted: Box[]): Promise<void> {
+    const keys = wanted.map(keyOf);
+    [busy, failure] = [true, undefined];
+    const found = await api.scatterers
+      .inBoxes({ sceneId, boxes: wanted })
+      .catch((error) => void (failure = messageOf(error)));
+    keys.forEach((key, index) => fits.set(key, found?.[index] ?? []));
+    busy = false;
+  }
+
+  $effect(() => {
+    const wanted = boxes.filter((box) => !fits.has(keyOf(box))).slice(0, BATCH);
+    if (!busy && wanted.length > 0) untrack(() => void fit(wanted));
+  });
+
+  const open = (): unknown =>
+    selected && openDialog(StudyDialog, { subject: { sceneId, box: [...selected.box] }, kind });
+
+  useShortcuts('Scatterers of the selection', [
+    { keys: 'o', title: 'Open them at full size, or beside the pinned chip', run: open },
+  ]);
+</script>
+
+{#if viewing().inScene}
+  <svg viewBox="{seen[0]} {seen[1]} {seen[2] - seen[0]} {seen[3] - seen[1]}" aria-hidden="true">
+    {#each shown as key (key)}<Marks centres={fits.get(key)!} />{/each}
+  </svg>
+  <div class="legend row small" role="status">
+    {#if failure}
+      <span class="bad">{failure}</span>
+    {:else if resolution > MAX_RESOLUTION}
+      Zoom in to 100% to see {SCATTERER_NAMES[kind]}s
+    {:else if boxes.length === 0}
+      Detect targets, click one or draw a box to see its {SCATTERER_NAMES[kind]}s
+    {:else}
+      {counted(
+        sum(shown, (key) => fits.get(key)!.length),
+        SCATTERER_NAMES[kind],
+      )} in {counted(shown.length, 'box', 'boxes')}{busy ? '…' : ''}
+    {/if}
+    {#if selected}<button onclick={open}>Open the selection <kbd>O</kbd></button>{/if}
+  </div>
+{/if}
+
+<style>
+  svg {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+  }
+  .legend {
+    position: absolute;
+    top: 10px;
+    left: 10px;
+    max-width: calc(100% - 20px);
+    min-height: 32px;
+    padding: 4px 8px;
+    border-radius: 4px;
+    background: #0e1116d9;
+  }
+  button {
+    height: 24px;
+    pointer-events: auto;
+  }
+</style>
