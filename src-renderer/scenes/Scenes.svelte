@@ -35,6 +35,7 @@
   .workspace {
     display: grid;
     grid-template: minmax(0, 1fr) / clamp(170px, 13vw, 280px) minmax(0, 1fr);
-    height: 100%;
+    flex: 1;
+    min-height: 0;
   }
 </style>
