@@ -11,7 +11,7 @@ export const HALO_PX = CLUTTER_REACH_CELLS * CELL_PX;
 const HIT_SPREADS = 4.5;
 
 /** Heavily filtered clutter is so smooth that any mottling would pass, so the spread is at least this share of the level. */
-const MIN_SPREAD_SHARE = 0.1;
+const MIN_SPREAD_SHARE = 0.05;
 
 /** In an 8-bit picture, differences of a few counts are compression's doing. */
 const MIN_SPREAD_OF_BYTES = 4;

@@ -9,25 +9,25 @@ const BLOCK_CELLS = 8;
 const PATCH_BLOCKS = 2;
 export const PATCH_CELLS = PATCH_BLOCKS * BLOCK_CELLS;
 
-/** Blocks along the side of a window. An object that fills more than half of one becomes its own clutter. */
+/** Blocks along the side of a window. An object that fills most of one becomes its own clutter. */
 const WINDOW_BLOCKS = 8;
 
 /** No cell that is further than this from a patch has a say in its clutter. */
 export const CLUTTER_REACH_CELLS = WINDOW_BLOCKS * BLOCK_CELLS;
 
 /** The rank of the block that speaks for a window. Targets only ever add brightness, so it is below the median. */
-const RANK = 0.45;
+const RANK = 0.3;
 
 /** A block or window with less data than this says nothing. */
 const MIN_VALID_SHARE = 0.25;
 
 /**
- * One level and one spread for each patch. Nine overlapping windows touch the patch's centre, and the highest counts
+ * One level and one spread for each patch. Of all the windows that touch the patch's centre, the highest counts
  * ("greatest of"), so that the bright side of a coast, a field or the scene's border raises no alarms.
  */
 export function estimateClutter(cells: Grid): { level: Grid; spread: Grid } {
   const { means, deviations } = blockMoments(cells);
-  return { level: greatestOfNine(rankWindows(means)), spread: greatestOfNine(rankWindows(deviations)) };
+  return { level: greatestAround(rankWindows(means)), spread: greatestAround(rankWindows(deviations)) };
 }
 
 function blockMoments({ width, height, values }: Grid): { means: Grid; deviations: Grid } {
@@ -88,15 +88,15 @@ function rankWindows(blocks: Grid): Grid {
   return { width, height, values };
 }
 
-function greatestOfNine(windows: Grid): Grid {
+function greatestAround(windows: Grid): Grid {
   const width = windows.width - WINDOW_PATCHES;
   const height = windows.height - WINDOW_PATCHES;
   const values = new Float32Array(width * height);
   for (let j = 0; j < height; j++) {
     for (let i = 0; i < width; i++) {
       let greatest = NaN;
-      for (let y = j; y <= j + WINDOW_PATCHES; y += WINDOW_PATCHES / 2) {
-        for (let x = i; x <= i + WINDOW_PATCHES; x += WINDOW_PATCHES / 2) {
+      for (let y = j; y <= j + WINDOW_PATCHES; y++) {
+        for (let x = i; x <= i + WINDOW_PATCHES; x++) {
           const value = windows.values[y * windows.width + x];
           if (value > greatest || Number.isNaN(greatest)) greatest = value;
         }

@@ -16,10 +16,10 @@ const OUTLINE_SHARE = 0.4;
 const BRIGHT_QUANTILE = 0.9;
 
 /** In spreads of the clutter. */
-const MIN_CONTRAST = 7;
+const MIN_CONTRAST = 8;
 
 /** Contrast times the square root of the count of cells: a small object has to be brighter than a large one. */
-const MIN_EVIDENCE = 55;
+const MIN_EVIDENCE = 64;
 
 /** Where the clutter has no spread at all, contrast is this much (60 dB). */
 const MAX_CONTRAST = 1000;

@@ -8,6 +8,7 @@ const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default
   learning: { needsData: true, load: () => import('./learning.ts') },
   scattering: { needsData: false, load: () => import('./scattering.ts') },
   grid: { needsData: false, load: () => import('./grid.ts') },
+  detection: { needsData: true, load: () => import('./detection.ts') },
 };
 
 program

@@ -84,7 +84,7 @@ function isTrainAClass(chains: string[][]): boolean {
 }
 
 /** The role of a path that lies inside one half of a split. A lone folder called `test` somewhere above means nothing. */
-async function roleAbove(path: string): Promise<Role | undefined> {
+export async function roleAbove(path: string): Promise<Role | undefined> {
   for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
     const role = roleOf(basename(folder));
     if (!role) continue;

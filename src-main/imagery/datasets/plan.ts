@@ -1,10 +1,10 @@
-import { basename, dirname } from 'node:path';
+import { dirname } from 'node:path';
 import { rollup } from 'd3-array';
 import type { Rejection, Role } from '../../../src-preload/terms.ts';
 import type { LabelledBox } from '../annotations/annotation.ts';
 import { findAnnotatedScenes } from './annotated.ts';
-import { placeFiles } from './class-folders.ts';
-import { IMAGE_FOLDER, roleOf } from './names.ts';
+import { placeFiles, roleAbove } from './class-folders.ts';
+import { IMAGE_FOLDER } from './names.ts';
 import { walk } from './walk.ts';
 
 export interface ImportItem {
@@ -34,7 +34,7 @@ export async function planImport(paths: string[]): Promise<ImportPlan> {
   }
   // The user may have given only the annotation file.
   for (const path of scenes.keys()) {
-    if (!placed.has(path)) placed.set(path, { path, role: roleOf(basename(dirname(path))) });
+    if (!placed.has(path)) placed.set(path, { path, role: await roleAbove(path) });
   }
 
   // An image among annotated ones is a scene with nothing marked in it, not a chip of a class called "images".

@@ -1,0 +1,182 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { linkedGroups } from '../../src-main/detection/groups.ts';
+import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/tiles.ts';
+import { DetectionSettings } from '../../src-preload/terms.ts';
+import { matches, speckledScene } from './scenes.ts';
+
+function rasterOf({ width, height, values, imaginary = undefined }, scale?) {
+  const crop = (samples, region) =>
+    new samples.constructor(region.width * region.height).map(
+      (_, i) => samples[(region.y + Math.floor(i / region.width)) * width + region.x + (i % region.width)],
+    );
+  const read = async (region) => ({
+    ...region,
+    values: crop(values, region),
+    imaginary: imaginary && crop(imaginary, region),
+  });
+  return { info: { width, height, block: { width, height }, geometry: { scale } }, read } as never;
+}
+
+async function search(scene, { scale = undefined, tileSize = undefined, ...given } = {}) {
+  const [raster, settings] = [rasterOf(scene, scale), DetectionSettings.parse(given)];
+  const tiles = tilesOf(raster['info'], tileSize);
+  const detections = [];
+  let heldOver = [];
+  for (const tile of tiles) {
+    let findings = await searchTile(raster, tile, settings);
+    detections.push(...findings.detections);
+    heldOver = heldOver.concat(findings.heldOver);
+    if (tile.x + tile.width < scene.width) continue;
+    findings = joinSeams(raster, heldOver, tile.y + tile.height, settings);
+    detections.push(...findings.detections);
+    heldOver = findings.heldOver;
+  }
+  return detections.sort((a, b) => a.box[1] - b.box[1] || a.box[0] - b.box[0] || a.strength - b.strength);
+}
+
+function expectExactly(boxes, detections) {
+  expect(detections).toHaveLength(boxes.length);
+  expect(
+    matches(
+      boxes.map((box) => ({ box })),
+      detections,
+      0.6,
+    ),
+  ).toHaveLength(boxes.length);
+}
+
+const TARGETS = [
+  [50, 60, 80, 74],
+  [250, 240, 264, 290],
+  [400, 100, 412, 112],
+];
+const mapped = (scene, change) => ({ ...scene, values: scene.values.map(change) });
+
+test('the result is the same for any size of tile', async () => {
+  // Seams lie at multiples of 128, and the boxes gather about them.
+  const nearSeam = fc
+    .tuple(fc.integer({ min: 1, max: 4 }), fc.integer({ min: -40, max: 8 }))
+    .map(([n, by]) => 128 * n + by);
+  const length = fc.oneof(fc.integer({ min: 4, max: 40 }), fc.integer({ min: 4, max: 150 }));
+  const box = fc
+    .tuple(nearSeam, nearSeam, length, length)
+    .map(([x, y, w, h]) => [x, y, Math.min(x + w, 600), Math.min(y + h, 600)]);
+  const side = fc.integer({ min: 600, max: 700 });
+  let count = 0;
+  await fc.assert(
+    fc.asyncProperty(side, side, fc.array(box, { minLength: 6, maxLength: 12 }), async (width, height, boxes) => {
+      const scene = speckledScene(width, height, boxes, { levelAt: (x, y) => 100 + x / 4 + y / 7 });
+      const whole = await search(scene, { sensitivity: 9 });
+      count += whole.length;
+      for (const tileSize of [
+        { width: 128, height: 128 },
+        { width: 256, height: 384 },
+      ]) {
+        expect(await search(scene, { sensitivity: 9, tileSize })).toEqual(whole);
+      }
+    }),
+    { numRuns: 8 },
+  );
+  expect(count).toBeGreaterThan(24);
+});
+
+test('speckle alone raises no alarm, at any level, nor does the edge of a bright field', async () => {
+  expect(await search(speckledScene(1000, 1000, [], { levelAt: (x, y) => (x + y / 2 > 700 ? 3000 : 1 + y) }))).toEqual(
+    [],
+  );
+});
+
+describe('the same targets are found', () => {
+  const scene = speckledScene(500, 400, TARGETS);
+  test.each([
+    ['in amplitude', scene, undefined],
+    ['in tiny calibrated values', mapped(scene, (value) => value * 1e-7), undefined],
+    ['in power', mapped(scene, (value) => value ** 2), 'power'],
+    ['in power that is not declared', mapped(scene, (value) => value ** 2), undefined],
+    ['in dB', mapped(scene, (value) => 20 * Math.log10(value) - 60), 'db'],
+    ['in dB that is not declared', mapped(scene, (value) => 20 * Math.log10(value)), undefined],
+    [
+      'in a clipped 8-bit picture',
+      { ...scene, values: Uint8Array.from(scene.values, (value) => Math.min(value / 4, 255)) },
+      undefined,
+    ],
+    [
+      'in an 8-bit quarter-power picture',
+      { ...scene, values: Uint8Array.from(scene.values, (value) => Math.min(6 * value ** 0.5, 255)) },
+      undefined,
+    ],
+    [
+      'in complex samples',
+      {
+        ...mapped(scene, (value, i) => value * Math.cos(i)),
+        imaginary: scene.values.map((value, i) => value * Math.sin(i)),
+      },
+      undefined,
+    ],
+    ['beside nodata', mapped(scene, (value, i) => ((i % 500) + i / 500 > 600 ? NaN : value)), undefined],
+    ['among scattered nodata', mapped(scene, (value, i) => (i % 211 === 0 ? NaN : value)), undefined],
+    [
+      'beside zeros that are not declared as nodata',
+      mapped(scene, (value, i) => ((i % 500) + i / 500 > 600 ? 0 : value)),
+      undefined,
+    ],
+  ])('%s', async (_, variant, scale) => expectExactly(TARGETS, await search(variant, { scale })));
+});
+
+test('a large ship is one object, and does not hide its fainter neighbours', async () => {
+  const boxes = [
+    [100, 200, 420, 250, 60],
+    [200, 270, 220, 284],
+    [300, 170, 316, 184],
+  ];
+  expectExactly(boxes, await search(speckledScene(560, 480, boxes)));
+});
+
+test('targets on a background of pure zeros have a finite strength', async () => {
+  const scene = mapped(
+    speckledScene(
+      500,
+      400,
+      TARGETS.map((box) => [...box, -1]),
+    ),
+    (value) => (value < 0 ? 5 : 0),
+  );
+  const detections = await search(scene);
+  expectExactly(TARGETS, detections);
+  expect(detections.every(({ strength }) => Number.isFinite(strength))).toBe(true);
+});
+
+test('the settings limit size and contrast', async () => {
+  const faint = [120, 300, 150, 320, 1.9];
+  const scene = speckledScene(500, 400, [...TARGETS, faint]);
+  expectExactly([TARGETS[0]], await search(scene, { minSizePx: 20, maxSizePx: 40 }));
+  expectExactly([...TARGETS, faint], await search(scene, { sensitivity: 8 }));
+  expectExactly(TARGETS, await search(scene, { sensitivity: 2 }));
+});
+
+test.each([
+  [1, 1],
+  [1, 300],
+  [300, 1],
+  [3, 3],
+])('a scene of %i by %i pixels holds nothing', async (width, height) => {
+  expect(await search(speckledScene(width, height, []))).toEqual([]);
+});
+
+test('groups are those that comparing every pair of points gives', () => {
+  const cells = fc.uniqueArray(fc.nat(30 * 30 - 1), { maxLength: 80, size: 'max' });
+  fc.assert(
+    fc.property(cells, fc.integer({ min: 1, max: 4 }), (indices, reach) => {
+      const points = indices.sort((a, b) => a - b).map((index) => ({ x: index % 30, y: Math.floor(index / 30) }));
+      const near = (a, b) => Math.abs(a.x - b.x) <= reach && Math.abs(a.y - b.y) <= reach;
+      const groups = linkedGroups(points, reach);
+      expect(groups.flat()).toHaveLength(points.length);
+      for (const group of groups) {
+        const reached = new Set([group[0]]);
+        for (const point of reached) for (const other of points) if (near(point, other)) reached.add(other);
+        expect(reached).toEqual(new Set(group));
+      }
+    }),
+  );
+});
