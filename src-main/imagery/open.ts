@@ -61,7 +61,7 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
   const geometry = { ...validFields(options.geometry), ...validFields(image.geometry) };
   const scale = complex ? 'amplitude' : (geometry.scale ?? (await evidentScale(image, band)));
   if (scale) geometry.scale = scale;
-  const facts = Object.entries(image.metadata ?? {}).filter(([, value]) => value !== undefined && value !== '');
+  const facts = Object.entries(image.metadata ?? {}).filter(([, value]) => ![undefined, '', NaN].includes(value));
 
   async function read(region: Region, step = 1): Promise<Pixels> {
     const { x, y } = region;
@@ -87,10 +87,16 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
     bands: [...new Set([...image.bands, band].map(({ name }) => name))],
     band: band.name,
     block,
+    hasOverviews: image.hasOverviews && !complex,
     geometry,
     radar: Object.fromEntries(Object.entries(image.radar ?? {}).filter(([, hertz]) => hertz > 0 && hertz < Infinity)),
     parentScene,
-    metadata: Object.fromEntries(facts.map(([label, value]) => [label, String(value)])),
+    metadata: Object.fromEntries(
+      facts.map(([label, value]) => [
+        label,
+        typeof value === 'number' ? String(Number(value.toPrecision(7))) : String(value),
+      ]),
+    ),
   };
   return { info, read, locate };
 }

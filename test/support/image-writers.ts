@@ -40,24 +40,33 @@ export function writeChips(folder, chips) {
   return folder;
 }
 
-/** Streams an uncompressed 16-bit BigTIFF of any size, a strip a row. `rowAt(y)` gives a Uint16Array of `width`. */
-export function writeTiff16(path, width, height, rowAt) {
-  const tablesStart = 256;
-  const pixelsStart = tablesStart + 16 * height;
-  const table = (index, only) => (height === 1 ? only : tablesStart + 8 * height * index);
-  const [SHORT, LONG, LONG8] = [3, 4, 16];
+const [SHORT, LONG, LONG8] = [3, 4, 16];
+
+/** Streams a 16-bit BigTIFF block by block. `layout` has the tags that shape the blocks, and those of their tables. */
+function writeBlocks(path, width, height, layout, blockCount, blockAt) {
+  const tablesStart = 512;
+  const header = Buffer.alloc(tablesStart + 16 * blockCount);
+  const file = openSync(path, 'w');
+  let end = header.length;
+  for (let index = 0; index < blockCount; index++) {
+    const block = blockAt(index);
+    header.writeUIntLE(end, tablesStart + 8 * index, 6);
+    header.writeUIntLE(block.byteLength, tablesStart + 8 * (blockCount + index), 6);
+    end += writeSync(file, block, 0, block.byteLength, end);
+  }
+  const table = (index) => {
+    const start = tablesStart + 8 * blockCount * index;
+    return blockCount === 1 ? header.readUIntLE(start, 6) : start;
+  };
   const tags = [
     [256, LONG, 1, width],
     [257, LONG, 1, height],
     [258, SHORT, 1, 16],
-    [259, SHORT, 1, 1],
     [262, SHORT, 1, 1],
-    [273, LONG8, height, table(0, pixelsStart)],
     [277, SHORT, 1, 1],
-    [278, LONG, 1, 1],
-    [279, LONG8, height, table(1, 2 * width)],
-  ];
-  const header = Buffer.alloc(pixelsStart);
+    ...layout.tags.map(([tag, value]) => [Number(tag), LONG, 1, value]),
+    ...layout.tables.map((tag, index) => [tag, LONG8, blockCount, table(index)]),
+  ].sort(([a], [b]) => a - b);
   header.set([0x49, 0x49, 43, 0, 8, 0, 0, 0, 16]);
   header[16] = tags.length;
   tags.forEach(([tag, type, count, value], index) => {
@@ -66,12 +75,21 @@ export function writeTiff16(path, width, height, rowAt) {
     header.writeUIntLE(count, 28 + 20 * index, 6);
     header.writeUIntLE(value, 36 + 20 * index, 6);
   });
-  for (let y = 0; y < height; y++) {
-    header.writeUIntLE(pixelsStart + 2 * width * y, tablesStart + 8 * y, 6);
-    header.writeUIntLE(2 * width, tablesStart + 8 * (height + y), 6);
-  }
-  const file = openSync(path, 'w');
-  writeSync(file, header);
-  for (let y = 0; y < height; y++) writeSync(file, rowAt(y));
+  writeSync(file, header, 0, header.length, 0);
   closeSync(file);
+}
+
+/** Streams an uncompressed 16-bit BigTIFF of any size, a strip a row. `rowAt(y)` gives a Uint16Array of `width`. */
+export function writeTiff16(path, width, height, rowAt) {
+  const layout = { tags: Object.entries({ 259: 1, 278: 1 }), tables: [273, 279] };
+  writeBlocks(path, width, height, layout, height, rowAt);
+}
+
+/** The same in square Deflate tiles. `tileAt(column, row)` gives a tile's deflated bytes. */
+export function writeTiledTiff16(path, width, height, side, tileAt) {
+  const layout = { tags: Object.entries({ 259: 8, 322: side, 323: side }), tables: [324, 325] };
+  const [across, down] = [Math.ceil(width / side), Math.ceil(height / side)];
+  writeBlocks(path, width, height, layout, across * down, (index) =>
+    tileAt(index % across, Math.floor(index / across)),
+  );
 }

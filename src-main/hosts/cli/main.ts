@@ -7,6 +7,7 @@ import { detectCommand } from './commands/detect.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { exportLabelsCommand } from './commands/export-labels.ts';
 import { doctorCommand } from './commands/doctor.ts';
+import { inspectCommand } from './commands/inspect.ts';
 import { exportModelCommand, historyCommand, methodsCommand, modelsCommand } from './commands/models.ts';
 import { scatterersCommand } from './commands/scatterers.ts';
 import { serveCommand } from './commands/serve.ts';
@@ -21,6 +22,7 @@ import {
 import { clearProgress, warn } from './output.ts';
 
 const commands = [
+  inspectCommand,
   importCommand,
   labelsCommand,
   exportLabelsCommand,

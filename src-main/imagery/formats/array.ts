@@ -2,59 +2,63 @@ import { UserError } from '../../errors.ts';
 import { type Block, blockReader, transposed } from './blocks.ts';
 import { checkReaches } from './file.ts';
 import { checkBandCount, checkSize } from './limits.ts';
-import { bytesOf, describeType, isSigned, type SampleType } from './samples.ts';
-import { bandsNamed, numbered, type StoredImage } from './stored-image.ts';
+import { bytesOf, type SampleType } from './samples.ts';
+import type { ReadChannels } from './stored-image.ts';
 
-/** A NumPy or MATLAB array. */
-export interface NumericArray {
-  shape: number[];
-  columnMajor: boolean;
-  type: SampleType;
-  complex: boolean;
-  /** One run of samples, or the real parts and then the imaginary parts where they are stored apart. */
-  parts: Block[];
+/** How a NumPy or MATLAB array is taken as an image. */
+export interface Axes {
+  width: number;
+  height: number;
+  bandCount: number;
+  /** Indices into the array's shape. */
+  rowAxis: number;
+  columnAxis: number;
+  bandAxis?: number;
 }
 
-/** Takes rows and columns from an array, and bands from the shorter outer axis of one that has three. */
-export function arrayImage({ shape, columnMajor, type, complex, parts }: NumericArray): Omit<StoredImage, 'format'> {
-  const sides = shape.length > 2 ? shape.filter((side) => side !== 1) : shape;
-  if (sides.length < 2 || sides.length > 3) {
+/** Axes of length one are dropped. Of three, the shorter outer one holds bands. */
+export function axesOf(shape: number[]): Axes {
+  const axes = [...shape.keys()].filter((axis) => shape.length === 2 || shape[axis] !== 1);
+  if (axes.length < 2 || axes.length > 3) {
     throw new UserError(
       `an array of shape (${shape.join(', ')}) is not an image, which has two axes and perhaps bands`,
     );
   }
-  const bandsLead = sides.length === 3 && (sides[0] < sides[2] || sides[1] === sides[2]) && sides[0] !== sides[1];
-  const [height, width, bandCount = 1] = bandsLead ? [sides[1], sides[2], sides[0]] : sides;
+  const [first, middle, last] = axes.map((axis) => shape[axis]);
+  // A stack of square chips may be longer than their side.
+  const bandsLead = first !== middle && (first < last || middle === last);
+  const [rowAxis, columnAxis, bandAxis] = axes.length === 3 && bandsLead ? [axes[1], axes[2], axes[0]] : axes;
+  const [width, height, bandCount = 1] = [shape[columnAxis], shape[rowAxis], shape.at(bandAxis ?? Infinity)];
   checkSize(width, height);
   checkBandCount(bandCount);
+  return { width, height, bandCount, rowAxis, columnAxis, bandAxis };
+}
 
-  const perValue = complex && parts.length === 1 ? 2 : 1;
-  const bandLength = width * height * perValue;
-  for (const part of parts) {
-    if ('file' in part) checkReaches(part.file, part.offset + bandLength * bandCount * bytesOf(type));
-  }
-  const areBandsInterleaved = bandsLead === columnMajor;
-  const block = columnMajor ? { width: height, height: width } : { width, height };
-  const pixelStride = perValue * (areBandsInterleaved ? bandCount : 1);
+export interface DenseArray {
+  shape: number[];
+  columnMajor: boolean;
+  type: SampleType;
+  /** Whether each value is a real part followed by an imaginary one. */
+  complex: boolean;
+  data: Block;
+}
+
+export function arrayReader({ shape, columnMajor, type, complex, data }: DenseArray): ReadChannels {
+  const { width, height, rowAxis, columnAxis, bandAxis } = axesOf(shape);
+  const parts = complex ? 2 : 1;
+  const samplesIn = (sides: number[]): number => sides.reduce((product, side) => product * side, parts);
+  const strideOf = (axis: number): number => samplesIn(columnMajor ? shape.slice(0, axis) : shape.slice(axis + 1));
+  if ('file' in data) checkReaches(data.file, data.offset + samplesIn(shape) * bytesOf(type));
   const read = blockReader({
     type,
-    block,
-    pixelStride,
-    rowStride: block.width * pixelStride,
-    place(channel) {
-      const [band, part] = complex ? [Math.floor(channel / 2), channel % 2] : [channel, 0];
-      const start = band * (areBandsInterleaved ? perValue : bandLength);
-      return parts.length === 1 ? { plane: 0, start: start + part } : { plane: part, start };
-    },
-    blockAt: (plane) => parts[plane],
+    block: columnMajor ? { width: height, height: width } : { width, height },
+    pixelStride: strideOf(columnMajor ? rowAxis : columnAxis),
+    rowStride: strideOf(columnMajor ? columnAxis : rowAxis),
+    place: (channel) => ({
+      plane: 0,
+      start: Math.floor(channel / parts) * strideOf(bandAxis ?? 0) + (channel % parts),
+    }),
+    blockAt: () => data,
   });
-  return {
-    width,
-    height,
-    block: columnMajor ? { width: 1, height } : undefined,
-    bands: bandsNamed(numbered(bandCount), complex),
-    signed: isSigned(type),
-    metadata: { Samples: describeType(type) },
-    read: columnMajor ? transposed(read) : read,
-  };
+  return columnMajor ? transposed(read) : read;
 }

@@ -13,6 +13,9 @@ const FORMATS: [signature: RegExp, load: () => Promise<Open>][] = [
   [/^BM.{13}\0\0\0/s, async () => (await import('./png-bmp.ts')).openBmp],
   [/^(II[*+]\0|MM\0[*+])/, async () => (await import('./tiff/tiff.ts')).open],
   [/^\x93NUMPY/, async () => (await import('./npy.ts')).open],
+  [/^(NITF|NSIF)\d\d\./, async () => (await import('./nitf/nitf.ts')).open],
+  [/^.{124}(\0\x01IM|\x01\0MI)/s, async () => (await import('./mat/v5.ts')).open],
+  [/^MATLAB 7\.3 /, async () => (await import('./mat/v73.ts')).open],
   [/^\s*\[PhoenixHeaderVer/, async () => (await import('./phoenix.ts')).open],
 ];
 
@@ -25,6 +28,7 @@ const FOREIGN: [signature: RegExp, kind: string][] = [
   [/^RIFF.{4}WEBP/s, 'a WebP picture'],
   [/^(\0\0\0\x0cjP|\xff\x4f\xff\x51)/, 'JPEG 2000'],
   [/^\x89HDF/, 'HDF5 that is not a MAT file'],
+  [/^MATLAB /, 'a MAT file that is truncated or damaged'],
   [/^CPHD/, 'CPHD phase history, from which no image has been formed yet'],
   [/^\0\x05\x16\x07/, 'a macOS resource fork'],
   [/^version https:\/\/git-lfs/, 'a Git LFS pointer to a file that has not been fetched'],

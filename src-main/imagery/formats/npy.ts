@@ -1,8 +1,8 @@
 import { UserError } from '../../errors.ts';
-import { arrayImage } from './array.ts';
+import { arrayReader, axesOf } from './array.ts';
 import type { ImageFile } from './file.ts';
-import { isSampleType } from './samples.ts';
-import type { StoredImage } from './stored-image.ts';
+import { describeType, isSampleType, isSigned } from './samples.ts';
+import { bandsNamed, numbered, type StoredImage } from './stored-image.ts';
 
 const VERSION_AT = 6;
 const LENGTH_AT = 8;
@@ -20,6 +20,16 @@ export function open(file: ImageFile): StoredImage {
 
   const offset = LENGTH_AT + lengthBytes + headerLength;
   const columnMajor = /fortran_order['"]:\s*True/.test(header);
-  const parts = [{ file, offset, bigEndian: order === '>' }];
-  return { format: 'npy', ...arrayImage({ shape, columnMajor, type, complex, parts }) };
+  const data = { file, offset, bigEndian: order === '>' };
+  const { width, height, bandCount } = axesOf(shape);
+  return {
+    format: 'npy',
+    width,
+    height,
+    block: columnMajor ? { width: 1, height } : undefined,
+    bands: bandsNamed(numbered(bandCount), complex),
+    signed: isSigned(type),
+    metadata: { Samples: describeType(type) },
+    read: arrayReader({ shape, columnMajor, type, complex, data }),
+  };
 }

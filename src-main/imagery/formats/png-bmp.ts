@@ -1,18 +1,19 @@
 import { Transformer } from '@napi-rs/image';
 import { UserError } from '../../errors.ts';
-import type { Raw } from './blocks.ts';
 import { checkReaches, type ImageFile } from './file.ts';
 import { checkDecodedWhole } from './limits.ts';
-import { pictureOf } from './picture.ts';
+import { type Decoded, pictureOf } from './picture.ts';
 import type { StoredImage } from './stored-image.ts';
 
 /** Decoded channels by PNG colour type. A palette becomes RGBA. */
 const PNG_CHANNELS: Record<number, number> = { 0: 1, 2: 3, 4: 2 };
 
+const PNG_END = '\0\0\0\0IEND';
+
 /** The header of OS/2 bitmaps, whose sides have 16 bits. */
 const BMP_CORE_HEADER_BYTES = 12;
 
-export function decodePicture(bytes: Uint8Array): Raw & { pixels: Uint8Array } {
+function decode(bytes: Uint8Array): Decoded {
   const picture = new Transformer(bytes);
   // The library numbers its colour types as grey, grey and alpha, RGB, RGBA: first in 8 bits, then in 16.
   const { width, height, colorType } = picture.metadataSync() as { width: number; height: number; colorType: number };
@@ -22,22 +23,22 @@ export function decodePicture(bytes: Uint8Array): Raw & { pixels: Uint8Array } {
 
 export function openPng(file: ImageFile): StoredImage {
   const header = file.read(16, 10);
-  const bytesPerPixel = (PNG_CHANNELS[header[9]] ?? 4) * Math.ceil(header[8] / 8);
-  checkDecodedWhole(header.readUInt32BE(0), header.readUInt32BE(4), bytesPerPixel);
+  const [width, height, channels] = [header.readUInt32BE(0), header.readUInt32BE(4), PNG_CHANNELS[header[9]] ?? 4];
+  checkDecodedWhole(width, height, channels * Math.ceil(header[8] / 8));
   const bytes = file.read(0, file.size);
-  if (bytes.lastIndexOf('IEND') < 0) throw new UserError('truncated: the PNG data ends early');
-  const { pixels, ...raw } = decodePicture(bytes);
-  return pictureOf('png', raw, pixels);
+  if (bytes.lastIndexOf(PNG_END) < 0) throw new UserError('truncated: the PNG data ends early');
+  return pictureOf({ format: 'png', width, height, isColour: channels > 2 }, () => decode(bytes));
 }
 
 export function openBmp(file: ImageFile): StoredImage {
   const header = file.read(0, 26);
   const sideBytes = header.readUInt32LE(14) === BMP_CORE_HEADER_BYTES ? 2 : 4;
   // A negative height means rows from the top down.
-  checkDecodedWhole(header.readIntLE(18, sideBytes), Math.abs(header.readIntLE(18 + sideBytes, sideBytes)), 4);
+  const [width, height] = [header.readIntLE(18, sideBytes), Math.abs(header.readIntLE(18 + sideBytes, sideBytes))];
+  checkDecodedWhole(width, height, 4);
   try {
-    const { pixels, ...raw } = decodePicture(file.read(0, file.size));
-    return pictureOf('bmp', raw, pixels);
+    const decoded = decode(file.read(0, file.size));
+    return pictureOf({ format: 'bmp', width, height, isColour: decoded.interleaved > 2 }, () => decoded);
   } catch (error) {
     // Some writers state a wrong length, so it counts only once decoding has failed.
     checkReaches(file, header.readUInt32LE(2));

@@ -25,6 +25,7 @@ export interface Description {
 export interface StoredImage extends Description, Pick<RasterInfo, 'format' | 'width' | 'height'> {
   /** Left out, it is one row. */
   block?: RasterInfo['block'];
+  hasOverviews?: boolean;
   bands: Band[];
   /** The name of the band to read where the user picks none. Left out, it is the first. */
   defaultBand?: string;

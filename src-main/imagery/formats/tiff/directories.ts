@@ -12,15 +12,18 @@ const MAX_DIRECTORIES = 64;
 /** The parser asks for up to this much more than it needs. */
 const READ_AHEAD_BYTES = 2 ** 13;
 
+/** Every tag has been loaded, not just those that geotiff's types say are. */
+const valueIn = (directory: Directory, tag: TagName): unknown => directory.getValue(tag as never);
+
 export function numbersIn(directory: Directory, tag: TagName): ArrayLike<number> {
-  const value = directory.getValue(tag) as number | ArrayLike<number> | undefined;
+  const value = valueIn(directory, tag) as number | ArrayLike<number> | undefined;
   return typeof value === 'number' ? [value] : (value ?? []);
 }
 
 export const numberIn = (directory: Directory, tag: TagName): number | undefined => numbersIn(directory, tag)[0];
 
 export function textIn(directory: Directory, tag: TagName): string | undefined {
-  const value: unknown = directory.getValue(tag);
+  const value = valueIn(directory, tag);
   return typeof value === 'string' ? value.replaceAll('\0', '').trim() : undefined;
 }
 

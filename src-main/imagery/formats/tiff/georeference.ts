@@ -33,7 +33,7 @@ export async function georeferenceOf(directory: Directory, { width, height, comp
   const affine = tieCount < 3 ? affineOf(directory) : undefined;
   if (tieCount < 3 && (!affine || isIdentity(affine))) return {};
   const { coordinateSystemOf } = await import('../../geolocation/coordinate-system.ts');
-  const system = coordinateSystemOf(keys);
+  const system = await coordinateSystemOf(keys);
   if (!system) return {};
   const shift = keys.GTRasterTypeGeoKey === PIXEL_IS_POINT ? 0.5 : 0;
 

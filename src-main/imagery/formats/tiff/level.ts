@@ -70,7 +70,7 @@ export function openLevel(file: ImageFile, directory: Directory, cache: BlockCac
   const packing: Packing = {
     type,
     bits,
-    bigEndian: code !== LERC && file.read(0, 1).toString() === 'M',
+    bigEndian: file.read(0, 1).toString() === 'M',
     predictor: [UNCOMPRESSED, JPEG, LERC].includes(code) ? 1 : tag('Predictor', 1),
     samplesPerPixel: bandCount / planeCount,
     samplesPerRow: (block.width * bandCount) / planeCount,
@@ -125,5 +125,7 @@ export function openLevel(file: ImageFile, directory: Directory, cache: BlockCac
       return samples && samples.length * bytesOf(type) >= bytesNeeded(index) ? { samples } : decode(index);
     },
   });
-  return { width, height, block, complex, type, bits, bandCount, compression, nodata, read };
+  // Any row of an uncompressed block can be read alone.
+  const decodedBlock = isDirect ? { ...block, height: 1 } : block;
+  return { width, height, block: decodedBlock, complex, type, bits, bandCount, compression, nodata, read };
 }

@@ -97,6 +97,7 @@ export async function open(file: ImageFile): Promise<StoredImage> {
     width,
     height,
     block,
+    hasOverviews: overviews.length > 0,
     signed: isSigned(type),
     ...(await bandsOf(image, level, read, photometric === PHOTOMETRIC.rgb && !isSigned(type))),
     ...georeference,

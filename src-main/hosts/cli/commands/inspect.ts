@@ -1,0 +1,92 @@
+import * as z from 'zod';
+import { ASSUMED_GEOMETRY } from '../../../../src-preload/constants.ts';
+import type { Geometry } from '../../../../src-preload/terms.ts';
+import type { Inspection, InspectedPixel } from '../../../imagery/inspect.ts';
+import { command, parsedBy, readOptionsOf, withImageryOptions } from '../options.ts';
+import { print, reportRejections, table } from '../output.ts';
+
+const coordinate = z.string().trim().regex(/^\d+$/).transform(Number);
+const pixel = parsedBy(
+  z
+    .string()
+    .transform((text) => text.split(','))
+    .pipe(z.tuple([coordinate, coordinate]))
+    .transform(([x, y]) => ({ x, y })),
+  'a column and a row counted from 0, such as 64,32',
+);
+
+const figure = (value: number, digits = 7): string => String(Number(value.toPrecision(digits)));
+
+function factsOf({
+  format,
+  width,
+  height,
+  complex,
+  bands,
+  band,
+  geometry,
+  radar,
+  centre,
+  metadata,
+}: Inspection): string {
+  const { spacingM, depressionDeg } = geometry;
+  const orAssumed = (field: keyof typeof ASSUMED_GEOMETRY & keyof Geometry): string =>
+    geometry[field] ?? `${ASSUMED_GEOMETRY[field]} (assumed)`;
+  const facts = Object.entries({
+    Format: format,
+    Size: `${width} x ${height}, ${complex ? 'complex' : 'real'}`,
+    Band: bands.length > 1 ? `${band} (of ${bands.join(', ')})` : band,
+    Scale: orAssumed('scale'),
+    Plane: orAssumed('plane'),
+    'Range direction': orAssumed('rangeDirection'),
+    Spacing: spacingM ? `${figure(spacingM.x, 4)} x ${figure(spacingM.y, 4)} m` : 'not known',
+    Depression: depressionDeg ? `${figure(depressionDeg, 4)}°` : 'not known',
+    'Centre frequency': radar.centreFrequencyHz && `${figure(radar.centreFrequencyHz / 1e9, 4)} GHz`,
+    Bandwidth: radar.bandwidthHz && `${figure(radar.bandwidthHz / 1e6, 4)} MHz`,
+    Centre: centre && `latitude ${centre.lat.toFixed(6)}, longitude ${centre.lon.toFixed(6)}`,
+    ...metadata,
+  }).filter(([, value]) => value);
+  const labelWidth = Math.max(...facts.map(([label]) => label.length));
+  return facts
+    .map(([label, value]) => `  ${label.padEnd(labelWidth)}  ${String(value).replace(/\s+/g, ' ')}`)
+    .join('\n');
+}
+
+function pixelTable(pixels: InspectedPixel[]): string {
+  const fields = (['value', 're', 'im', 'lat', 'lon'] as const).filter(
+    (field) => field === 'value' || pixels.some((each) => field in each),
+  );
+  const cell = (each: InspectedPixel, field: (typeof fields)[number]): string => {
+    const value = each[field];
+    if (value === undefined) return field === 'value' ? 'nodata' : '';
+    return field === 'lat' || field === 'lon' ? value.toFixed(7) : figure(value);
+  };
+  return table(
+    ['x', 'y', ...fields],
+    pixels.map((each) => [each.x, each.y, ...fields.map((field) => cell(each, field))]),
+  );
+}
+
+function describe([found]: Inspection[]): string {
+  return `${found.path}\n${factsOf(found)}${found.pixels.length > 0 ? `\n\n${pixelTable(found.pixels)}` : ''}`;
+}
+
+export const inspectCommand = withImageryOptions(command('inspect', "show an image's size, geometry and pixel values"))
+  .argument('<files...>', 'image files')
+  .option(
+    '--pixel <x,y>',
+    'also show this pixel (may be repeated)',
+    (text, earlier: { x: number; y: number }[] = []) => [...earlier, pixel(text)],
+  )
+  .action(async (paths, options) => {
+    const { inspectImage } = await import('../../../imagery/inspect.ts');
+    const { UnreadableImage } = await import('../../../imagery/open.ts');
+    for (const path of paths) {
+      try {
+        print(options, [await inspectImage(path, options.pixel ?? [], readOptionsOf(options))], describe);
+      } catch (error) {
+        if (!(error instanceof UnreadableImage)) throw error;
+        reportRejections([error]);
+      }
+    }
+  });

@@ -1,0 +1,128 @@
+import { UserError } from '../../../errors.ts';
+import type { Locate } from '../../geolocation/earth.ts';
+import type { LonLat } from '../../raster.ts';
+import { colourBands, greyLevel } from '../colour.ts';
+import type { ImageFile } from '../file.ts';
+import { checkSize } from '../limits.ts';
+import { describeType, fromPolar, isSigned, lookedUp } from '../samples.ts';
+import { bandsNamed, numbered, pairedBands, type ReadChannels, type StoredImage } from '../stored-image.ts';
+import { isComplex, sampleTypeOf, stackReader } from './pixels.ts';
+import { type ImageSegment, readSegments } from './segments.ts';
+import { amplitudeTable, describeSicd } from './sicd.ts';
+import { describeSidd } from './sidd.ts';
+import { Element } from './xml.ts';
+
+type Bands = Pick<StoredImage, 'bands' | 'read'>;
+
+const RADIANS_PER_PHASE_BYTE = (2 * Math.PI) / 256;
+
+/** An image over 10 GB is split by rows. Other segments are legends or further products, and are left out. */
+function firstImageOf(segments: ImageSegment[], statedHeight: number): ImageSegment[] {
+  const layoutOf = ({ width, valueType, bits, bands }: ImageSegment): string =>
+    [width, valueType, bits, bands.length].join();
+  const stack = segments.slice(0, 1);
+  let height = stack[0].height;
+  for (const segment of segments.slice(1)) {
+    const continues = statedHeight ? height < statedHeight : segment.rowOffset === stack.at(-1)?.height;
+    if (!continues || layoutOf(segment) !== layoutOf(stack[0])) break;
+    stack.push(segment);
+    height += segment.height;
+  }
+  return stack;
+}
+
+/** The corners of a segment, clockwise from the first pixel, in degrees or in degrees, minutes and seconds. */
+function cornersOf({ cornerSystem, corners }: ImageSegment): LonLat[] {
+  const degrees = (text: string): number => {
+    if (cornerSystem === 'D') return Number(text);
+    const [, whole, minutes, seconds, side] = /^(\d+)(\d\d)(\d\d)([NSEW])$/.exec(text) ?? [];
+    return (side === 'S' || side === 'W' ? -1 : 1) * (Number(whole) + Number(minutes) / 60 + Number(seconds) / 3600);
+  };
+  return [0, 15, 30, 45].map((at) => ({
+    lat: degrees(corners.slice(at, at + 7)),
+    lon: degrees(corners.slice(at + 7, at + 15)),
+  }));
+}
+
+async function cornerModel(stack: ImageSegment[], height: number, sicd?: Element): Promise<Locate | undefined> {
+  // SICD's own corners have more digits.
+  const stated = sicd
+    ?.all('GeoData/ImageCorners/ICP')
+    .map((corner) => ({ lon: corner.number('Lon'), lat: corner.number('Lat') }));
+  const corners =
+    stated?.length === 4
+      ? stated
+      : [...cornersOf(stack[0]).slice(0, 2), ...cornersOf(stack[stack.length - 1]).slice(2)];
+  const [right, bottom] = [stack[0].width - 0.5, height - 0.5];
+  const centres = [
+    [0.5, 0.5],
+    [right, 0.5],
+    [right, bottom],
+    [0.5, bottom],
+  ];
+  const { interpolateTiePoints } = await import('../../geolocation/tie-points.ts');
+  const isBlank = new Set(corners.map(({ lon, lat }) => `${lon} ${lat}`)).size < corners.length;
+  return isBlank ? undefined : interpolateTiePoints(centres.map(([x, y], index) => ({ x, y, ...corners[index] })));
+}
+
+function sicdBands(sicd: Element, segment: ImageSegment, read: ReadChannels): Bands {
+  if (segment.bands.length !== (isComplex(segment) ? 1 : 2)) throw new UserError('damaged: a SICD must have two bands');
+  const bands = bandsNamed(
+    [sicd.text('ImageFormation/TxRcvPolarizationProc')?.replace(/^(.):(.)$/, '$1$2') ?? '1'],
+    true,
+  );
+  if (sicd.text('ImageData/PixelType') !== 'AMP8I_PHS8I') return { bands, read };
+  const table = amplitudeTable(sicd);
+  return {
+    bands,
+    async read(channels, region, step) {
+      const [amplitudes, phases] = await read(channels, region, step);
+      return fromPolar(lookedUp(amplitudes, table), phases, RADIANS_PER_PHASE_BYTE);
+    },
+  };
+}
+
+function plainBands(segment: ImageSegment, read: ReadChannels): Bands {
+  const roles = segment.bands.map(({ role }) => role);
+  if (roles.join('') === 'RGB') return colourBands(read);
+  const names = roles.every(Boolean) && new Set(roles).size === roles.length ? roles : numbered(roles.length);
+  const bands = isComplex(segment) ? bandsNamed(names, true) : pairedBands(names);
+  const { lookupTables } = segment.bands[0];
+  if (lookupTables.length !== 3) return { bands, read };
+  const [red, green, blue] = lookupTables;
+  const greys = Float32Array.from(red, (_, value) => greyLevel(red[value], green[value], blue[value]));
+  return { bands, read: async (...window) => (await read(...window)).map((values) => lookedUp(values, greys)) };
+}
+
+export async function open(file: ImageFile): Promise<StoredImage> {
+  const { images, xml = '' } = readSegments(file);
+  if (images.length === 0) throw new UserError('the NITF file holds no image');
+  const root = Element.parse(xml);
+  const [sicd, sidd] = [root.all('SICD').at(0), root.all('SIDD').at(0)];
+  const statedHeight = sicd?.number('ImageData/NumRows') ?? sidd?.number('Measurement/PixelFootprint/Row') ?? NaN;
+  const stack = firstImageOf(images, statedHeight);
+  const [first] = stack;
+  const height = stack.reduce((total, segment) => total + segment.height, 0);
+  checkSize(first.width, height);
+  if (sicd && height < statedHeight)
+    throw new UserError(`damaged: it holds ${height} of the ${statedHeight} rows that it declares`);
+
+  const read = stackReader(file, stack);
+  const type = sampleTypeOf(first);
+  const description = sicd
+    ? describeSicd(sicd)
+    : sidd
+      ? describeSidd(sidd)
+      : { metadata: { Title: first.title, Sensor: first.source } };
+  return {
+    format: sicd ? 'sicd' : sidd ? 'sidd' : 'nitf',
+    width: first.width,
+    height,
+    block: first.blocksAcross > 1 ? first.block : undefined,
+    signed: isSigned(type),
+    ...(sicd ? sicdBands(sicd, first, read) : plainBands(first, read)),
+    ...description,
+    locate: description.locate ?? (await cornerModel(stack, height, sicd)),
+    metadata: { ...description.metadata, Samples: describeType(type) },
+  };
+}

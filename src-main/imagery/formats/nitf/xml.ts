@@ -1,0 +1,69 @@
+import { XMLParser } from 'fast-xml-parser';
+import type { Vector } from '../../geolocation/earth.ts';
+
+type Node = Partial<Record<string, Node[] | string>>;
+
+/** Takes one or two variables, and gives the value or its derivative in the first. */
+export interface Polynomial {
+  at(x: number, y?: number): number;
+  slopeAt(x: number): number;
+}
+
+const parser = new XMLParser({
+  ignoreAttributes: false,
+  attributeNamePrefix: '@',
+  removeNSPrefix: true,
+  alwaysCreateTextNode: true,
+  parseTagValue: false,
+  isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
+});
+
+/** An element, read by paths such as `Grid/Row/SS`. A missing number is NaN. */
+export class Element {
+  readonly #node: Node;
+
+  constructor(node: Node) {
+    this.#node = node;
+  }
+
+  static parse(xml: string): Element {
+    return new Element(parser.parse(xml) as Node);
+  }
+
+  #nodes(path: string): Node[] {
+    return path.split('/').reduce((nodes, name) => (nodes.at(0)?.[name] as Node[] | undefined) ?? [], [this.#node]);
+  }
+
+  all(path: string): Element[] {
+    return this.#nodes(path).map((node) => new Element(node));
+  }
+
+  text(path?: string): string | undefined {
+    return (path ? this.#nodes(path).at(0) : this.#node)?.['#text'] as string | undefined;
+  }
+
+  number(path?: string): number {
+    return parseFloat(this.text(path) ?? '');
+  }
+
+  numericAttribute(name: string): number {
+    return Number(this.#node[`@${name}`] ?? 0);
+  }
+
+  vector(path: string): Vector {
+    return [this.number(`${path}/X`), this.number(`${path}/Y`), this.number(`${path}/Z`)];
+  }
+
+  polynomial(path: string): Polynomial {
+    const terms = this.all(`${path}/Coef`).map((term) => [
+      term.number(),
+      term.numericAttribute('exponent1'),
+      term.numericAttribute('exponent2'),
+    ]);
+    const zero = terms.length > 0 ? 0 : NaN;
+    return {
+      at: (x, y = 0) => terms.reduce((total, [c, i, j]) => total + c * x ** i * y ** j, zero),
+      slopeAt: (x) => terms.reduce((total, [c, i]) => total + (i && c * i * x ** (i - 1)), zero),
+    };
+  }
+}
