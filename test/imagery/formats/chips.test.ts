@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { openRaster } from '../../../src-main/imagery/open.ts';
+import { greyPng, pngChunk, pngOf } from '../../support/image-writers.ts';
+import { encodedAs, noise, phoenixOf, readBack, saved } from './samples.ts';
+
+const chip = { width: 21, height: 19, values: noise(Uint8Array, 21 * 19) };
+const rows = (...bytes) => bytes.map((row) => Buffer.from(row));
+
+test.each([
+  ['16 bits', { depth: 16, rows: rows([1, 2, 255, 3]) }, [258, 65283]],
+  ['alpha', { colourType: 4, rows: rows([9, 0, 7, 128]) }, [9, 7]],
+  ['colour', { colourType: 6, rows: rows([9, 9, 9, 1, 255, 0, 0, 255]) }, [9, 76]],
+  [
+    'a palette',
+    { colourType: 3, depth: 1, rows: rows([0x80]), chunks: [pngChunk('PLTE', Buffer.of(5, 5, 5, 9, 9, 9))] },
+    [9, 5],
+  ],
+  ['interlaced low bits', { depth: 2, interlaced: true, rows: rows([0x40], [0xc0]) }, [85, 255]],
+])('a PNG with %s gives grey levels', async (_, png, expected) => {
+  expect((await readBack(pngOf({ width: 2, height: 1, ...png }))).values).toEqual(expected);
+});
+
+test('a PNG that is short of rows, corrupt or a bomb is refused', async () => {
+  await expect(readBack(pngOf({ width: 2, height: 2, rows: rows([1, 2]) }))).rejects.toThrow('damaged');
+  await expect(readBack(greyPng(chip).fill(0, 100, 104))).rejects.toThrow('damaged');
+  await expect(openRaster(saved(pngOf({ width: 9e4, height: 9e4, rows: [] })))).rejects.toThrow('too large');
+});
+
+test('BMP is exact, and JPEG nearly so, even with bytes after its end', async () => {
+  expect((await readBack(encodedAs('bmp', chip))).values).toEqual([...chip.values]);
+  const { values } = await readBack(Buffer.concat([encodedAs('jpeg', chip), Buffer.of(0xff, 0xda, 0)]));
+  expect(Math.max(...values.map((value, i) => Math.abs(value - chip.values[i])))).toBeLessThanOrEqual(2);
+});
+
+test('a JPEG with data missing, or that overstates its size, is refused and not padded', async () => {
+  const jpeg = encodedAs('jpeg', chip);
+  await expect(readBack(Buffer.concat([jpeg.subarray(0, -200), jpeg.subarray(-2)]))).rejects.toThrow('damaged');
+  const sizeAt = jpeg.indexOf(Buffer.of(0xff, 0xc0)) + 5;
+  await expect(readBack(Buffer.from(jpeg).fill(0xf0, sizeAt, sizeAt + 4))).rejects.toThrow('too large');
+  await expect(readBack(Buffer.from(jpeg).fill(0x10, sizeAt, sizeAt + 4))).rejects.toThrow('cannot hold');
+});
+
+test('a Phoenix chip is complex, with its geometry, after any native header', async () => {
+  const fields =
+    'RadarPosition= left\r\nRangePixelSpacing= 0.2\nCrossRangePixelSpacing= 0.3\nMeasuredDepression= 15.5\nBandwidth=  591 MHz';
+  const file = phoenixOf({
+    width: 2,
+    height: 1,
+    magnitudes: Float32Array.of(2, 3),
+    phases: Float32Array.of(0, Math.PI / 2),
+    native: 13,
+    fields,
+  });
+  expect(await readBack(file)).toMatchObject({
+    values: [2, expect.closeTo(0)],
+    imaginary: [0, 3],
+    geometry: { rangeDirection: 'right', spacingM: { x: 0.2, y: 0.3 }, depressionDeg: 15.5 },
+    radar: { bandwidthHz: 591e6 },
+  });
+  await expect(readBack(file.subarray(0, -8))).rejects.toThrow('truncated');
+});
+
+test('a Phoenix clutter scene has 16-bit magnitudes', async () => {
+  const file = phoenixOf({
+    width: 2,
+    height: 1,
+    magnitudes: Uint16Array.of(40_000, 3),
+    phases: Uint16Array.of(0, 2048),
+  });
+  expect((await readBack(file)).values).toEqual([40_000, -3]);
+});
