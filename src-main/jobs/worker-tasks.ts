@@ -25,6 +25,7 @@ export const workerTasks = {
   fitChip: async () => (await import('../scattering/tasks.ts')).fitChip,
   simulateChips: async () => (await import('../scattering/simulator/demo-data.ts')).simulateChips,
   simulateScene: async () => (await import('../scattering/simulator/demo-data.ts')).simulateScene,
+  flatten: async () => (await import('../evaluation/flatten.ts')).flatten,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;

@@ -2,7 +2,7 @@
 import { deflateSync } from 'node:zlib';
 import type { Box, Rejection, Scatterer, Scattering } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
-import { MAX_CHIP_SIDE, readChip, regionAround, wholeImage, type Chip } from '../imagery/chip.ts';
+import { MAX_CHIP_SIDE, readChip, wholeImage, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import { amplitudeOf } from '../imagery/pixels.ts';
 import type { LonLat, Raster, Region } from '../imagery/raster.ts';
@@ -80,16 +80,21 @@ export async function fitScatterers({
 }
 
 /** A centre this many pixels outside a box still belongs to its target. */
-const BOX_MARGIN = 4;
+const BOX_MARGIN = 8;
 
-/** The centres in a box of a scene, fitted with the ground around it. None where there is a gap in the data. */
-export async function fitBox({ source, box }: { source: RasterSource; box: Box }): Promise<Scatterer[]> {
-  const fit = await fitScatterers({ path: source.path, subject: { source, region: regionAround(box) } });
+/** The centres in one box of a subject's region, or why there can be none. */
+export async function fitBox({
+  subject,
+  box,
+}: {
+  subject: Subject;
+  box: Box;
+}): Promise<{ centres: Scatterer[]; reason?: string }> {
+  const fit = await fitScatterers({ path: '', subject });
+  if ('reason' in fit) return { centres: [], reason: fit.reason };
   const within = (value: number, low: number, high: number): boolean =>
     value > low - BOX_MARGIN && value < high + BOX_MARGIN;
-  return 'reason' in fit
-    ? []
-    : fit.centres.filter(({ x, y }) => within(x, box[0], box[2]) && within(y, box[1], box[3]));
+  return { centres: fit.centres.filter(({ x, y }) => within(x, box[0], box[2]) && within(y, box[1], box[3])) };
 }
 
 /** What a project keeps of a chip: its centres in its own pixels, and their map as deflated float32, which is mostly zeros. */

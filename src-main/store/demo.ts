@@ -19,7 +19,6 @@ export class Demo extends Queries {
       `(SELECT count(*) FROM versions JOIN version_classes ON version = id WHERE state = '${state}' AND ${IS_NEW})`;
     return this.sql.get(`
       SELECT scene_id AS sceneId, new_type AS newType,
-        (SELECT count(*) FROM detections WHERE scene_id = demo.scene_id) AS detected,
         (SELECT count(*) FROM detections WHERE scene_id = demo.scene_id AND version = ${LIVE} AND known < 0) AS unknown,
         (SELECT count(*) FROM chips WHERE class_id IS NOT NULL AND ${IS_NEW}) AS labelled,
         ${hasNewClass('candidate')} AS trained,

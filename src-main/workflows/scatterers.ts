@@ -1,10 +1,10 @@
-import { extname } from 'node:path';
+import { extname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { ScatterSubject, ScatterView } from '../../src-preload/contract/scatterers.ts';
 import type { Box, ReadOptions, Rejection, Scatterer } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
 import { geoJsonOf } from '../imagery/annotations/geojson.ts';
-import { regionAround, wholeImage } from '../imagery/chip.ts';
+import { MAX_CHIP_SIDE, regionAround, wholeImage } from '../imagery/chip.ts';
 import type { Region } from '../imagery/raster.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
@@ -44,10 +44,17 @@ function regionOf({ box }: ChipRecord, { width, height }: Pick<Region, 'width' |
   return box.join() === [0, 0, width, height].join() ? wholeImage({ width, height }) : regionAround(box);
 }
 
+/** A box with the ground around it. One that is too large for a fit stays whole, so that it is refused and not cropped. */
+function regionFor(box: Box): Region {
+  const [x0, y0, x1, y1] = box.map(Math.round);
+  const isTooLarge = Math.max(x1 - x0, y1 - y0) > MAX_CHIP_SIDE;
+  return isTooLarge ? { x: x0, y: y0, width: x1 - x0, height: y1 - y0 } : regionAround(box);
+}
+
 async function subjectOf(project: Project, wanted: ScatterSubject): Promise<{ path: string; subject: Subject }> {
   if ('box' in wanted) {
     const { path, options } = await sceneAtHand(project, wanted.sceneId);
-    return { path, subject: { source: { path, options }, region: regionAround(wanted.box) } };
+    return { path, subject: { source: { path, options }, region: regionFor(wanted.box) } };
   }
   const [record, chip] = [project.chips.record(wanted.chipId), project.chips.read(wanted.chipId)];
   const scene = record.sceneId === null ? undefined : project.scenes.get(record.sceneId);
@@ -73,12 +80,12 @@ export async function scatterersInBoxes(
   project: Project,
   { sceneId, boxes }: { sceneId: number; boxes: Box[] },
   signal?: AbortSignal,
-): Promise<Scatterer[][]> {
+): Promise<{ centres: Scatterer[]; reason?: string }[]> {
   const { path, options } = await sceneAtHand(project, sceneId);
   return Array.fromAsync(
     workers.map(
       'fitBox',
-      boxes.map((box) => ({ source: { path, options }, box })),
+      boxes.map((box) => ({ box, subject: { source: { path, options }, region: regionFor(box) } })),
       signal,
     ),
   );
@@ -93,6 +100,8 @@ export function exportFormatOf(path: string): 'csv' | 'geojson' | 'png' {
 /** A PNG shows the first fit, which must have been asked for with one. */
 export async function saveScatterers(path: string, fits: FileFit[]): Promise<void> {
   const format = exportFormatOf(path);
+  if (fits.some((fit) => resolve(fit.path) === resolve(path)))
+    throw new UserError(`${path} is the image itself. Choose another name.`);
   if (format === 'png') return writeFileAtomic(path, Buffer.from(fits[0].png!));
   const rows = fits.flatMap(({ path, kind, centres }) => centres.map((centre) => ({ path, kind, ...centre })));
   const fieldsOf = (row: (typeof rows)[number]): Record<string, string | number | null | undefined> =>

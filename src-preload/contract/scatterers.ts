@@ -24,15 +24,16 @@ export const scatterers = {
   view: oc.input(Request).output(ScatterView),
   /** The path's extension picks the format: csv, geojson or png. */
   export: oc.input(Request.extend({ path: z.string() })),
-  /** The centres in each box, strongest first. */
-  inBoxes: oc.input(z.object({ sceneId: z.int(), boxes: z.array(Box).max(64) })).output(z.array(z.array(Scatterer))),
+  /** The centres in each box, strongest first, or why none can be fitted there. */
+  inBoxes: oc
+    .input(z.object({ sceneId: z.int(), boxes: z.array(Box).max(64) }))
+    .output(z.array(z.object({ centres: z.array(Scatterer), reason: z.string().optional() }))),
 };
 
 /** How far the analyst has come, as counts. `trained` and `approved` count the new classes in a candidate and in the live model. */
 export const DemoProgress = z.object({
   sceneId: z.int().nullable(),
   newType: z.string(),
-  detected: z.int(),
   unknown: z.int(),
   labelled: z.int(),
   trained: z.int(),

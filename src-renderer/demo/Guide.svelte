@@ -29,7 +29,7 @@
     if (sceneId !== null) showScene(sceneId);
   }
 
-  function stepsOf({ sceneId, newType, detected, unknown, labelled, trained, approved }: DemoProgress): Step[] {
+  function stepsOf({ sceneId, newType, unknown, labelled, trained, approved }: DemoProgress): Step[] {
     const isTrained = trained + approved > 0;
     const isListing = currentWorkspace() === 'scenes' && session().filter.kind === 'unknown';
     const howToLabel = isListing
@@ -38,7 +38,7 @@
     return [
       {
         title: 'Detect',
-        done: detected + labelled > 0,
+        done: unknown + labelled > 0 || isTrained,
         text: 'The live model knows four types of vehicle. Press Detect to find and name what is in this scene.',
         workspace: 'scenes',
       },

@@ -41,6 +41,6 @@
     stroke: #fff;
   }
   .dim {
-    opacity: 0.4;
+    opacity: 0.55;
   }
 </style>

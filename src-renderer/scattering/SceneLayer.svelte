@@ -30,11 +30,10 @@
   const { box: seen, resolution } = $derived(map.frame);
   const { selected, sceneId } = $derived(targets);
 
-  const fits = new SvelteMap<string, Scatterer[]>();
+  const fits = new SvelteMap<string, { centres: Scatterer[]; reason?: string }>();
   const geometryKey = $derived(JSON.stringify(geometry));
   const keyOf = (box: Box): string => `${geometryKey} ${box.join()}`;
   let busy = $state(false);
-  let failure = $state<string>();
 
   const boxes = $derived.by(() => {
     if (!viewing().inScene || resolution > MAX_RESOLUTION) return [];
@@ -47,14 +46,15 @@
     return [...(selected ? [selected] : []), ...nearest].slice(0, MAX_BOXES).map(({ box }) => box);
   });
   const shown = $derived([...new Set(boxes.map(keyOf))].filter((key) => fits.has(key)));
+  const reason = $derived(shown.map((key) => fits.get(key)!.reason).find(Boolean));
 
   async function fit(wanted: Box[]): Promise<void> {
     const keys = wanted.map(keyOf);
-    [busy, failure] = [true, undefined];
+    busy = true;
     const found = await api.scatterers
       .inBoxes({ sceneId, boxes: wanted })
-      .catch((error) => void (failure = messageOf(error)));
-    keys.forEach((key, index) => fits.set(key, found?.[index] ?? []));
+      .catch((error) => wanted.map(() => ({ centres: [], reason: messageOf(error) })));
+    keys.forEach((key, index) => fits.set(key, found[index]));
     busy = false;
   }
 
@@ -73,21 +73,20 @@
 
 {#if viewing().inScene}
   <svg viewBox="{seen[0]} {seen[1]} {seen[2] - seen[0]} {seen[3] - seen[1]}" aria-hidden="true">
-    {#each shown as key (key)}<Marks centres={fits.get(key)!} />{/each}
+    {#each shown as key (key)}<Marks centres={fits.get(key)!.centres} />{/each}
   </svg>
   <div class="legend row small" role="status">
-    {#if failure}
-      <span class="bad">{failure}</span>
-    {:else if resolution > MAX_RESOLUTION}
+    {#if resolution > MAX_RESOLUTION}
       Zoom in to 100% to see {SCATTERER_NAMES[kind]}s
     {:else if boxes.length === 0}
       Detect targets, click one or draw a box to see its {SCATTERER_NAMES[kind]}s
     {:else}
       {counted(
-        sum(shown, (key) => fits.get(key)!.length),
+        sum(shown, (key) => fits.get(key)!.centres.length),
         SCATTERER_NAMES[kind],
       )} in {counted(shown.length, 'box', 'boxes')}{busy ? '…' : ''}
     {/if}
+    {#if reason}<span class="warn">Nothing can be fitted in one: {reason}</span>{/if}
     {#if selected}<button onclick={open}>Open the selection <kbd>O</kbd></button>{/if}
   </div>
 {/if}

@@ -18,13 +18,14 @@ test('the ground is single-look speckle of power 1, and a seed repeats it', () =
   expect(chipOf(VEHICLES[0], 0, 2).values[0]).not.toBe(chipOf(VEHICLES[0], 0).values[0]);
 });
 
-test('a block shadows the ground behind it for its height over the tangent of the depression', () => {
+test('a block lays over the ground before it, and shadows the ground behind it for its height over the tangent of the depression', () => {
   const chip = chipOf({ name: '', blocks: [{ x: 0, length: 6, width: 2, top: 2.5 }], reflectors: [] }, 90);
   // 1 m of block and 4.7 m of shadow end 28.5 pixels above its middle.
   expect(mean(powersIn(chip, [52, 38, 76, 42]))).toBeLessThan(0.1);
+  expect(mean(powersIn(chip, [52, 68, 76, 74]))).toBeGreaterThan(4);
   for (const beyond of [
     [52, 30, 76, 34],
-    [52, 72, 76, 76],
+    [52, 79, 76, 83],
     [82, 40, 86, 64],
   ] as const) {
     expect(mean(powersIn(chip, beyond))).toBeGreaterThan(0.6);

@@ -6,7 +6,7 @@ import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { scatteringMap } from '../../src-main/scattering/map.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { cachedMaps } from '../../src-main/workflows/scatterers.ts';
+import { fillCache } from '../../src-main/workflows/scattering-cache.ts';
 import { exactChip } from '../scattering/exact.ts';
 import { writeComplex } from '../scattering/files.ts';
 import { cliJson, jsonLines, runCli } from '../support/cli.ts';
@@ -81,6 +81,14 @@ describe('the command', () => {
     });
   });
 
+  test('never writes over the image that it read', async () => {
+    const before = readFileSync(magnitude);
+    expect((await runCli('scatterers', magnitude, '--out', magnitude, '--overwrite')).stderr).toContain(
+      'the image itself',
+    );
+    expect(readFileSync(magnitude).equals(before)).toBe(true);
+  });
+
   test.skipIf(!hasData)('gives every file of every format a result or a reason', async () => {
     const { stdout, stderr } = await runCli('scatterers', dataPath('formats'), '--json');
     const fits = jsonLines(stdout);
@@ -116,7 +124,8 @@ describe("a project's cache", () => {
     const ids = project.search.ids({});
     const run = vi.spyOn(workers, 'run');
     const expectMaps = async () => {
-      const maps = await cachedMaps(workers, project, ids, UNWATCHED);
+      await fillCache(workers, project, ids, UNWATCHED);
+      const maps = ids.map((id) => project.scatterers.map(id));
       expect(maps.map((map) => map.join())).toEqual(ids.map((id) => scatteringMap(project.chips.read(id)).join()));
     };
     await expectMaps();

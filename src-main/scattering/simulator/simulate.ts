@@ -61,6 +61,9 @@ const REACH = 7;
 /** What is left in a shadow: the receiver's noise, 14 dB under the grass. */
 const SHADOW_AMPLITUDE = 0.2;
 
+/** The diffuse return of plates and tracks, 9 dB over the grass. */
+const BODY_AMPLITUDE = 2.8;
+
 /** A wall that is turned further than this from broadside has left its main lobe far behind. */
 const FLASH_RADIANS = 5 * RADIANS;
 
@@ -94,17 +97,30 @@ function visibleCentres({ reflectors }: Vehicle, { row, column, cosine, sine }: 
   });
 }
 
-/** Whether the way to the radar from a place on the ground, in the vehicle's own metres, passes through a block. */
-function hides({ x, length, width, top }: Block, forward: number, right: number, { cosine, sine }: Pose): boolean {
+/**
+ * How a block changes the ground's level at a place, in the vehicle's own metres. Towards the radar its own rough surface
+ * lays over the ground, and behind that it casts a shadow.
+ */
+function coverBy(
+  { x, length, width, top }: Block,
+  forward: number,
+  right: number,
+  { cosine, sine }: Pose,
+): 'body' | 'shadow' | undefined {
   const a = (forward - x - length / 2) / cosine;
   const b = (forward - x + length / 2) / cosine;
   const c = (-right - width / 2) / sine;
   const d = (-right + width / 2) / sine;
-  const enters = Math.max(Math.min(a, b), Math.min(c, d), 0);
-  return enters <= Math.min(Math.max(a, b), Math.max(c, d), top / Math.tan(DEPRESSION));
+  // The stretch of the way to the radar that passes under the block.
+  const enters = Math.max(Math.min(a, b), Math.min(c, d));
+  const leaves = Math.min(Math.max(a, b), Math.max(c, d));
+  const layover = top * Math.tan(DEPRESSION);
+  if (!(enters <= leaves) || leaves < -layover) return undefined;
+  if (enters <= -layover || leaves <= 0) return 'body';
+  return enters <= top / Math.tan(DEPRESSION) ? 'shadow' : undefined;
 }
 
-function castShadow(levels: Float32Array, { rows, columns }: Field, { blocks }: Vehicle, pose: Pose): void {
+function coverGround(levels: Float32Array, { rows, columns }: Field, { blocks }: Vehicle, pose: Pose): void {
   const [top, left] = [pose.row, pose.column].map((middle) => Math.max(Math.round(middle) - FOOTPRINT, 0));
   const [bottom, right] = [Math.min(pose.row + 2 * FOOTPRINT, rows), Math.min(pose.column + FOOTPRINT, columns)];
   for (let row = top; row < bottom; row++) {
@@ -113,8 +129,11 @@ function castShadow(levels: Float32Array, { rows, columns }: Field, { blocks }: 
       const across = (pose.column - column) * SPACING_M;
       const forward = down * pose.cosine + across * pose.sine;
       const toRight = across * pose.cosine - down * pose.sine;
-      if (blocks.some((block) => hides(block, forward, toRight, pose)))
-        levels[row * columns + column] = SHADOW_AMPLITUDE;
+      for (const block of blocks) {
+        const cover = coverBy(block, forward, toRight, pose);
+        if (cover) levels[row * columns + column] = cover === 'body' ? BODY_AMPLITUDE : SHADOW_AMPLITUDE;
+        if (cover === 'body') break;
+      }
     }
   }
 }
@@ -152,7 +171,7 @@ export function simulate({ width, height, placements, ground, seed }: Stage): Ch
   const levels = new Float32Array(width * height).fill(1);
   if (ground)
     for (let i = 0; i < levels.length; i++) levels[levels.length - 1 - i] = ground(i % width, Math.floor(i / width));
-  placements.forEach(({ vehicle }, i) => castShadow(levels, field, vehicle, poses[i]));
+  placements.forEach(({ vehicle }, i) => coverGround(levels, field, vehicle, poses[i]));
   addSpeckle(field.real, levels, width, normal);
   addSpeckle(field.imaginary, levels, width, normal);
   placements.forEach(({ vehicle }, i) => draw(field, visibleCentres(vehicle, poses[i], normal), APERTURE));
