@@ -26,6 +26,8 @@ export interface RasterInfo {
   band: string;
   /** The unit in which the file is decoded: reads that are aligned to it cost least. */
   block: { width: number; height: number };
+  /** Reads whose step is a power of two cost little, however large their region. */
+  hasOverviews?: boolean;
   geometry: Geometry;
   radar: RadarParameters;
   /** The larger scene that this image was cut from, where the file names one. */

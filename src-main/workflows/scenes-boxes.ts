@@ -136,7 +136,7 @@ export function dismiss(project: Project, sceneId: number, chipIds: number[], de
       removed.size > 0 ? project.detections.covered(sceneId).filter(([, chipId]) => removed.has(chipId)) : [];
     const dismissed = project.detections.among([...detectionIds, ...uncovered.map(([id]) => id)], false);
     if (removed.size + dismissed.length === 0) return;
-    const text = `Dismiss ${counted(removed.size + project.detections.among(detectionIds, false).length, 'target')}`;
+    const text = `${detectionIds.length > 0 ? 'Dismiss' : 'Remove'} ${counted(removed.size + project.detections.among(detectionIds, false).length, 'target')}`;
     changeChips(project, [...removed], asRemoved, () => text);
     project.detections.toggle(removed.size > 0 ? lastStep(project) : emptyStep(project, text), dismissed);
   });

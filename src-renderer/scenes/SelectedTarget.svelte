@@ -103,14 +103,16 @@
     <div class="row actions">
       <button
         title="Accept the model's answer (A)"
-        disabled={predictedId(guess) === null}
+        disabled={predictedId(guess) === null || selected?.state === 'labelled'}
         onclick={() => acceptSelected(targets)}
       >
         <Check size={14} />Accept
       </button>
       <button title="Label as any class, or a new one (L)" onclick={labelAsChosen}><Tag size={14} />Label…</button>
       <button title="Dismiss, or restore (X)" onclick={dismissOrRestore}>
-        {#if selected?.state === 'dismissed'}<Undo2 size={14} />Restore{:else}<X size={14} />Dismiss{/if}
+        {#if selected?.state === 'dismissed'}<Undo2 size={14} />Restore{:else}<X size={14} />{selected?.chipId
+            ? 'Remove'
+            : 'Dismiss'}{/if}
       </button>
     </div>
     {#if classes.all.length > 0}

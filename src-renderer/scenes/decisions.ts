@@ -66,7 +66,7 @@ export function dismiss({ sceneId }: Targets, marks: Draft[]): void {
     const detectionIds = marks.flatMap(({ chipId, detectionId }) => (chipId === undefined && detectionId) || []);
     if (chipIds.length + detectionIds.length === 0) return undefined;
     await api.scenes.dismiss({ id: sceneId, chipIds, detectionIds });
-    return `Dismissed ${counted(marks.length, 'target')}.`;
+    return `${detectionIds.length > 0 ? 'Dismissed' : 'Removed'} ${counted(marks.length, 'target')}.`;
   });
 }
 
@@ -102,6 +102,9 @@ export function decideSelected(targets: Targets, decide: (mark: Draft) => void):
 
 export function acceptSelected(targets: Targets): void {
   const { selected, guess } = targets;
+  // One key too many must not put the model's answer in place of a person's.
+  if (selected?.state === 'labelled')
+    return decideSelected(targets, () => toast('That one keeps the label that it has.'));
   const name = nameOf(predictedId(guess));
   if (selected && name === null) {
     const why = !status.project?.live

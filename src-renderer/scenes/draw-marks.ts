@@ -61,11 +61,16 @@ export function drawMarks(
     const [x, y] = [(box[0] - seen[0]) / resolution, (box[1] - seen[1]) / resolution];
     const [width, height] = [(box[2] - box[0]) / resolution, (box[3] - box[1]) / resolution];
     const colour = state === 'dismissed' ? DISMISSED_COLOUR : (palette.get(classIdOf(mark)) ?? UNNAMED_COLOUR);
-    if (colour !== inUse) context.fillStyle = context.strokeStyle = inUse = colour;
+    if (colour !== inUse) context.fillStyle = inUse = colour;
     if (Math.max(width, height) < MIN_BOX_PX || inView.length > MAX_BOXES) {
       context.fillRect(Math.round(x + (width - DOT_PX) / 2), Math.round(y + (height - DOT_PX) / 2), DOT_PX, DOT_PX);
       continue;
     }
+    // A dark line beneath keeps the colour in sight on bright clutter.
+    context.setLineDash([]);
+    [context.strokeStyle, context.lineWidth] = ['#0009', 3.5];
+    context.strokeRect(x, y, width, height);
+    context.strokeStyle = colour;
     context.lineWidth = state === 'labelled' ? 2 : 1.5;
     context.setLineDash(state === 'labelled' || width < MIN_NAMED_PX ? [] : [5, 3]);
     context.strokeRect(x, y, width, height);

@@ -7,6 +7,7 @@ import type { Benchmark, Figure } from './benchmark.ts';
 const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {
   learning: { needsData: true, load: () => import('./learning.ts') },
   scattering: { needsData: false, load: () => import('./scattering.ts') },
+  viewer: { needsData: true, load: () => import('./viewer.ts') },
   grid: { needsData: false, load: () => import('./grid.ts') },
   detection: { needsData: true, load: () => import('./detection.ts') },
 };

@@ -1,4 +1,5 @@
 import { cross, range } from 'd3-array';
+import { randomLcg } from 'd3-random';
 import { Remap, type Stretch } from '../../../src-preload/terms.ts';
 import { wholeImage } from '../chip.ts';
 import { amplitudeOf, type Pixels } from '../pixels.ts';
@@ -15,7 +16,7 @@ const SAMPLES = PATCHES.across ** 2 * PATCHES.width * PATCHES.height;
 
 /** The histogram shows this share of the faintest returns in its first bin, and leaves this much room at each end. */
 const FAINT_SHARE = 0.002;
-const MARGIN_DB = 6;
+const MARGIN_DB = 5;
 
 export interface Tones {
   /** Bins of equal width, in dB of amplitude. */
@@ -54,8 +55,12 @@ export async function tonesOf(raster: Raster): Promise<Tones> {
   const lowDb = dbOf(returns[Math.floor(FAINT_SHARE * returns.length)]) - MARGIN_DB;
   const highDb = dbOf(returns.at(-1)!) + MARGIN_DB;
   const counts = new Array<number>(BIN_COUNT).fill(0);
+  // Small whole numbers lie further apart than the bins, so each is spread over the range that was rounded to it.
+  const spread = returns.every(Number.isInteger) ? 1 : 0;
+  const random = randomLcg(0);
   for (const amplitude of returns) {
-    counts[Math.max(0, Math.floor((BIN_COUNT * (dbOf(amplitude) - lowDb)) / (highDb - lowDb)))]++;
+    const db = dbOf(amplitude + spread * (random() - 0.5));
+    counts[Math.max(0, Math.floor((BIN_COUNT * (db - lowDb)) / (highDb - lowDb)))]++;
   }
 
   // An 8-bit picture has been remapped already by whoever made it.

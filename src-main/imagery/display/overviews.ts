@@ -4,6 +4,7 @@ import { cross, range } from 'd3-array';
 import { closeSync, openSync, readSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { amplitudesOfCodes, codesOf } from '../../../src-preload/display.ts';
+import { wholeImage } from '../chip.ts';
 import type { Raster, RasterInfo, Region } from '../raster.ts';
 import { readAmplitudes, reduced, type Amplitudes } from './amplitudes.ts';
 
@@ -18,6 +19,9 @@ const MAX_PIXELS_WITHOUT_OVERVIEWS = 2048 ** 2;
 
 /** What a sketch may decode: about half a second of inflating. */
 const SKETCH_PIXELS = 40e6;
+
+/** Where blocks are huge, a sketch goes over its budget before it gives up showing anything. */
+const MIN_SKETCH_CELLS = 24;
 
 /** Small enough that memory stays flat and cancel is prompt. */
 const CHUNK = { pixels: 2 ** 21, width: 2048, maxBlockRows: 512 };
@@ -84,20 +88,21 @@ export async function refine(raster: Raster, folder: string, region: Region): Pr
 }
 
 /** The side of the smallest cell for which decoding one block in each is within the budget. */
-function sketchCellPx({ width, height, block }: RasterInfo): number {
+function sketchCellPx({ width, height, block, hasOverviews }: RasterInfo): number {
   const unit = 2 ** FIRST_SKETCHED_LEVEL;
   const blockPixels = block.width * block.height;
   const decoded = (cell: number): number =>
     Math.ceil(width / Math.max(cell, block.width)) * Math.ceil(height / Math.max(cell, block.height)) * blockPixels;
   let cell = unit;
-  // Where one block is over the budget, no choice of cell saves anything.
-  while (blockPixels < SKETCH_PIXELS && decoded(cell) > SKETCH_PIXELS) cell += unit;
-  return cell;
+  if (hasOverviews) return unit;
+  while (decoded(cell) > SKETCH_PIXELS && cell * MIN_SKETCH_CELLS < Math.max(width, height)) cell += unit;
+  return decoded(cell) < decoded(unit) ? cell : unit;
 }
 
 /** One amplitude for each cell, from the first rows of a block in it. */
 async function sampleCells(raster: Raster, cell: number): Promise<Amplitudes> {
-  const { width, height, block } = raster.info;
+  const { width, height, block, hasOverviews } = raster.info;
+  if (hasOverviews) return readAmplitudes(raster, wholeImage(raster.info), cell);
   const [columns, rows] = [Math.ceil(width / cell), Math.ceil(height / cell)];
   const values = new Float32Array(columns * rows);
   const blockStart = (at: number, side: number): number => (side < cell ? at - (at % side) : at);
