@@ -46,7 +46,7 @@ function centralAmplitudes(chip: Chip, side: number): Float32Array {
 }
 
 /** The central square at the class's spacing and depression, by bilinear interpolation where they differ. */
-function warpedAmplitudes({ chip, warp }: View, side: number): Float32Array {
+export function warpedAmplitudes({ chip, warp }: View, side: number): Float32Array {
   if (warp.crossRange === 1 && warp.range === 1) return centralAmplitudes(chip, side);
   const span = Math.min(Math.ceil(side * Math.max(warp.crossRange, warp.range)), Math.max(chip.width, chip.height));
   // An equal margin on each side keeps the centre in place.

@@ -31,12 +31,12 @@ const tone = new RankCurve((rank) => (-Math.log(1 - rank)) ** TONE_POWER);
 const DETAIL_SIGMA = 1;
 
 /** A pixel is kept where its neighbourhood departs from the mean by well over this many standard deviations. */
-const GROUND_SIGMA = 2.5;
+const GROUND_SIGMA = 3;
 const GROUND_DEPARTURE = 0.35;
 
 /** Part of the broad shape, which all targets share, is taken off so that their detail counts for more. */
 const BROAD_SIGMA = 6;
-const BROAD_SHARE = 0.4;
+const BROAD_SHARE = 0.6;
 
 /** Enough chips for fast products, and few enough to stay in the processor's cache. */
 const BATCH_CHIPS = 32;

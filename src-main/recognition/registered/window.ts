@@ -20,37 +20,46 @@ export const MAX_EXTENT = FIELD_REACH - 2 * MAX_SHIFT;
 const MIN_EXTENT = 16;
 
 /** Ground seldom leaves a value this far from zero in a field. */
-const TARGET_VALUE = 0.4;
+const TARGET_VALUE = 0.3;
+
+/** Values count only up to this, so that a faint shadow has as much say as a bright return. */
+const SURE_VALUE = 0.6;
 
 /** The share of the target's energy that may lie past each edge, before the margin is added. */
 const SPILLED_SHARE = 0.02;
 
 /** Makes up for the corners that an ellipse cuts, and lets a class see that another target is larger than its own. */
-const MARGIN = 8;
+const MARGIN = 10;
 
-/** The extent that holds the energy of the targets in these fields. */
+/** Rough ground adds up to this much to each row or column of a field. */
+const GROUND_PER_LINE = 0.3;
+
+/** The first and last place of the part of a profile that the target fills, from the field's centre. */
+function filledSpan(profile: Float64Array, fieldCount: number): [number, number] {
+  const sums = cumsum(profile, (value) => Math.max(value / fieldCount - GROUND_PER_LINE, 0));
+  const total = sums[FIELD_SIDE - 1];
+  if (total === 0) return [-FIELD_REACH, FIELD_REACH];
+  const reaching = (share: number): number => sums.findIndex((sum) => sum >= share * total) - FIELD_REACH;
+  return [reaching(SPILLED_SHARE), reaching(1 - SPILLED_SHARE)];
+}
+
+/** The extent that holds the targets and shadows in these fields. */
 export function extentOf(fields: Field[]): Extent {
-  const byDistanceAcross = new Float64Array(FIELD_REACH + 1);
+  const byColumn = new Float64Array(FIELD_SIDE);
   const byRow = new Float64Array(FIELD_SIDE);
   for (const field of fields) {
     for (let i = 0; i < field.length; i++) {
-      const excess = Math.abs(field[i]) - TARGET_VALUE;
+      const excess = Math.min(Math.abs(field[i]), SURE_VALUE) - TARGET_VALUE;
       if (excess <= 0) continue;
-      byDistanceAcross[Math.abs((i % FIELD_SIDE) - FIELD_REACH)] += excess ** 2;
+      byColumn[i % FIELD_SIDE] += excess ** 2;
       byRow[Math.floor(i / FIELD_SIDE)] += excess ** 2;
     }
   }
-  const reaching = (energies: Float64Array, share: number): number => {
-    const sums = cumsum(energies);
-    return sums.findIndex((sum) => sum >= share * sums[sums.length - 1]);
-  };
+  const [left, right] = filledSpan(byColumn, fields.length);
+  const [top, bottom] = filledSpan(byRow, fields.length);
   const withMargin = (pixels: number): number =>
     Math.min(Math.max(2 * Math.ceil((pixels + MARGIN) / 2), MIN_EXTENT), MAX_EXTENT);
-  return {
-    across: withMargin(reaching(byDistanceAcross, 1 - SPILLED_SHARE)),
-    above: withMargin(FIELD_REACH - reaching(byRow, SPILLED_SHARE)),
-    below: withMargin(reaching(byRow, 1 - SPILLED_SHARE) - FIELD_REACH),
-  };
+  return { across: withMargin(Math.max(-left, right)), above: withMargin(-top), below: withMargin(bottom) };
 }
 
 export class Window {
