@@ -1,7 +1,7 @@
 import { ASSUMED_GEOMETRY, type RangeDirection } from '../../../src-preload/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { amplitudeOf } from '../../imagery/pixels.ts';
-import type { Warp } from '../registered/frame.ts';
+import type { Warp } from '../frame.ts';
 import type { DictionarySettings } from './settings.ts';
 
 type WindowSettings = Pick<DictionarySettings, 'window' | 'squareRoot'>;

@@ -3,7 +3,7 @@ import { UserError } from '../../errors.ts';
 import type { Lesson } from '../recogniser.ts';
 import { expectationOf } from './expectation.ts';
 import { fieldsOf, valueAt, type Field } from './field.ts';
-import { frameOf, radians } from './frame.ts';
+import { frameOf, radians } from '../frame.ts';
 import type { RegisteredPart } from './part.ts';
 import { merged, prototypesOf, type Prototype } from './prototypes.ts';
 import type { RegisteredSettings } from './settings.ts';

@@ -4,7 +4,7 @@ import { count } from 'd3-array';
 import { ASSUMED_GEOMETRY } from '../../../src-preload/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { amplitudeOf, type Samples } from '../../imagery/pixels.ts';
-import type { Warp } from './frame.ts';
+import type { Warp } from '../frame.ts';
 import { scratch } from './scratch.ts';
 
 export const LEVEL_COUNT = 256;

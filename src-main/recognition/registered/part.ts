@@ -1,6 +1,6 @@
 import type { ClassPart } from '../recogniser.ts';
 import type { Expectation } from './expectation.ts';
-import type { Frame } from './frame.ts';
+import type { Frame } from '../frame.ts';
 import type { Extent } from './window.ts';
 
 export interface Views {

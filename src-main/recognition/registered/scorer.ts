@@ -5,7 +5,7 @@ import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Fit, Prediction, Scorer } from '../recogniser.ts';
 import { Atoms, fitOf, type Match } from './atoms.ts';
 import { fieldsOf, type Field } from './field.ts';
-import { warpOf } from './frame.ts';
+import { warpOf } from '../frame.ts';
 import type { RegisteredPart } from './part.ts';
 import { prototypesOf } from './prototypes.ts';
 import { atomSketches, fieldSketches, SKETCH_SIZE } from './sketch.ts';
