@@ -76,7 +76,7 @@ export interface Scorer {
   predict(chips: Chip[]): Prediction[];
   explain(chip: Chip, classIndex: number): Fit;
   /** Places for these chips, and for each class's prototypes, in a space in which the method finds near ones alike. */
-  locate?(chips: Chip[]): { chips: number[][]; prototypes: number[][][] };
+  locate?(chips: Chip[]): { chips: { place: number[]; best: number }[]; prototypes: number[][][] };
   dispose(): void;
 }
 

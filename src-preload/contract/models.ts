@@ -112,6 +112,15 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
+const Place = z.object({ classId: z.int(), at: z.tuple([z.number(), z.number()]) });
+
+/** Chips and prototypes in the unit square. `bestId` is the class that the version takes a chip for. */
+export const FeatureMap = z.object({
+  chips: z.array(Place.extend({ id: z.int(), bestId: z.int() })),
+  prototypes: z.array(Place),
+});
+export type FeatureMap = z.infer<typeof FeatureMap>;
+
 export const Decision = z.object({ by: z.string().optional(), reason: z.string().optional() });
 export type Decision = z.infer<typeof Decision>;
 
@@ -139,6 +148,8 @@ export const models = {
   /** Oldest first, each with its last evaluation. */
   list: oc.output(z.array(VersionSummary.extend({ evaluation: Evaluation }))),
   review: oc.input(Version).output(Review),
+  /** For a version that has an extractor. */
+  featureMap: oc.input(Version).output(FeatureMap),
   /** Measures a version, and the live model beside it, on the test chips as they are now. */
   evaluate: oc.input(Version),
   approve: oc.input(Decision.extend(Version.shape)),

@@ -1,5 +1,6 @@
 import { approve, reject, rollBack } from '../../workflows/decide.ts';
 import { evaluateVersion } from '../../workflows/evaluate.ts';
+import { featureMapOf } from '../../workflows/feature-map.ts';
 import { exportModel, importModel } from '../../workflows/hand-over.ts';
 import { describeMethods } from '../../workflows/methods.ts';
 import { listVersions, reviewOf, summaryOf } from '../../workflows/review.ts';
@@ -24,6 +25,11 @@ export const updates = {
 export const models = {
   list: route.models.list.handler(({ context }) => listVersions(context.workbench.project)),
   review: route.models.review.handler(({ context, input }) => reviewOf(context.workbench.project, input.version)),
+  featureMap: route.models.featureMap.handler(({ context: { workbench }, input }) =>
+    workbench.jobs.run('Map of features', (job) =>
+      featureMapOf(workbench.engines, workbench.project, input.version, job),
+    ),
+  ),
   evaluate: route.models.evaluate.handler(({ context: { workbench }, input }) =>
     workbench.jobs.run('Evaluation', (job) =>
       evaluateVersion(workbench.engines.compute, workbench.project, input.version, job),
