@@ -1,5 +1,4 @@
 // The level and the spread of the background, from order statistics, which bright neighbours do not disturb.
-import { quickselect } from 'd3-array';
 import type { Grid } from './cells.ts';
 
 /** Cells along the side of a block, the unit whose mean and deviation are ranked. */
@@ -80,9 +79,8 @@ function rankWindows(blocks: Grid): Grid {
           if (!Number.isNaN(blocks.values[k])) sample[count++] = blocks.values[k];
         }
       }
-      const place = Math.floor(count * RANK);
       const enough = count >= MIN_VALID_SHARE * sample.length;
-      values[j * width + i] = enough ? quickselect(sample, place, 0, count - 1, (a = 0, b = 0) => a - b)[place] : NaN;
+      values[j * width + i] = enough ? sample.subarray(0, count).sort()[Math.floor(count * RANK)] : NaN;
     }
   }
   return { width, height, values };
