@@ -13,7 +13,7 @@ export const computeTasks = {
   predict: async () => (await import('./recognition-tasks.ts')).predict,
   explain: async () => (await import('./recognition-tasks.ts')).explain,
   locate: async () => (await import('./recognition-tasks.ts')).locate,
-  experiment: async () => (await import('../evaluation/experiments/run.ts')).runExperiments,
+  experiment: async () => (await import('./experiment-task.ts')).experiment,
 } satisfies Record<string, () => Promise<(input: never, report: Job['report']) => unknown>>;
 
 export type ComputeName = keyof typeof computeTasks;

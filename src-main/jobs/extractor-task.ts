@@ -13,6 +13,14 @@ import { SEED } from './recognition-tasks.ts';
 const MIN_CHECKPOINT_SECONDS = 2;
 const CHECKPOINT_SHARE = 0.02;
 
+interface ExtractorOrder {
+  key: string;
+  method: string;
+  settings: Settings;
+  classes: Chip[][];
+  seed?: number;
+}
+
 function duration(seconds: number): string {
   if (seconds < 100) return `${Math.ceil(seconds)} s`;
   return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
@@ -26,7 +34,7 @@ function describe({ points }: TrainingCurves, secondsLeft?: number): string {
 
 /** `key` names what is being learned: a later call with the same key goes on from the last checkpoint. */
 export async function learnExtractor(
-  { key, method, settings, classes }: { key: string; method: string; settings: Settings; classes: Chip[][] },
+  { key, method, settings, classes, seed = SEED }: ExtractorOrder,
   report: Job['report'],
 ): Promise<{ data: Uint8Array; seconds: number }> {
   const recogniser = await methodNamed(method).load();
@@ -40,7 +48,7 @@ export async function learnExtractor(
   const extractor = await recogniser.learnExtractor!({
     classes,
     settings,
-    seed: SEED,
+    seed,
     checkpoint: earlier?.state,
     pause: async (progress) => {
       if (progress) {

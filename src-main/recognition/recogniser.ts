@@ -97,5 +97,7 @@ export interface Method {
   hasExtractor?: boolean;
   hasHeads?(settings: Settings): boolean;
   usesScattering?: boolean;
+  /** Those of the settings that its extractor depends on. Experiments that agree in them share one. */
+  extractorSettings?(settings: Settings): Settings;
   load(): Promise<Recogniser>;
 }

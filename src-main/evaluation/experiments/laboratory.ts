@@ -1,12 +1,12 @@
 import { range, shuffler, sort } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../../../src-preload/terms.ts';
 import { digest } from '../../digest.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import type { ClassPart, Extractor, Recogniser, Scorer } from '../../recognition/recogniser.ts';
 import type { Random } from './alterations.ts';
 import type { TargetClass } from './data-sets.ts';
+import { kept } from './kept.ts';
 
 /** A model's answer for one test chip. */
 export interface Outcome {
@@ -25,11 +25,6 @@ const BATCH_CHIPS = 300;
 
 /** Where a trial names no stages, an extractor is trained on this many classes, as in both papers. */
 const BASE_CLASSES = 4;
-
-function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key)!;
-}
 
 /** Stops a trial that needs an extractor which is not trained yet. */
 class Untrained extends Error {
@@ -87,22 +82,13 @@ export class Laboratory implements Disposable {
    * Runs a trial. Trials do not wait, and training must, so a trial that lacks an extractor is stopped and started again
    * once that is trained. What it had learned and scored until then is kept.
    */
-  async run<Result>(trial: () => Result, onTraining: (fraction: number) => void): Promise<Result> {
+  async run<Result>(trial: () => Result, train: (classes: Chip[][]) => Promise<Extractor>): Promise<Result> {
     for (;;) {
       try {
         return trial();
       } catch (error) {
         if (!(error instanceof Untrained)) throw error;
-        const extractor = await this.#recogniser.learnExtractor!({
-          classes: error.base.map(({ train }) => train),
-          settings: this.#settings,
-          seed: this.#seed,
-          pause: (progress) => {
-            if (progress) onTraining(progress.curves.points.at(-1)!.step / progress.curves.steps);
-            return nextTurn();
-          },
-        });
-        this.#extractors.set(this.#keyOf(error.base), extractor);
+        this.#extractors.set(this.#keyOf(error.base), await train(error.base.map((target) => target.train)));
       }
     }
   }

@@ -2,6 +2,7 @@ import { range } from 'd3-array';
 import type { ReadOptions, Rejection, Settings } from '../../../src-preload/terms.ts';
 import { UserError } from '../../errors.ts';
 import { completeSettings, methodNamed } from '../../recognition/methods.ts';
+import { Archive, type Shelf } from './archive.ts';
 import { loadSet, locateSets, type DataSet, type SetName, type TargetClass } from './data-sets.ts';
 import { Laboratory } from './laboratory.ts';
 import { summarise } from './metrics.ts';
@@ -17,6 +18,8 @@ export interface ExperimentRequest {
   /** Seeds 1 to this are run. */
   seeds: number;
   read?: ReadOptions;
+  /** Nothing that an earlier run measured or trained is used. */
+  fresh?: boolean;
 }
 
 /** One reading over all seeds. Null means not measured. */
@@ -85,6 +88,7 @@ function rowsOf(runs: Readings[], paper: (name: string, index: number) => number
 
 export async function runExperiments(
   request: ExperimentRequest,
+  shelf: Shelf,
   report: (stage: string, fraction?: number) => void,
 ): Promise<Experiments> {
   const { data, method, seeds } = request;
@@ -108,6 +112,13 @@ export async function runExperiments(
   }
   const prepared = runnable.map((name) => prepare(name, sets));
 
+  const archive = new Archive(shelf, request.fresh);
+  if (methodNamed(method).usesScattering) {
+    for (const { train, test } of [...sets.values()].flatMap(({ classes }) => classes)) {
+      for (const chips of [train, test]) archive.attachMaps(chips);
+    }
+  }
+
   const recogniser = await methodNamed(method).load();
   const trials = prepared.map((): Trial[] => []);
   for (const seed of range(1, seeds + 1)) {
@@ -116,8 +127,12 @@ export async function runExperiments(
       report(`Seed ${seed} of ${seeds}`, index / prepared.length);
       // Progress leaves the process only while the event loop turns.
       await new Promise(setImmediate);
-      const onTraining = (fraction: number): void => report(`Seed ${seed} of ${seeds}, training a network`, fraction);
-      trials[index].push(await lab.run(() => protocols[name].run(lab, ...classes), onTraining));
+      const run = (): Promise<Trial> =>
+        lab.run(
+          () => protocols[name].run(lab, ...classes),
+          async (classes) => (await archive.extractor({ method, settings, seed, classes })).extractor,
+        );
+      trials[index].push(await archive.trial({ name, method, settings, seed }, classes, run));
     }
   }
 

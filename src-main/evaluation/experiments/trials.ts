@@ -15,6 +15,7 @@ export interface Trial {
   /** The accuracy after each step, named by the classes that the step adds. */
   steps?: Readings;
   figures: Readings;
+  notes?: string[];
 }
 
 /** The few-shot and open-set protocols average over this many choices. */
@@ -35,7 +36,7 @@ function meanReadings(runs: Readings[]): Readings {
 }
 
 /** Each stage holds the classes that it adds. The first is the base. */
-export function incremental(lab: Laboratory, stages: TargetClass[][]): Required<Trial> {
+export function incremental(lab: Laboratory, stages: TargetClass[][]): Trial & { steps: Readings } {
   const [base, ...later] = stages;
   const accuracies = stages.map((_, step) => accuracy(lab.test(stages.slice(0, step + 1))));
   const [first, last] = [accuracies[0], accuracy(lab.test(stages))];

@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { protocols } from '../../../src-main/evaluation/experiments/protocols.ts';
-import { runExperiments } from '../../../src-main/evaluation/experiments/run.ts';
+import { experiment } from '../../../src-main/jobs/experiment-task.ts';
 import { jsonLines, runCli } from '../../support/cli.ts';
 import { dataPath, hasData, scratchFolder } from '../../support/data.ts';
 import { generatedChips, TARGET_NAMES } from '../../support/generated-chips.ts';
@@ -25,7 +25,7 @@ function writeSet(folder, names, firstTarget = 0) {
 }
 
 const quick = { method: 'dictionary', settings: { rounds: 2 }, seeds: 1 };
-const run = (names, data, more = {}) => runExperiments({ ...quick, protocols: names, data, ...more }, () => {});
+const run = (names, data, more = {}) => experiment({ ...quick, protocols: names, data, ...more }, () => {});
 const figuresOf = ({ figures }) => Object.fromEntries(figures.map(({ name, mean }) => [name, mean]));
 
 describe('on generated chips', () => {

@@ -41,11 +41,20 @@ export const experimentCommand = withImageryOptions(command('experiment', 'measu
   .addOption(new Option('--method <name>', 'the method').choices(Object.keys(methods)).default(DEFAULT_METHOD))
   .option('--set <name=value>', 'a setting of the method, as `methods` lists them; may be repeated', addSetting)
   .option('--seeds <count>', 'how often to repeat each protocol', positiveInteger, DEFAULT_SEEDS)
+  .option('--fresh', 'use no result and no network of an earlier run')
   .addHelpText('after', `\n${protocolTable}`)
   .action(async (names, options) => {
     await using engines = new Engines();
-    const { data, method, seeds } = options;
-    const request = { protocols: names, data, method, seeds, settings: options.set, read: readOptionsOf(options) };
+    const { data, method, seeds, fresh } = options;
+    const request = {
+      protocols: names,
+      data,
+      method,
+      seeds,
+      fresh,
+      settings: options.set,
+      read: readOptionsOf(options),
+    };
     const { results, skipped, rejected } = await engines.compute.run('experiment', request, terminalJob());
     reportRejections(rejected);
     for (const reason of skipped) warn(`Skipped: ${reason}`);

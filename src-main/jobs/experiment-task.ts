@@ -1,0 +1,22 @@
+// Runs experiments in the compute process, and keeps what they make beside the checkpoints, in the user's cache.
+import { decode } from 'cbor-x';
+import type { Shelf } from '../evaluation/experiments/archive.ts';
+import { runExperiments, type ExperimentRequest, type Experiments } from '../evaluation/experiments/run.ts';
+import type { Extractor } from '../recognition/recogniser.ts';
+import { discardCheckpoint, readCheckpoint, writeCheckpoint } from './checkpoints.ts';
+import { learnExtractor } from './extractor-task.ts';
+import type { Job } from './job.ts';
+
+export function experiment(request: ExperimentRequest, report: Job['report']): Promise<Experiments> {
+  const shelf: Shelf = {
+    read: (key) => readCheckpoint(key)?.state,
+    write: (key, state) => writeCheckpoint(key, { state, seconds: 0 }),
+    async train(key, training) {
+      if (request.fresh) discardCheckpoint(key);
+      const { data } = await learnExtractor({ key, ...training }, report);
+      discardCheckpoint(key);
+      return decode(data) as Extractor;
+    },
+  };
+  return runExperiments(request, shelf, report);
+}
