@@ -4,8 +4,9 @@ import { randomLcg, randomUniform } from 'd3-random';
 import { writeArrayBuffer } from 'geotiff';
 import type { Chip } from '../../imagery/chip.ts';
 import { pixelsHash } from '../../imagery/fingerprint.ts';
-import { GRID, KNOWN_TYPES, scenePlacements } from './demo-layout.ts';
+import { GRID, scenePlacements } from './demo-layout.ts';
 import { simulate, SIMULATED_GEOMETRY } from './simulate.ts';
+import { VEHICLES } from './vehicles.ts';
 
 /** Room for the longest vehicle with its shadow. */
 const CHIP_SIDE = 96;
@@ -29,7 +30,7 @@ export function simulateChips({
   const uniform = randomUniform.source(randomLcg(seed));
   return range(count).map((index) => {
     const [x, y] = range(2).map(() => CHIP_SIDE / 2 + uniform(-2, 2)());
-    const placements = [{ vehicle: KNOWN_TYPES[type], x, y, headingDeg: (360 * (index + uniform()())) / count }];
+    const placements = [{ vehicle: VEHICLES[type], x, y, headingDeg: (360 * (index + uniform()())) / count }];
     const level = uniform(0.8, 1.2)();
     const chip = simulate({ width: CHIP_SIDE, height: CHIP_SIDE, placements, ground: () => level, seed: uniform()() });
     return { chip, hash: pixelsHash(chip) };
