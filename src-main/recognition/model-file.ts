@@ -30,6 +30,7 @@ const Body = z.object({
   provenance: Provenance,
   method: z.string(),
   settings: Settings,
+  threshold: z.number(),
   extractor: Learned.optional(),
   classes: z
     .array(Learned.extend({ name: ClassName, head: z.instanceof(Uint8Array).optional() }))
@@ -39,10 +40,20 @@ const Body = z.object({
 
 const checksumOf = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
 
-export function encodeModelFile({ method, settings, extractor, classes }: Model, provenance: Provenance): Buffer {
+export function encodeModelFile(
+  { method, settings, threshold, extractor, classes }: Model,
+  provenance: Provenance,
+): Buffer {
   const learned = (part: StoredPart): object => ({ chipHashes: part.chipHashes, data: part.data() });
   const stored = classes.map(({ name, part, head }) => ({ name, head, ...learned(part) }));
-  const body = encode({ provenance, method, settings, extractor: extractor && learned(extractor), classes: stored });
+  const body = encode({
+    provenance,
+    method,
+    settings,
+    threshold,
+    extractor: extractor && learned(extractor),
+    classes: stored,
+  });
   const version = Buffer.alloc(4);
   version.writeUInt32BE(FORMAT_VERSION);
   return Buffer.concat([MARK, version, checksumOf(body), body]);

@@ -24,6 +24,8 @@ export interface ModelClass {
 export interface Model {
   method: string;
   settings: Settings;
+  /** Subtracted from every `known`. At 0, the method's own threshold holds; above it, more is called unknown. */
+  threshold: number;
   /** What every part was learned through, for a method that has one. */
   extractor?: StoredPart;
   classes: ModelClass[];

@@ -36,6 +36,29 @@ export class Evaluations extends Queries {
     return this.sql.all<StoredEvaluation>(query, version)[0];
   }
 
+  /** The last evaluations of two versions that were made on the same test chips, if any were. */
+  latestInCommon(version: number, other: number): StoredEvaluation[] | undefined {
+    const pair = this.sql.get<{ id: number; otherId: number; testSet: string }>(
+      `SELECT one.id, other.id AS otherId, test_set AS testSet FROM evaluations AS one JOIN evaluations AS other
+       USING (test_set) WHERE one.version = ? AND other.version = ? ORDER BY one.id DESC, other.id DESC LIMIT 1`,
+      ...[version, other],
+    );
+    return (
+      pair && [
+        { id: pair.id, version, testSet: pair.testSet },
+        { id: pair.otherId, version: other, testSet: pair.testSet },
+      ]
+    );
+  }
+
+  results(evaluationId: number): (ChipPrediction & { truthId: number })[] {
+    return this.sql.all(
+      `SELECT chip_id AS chipId, truth_id AS truthId, best_id AS bestId, known, confidence
+       FROM evaluation_results WHERE evaluation_id = ?`,
+      evaluationId,
+    );
+  }
+
   tallies(evaluationId: number): (Tally & { crossValidated: number })[] {
     return this.sql.all(
       `SELECT truth_id AS truth, best_id AS best, count(*) AS count, sum(known < 0) AS rejected,

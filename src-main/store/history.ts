@@ -28,6 +28,10 @@ export class History extends Queries {
     return this.sql.all('SELECT * FROM history ORDER BY id DESC LIMIT ?', limit);
   }
 
+  originOf(version: number): string {
+    return this.sql.column<string>('SELECT text FROM history WHERE version = ? ORDER BY id LIMIT 1', version)[0];
+  }
+
   lastDecision(version: number): VersionSummary['decision'] {
     const query = `SELECT action, by, reason, at FROM history
       WHERE version = ? AND action IN ('approve', 'reject', 'rollback') ORDER BY id DESC LIMIT 1`;

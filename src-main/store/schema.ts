@@ -110,6 +110,7 @@ const firstFormat = `
     parent INTEGER REFERENCES versions, -- the version that was live when this one was made
     method TEXT NOT NULL,
     settings TEXT NOT NULL, -- JSON
+    threshold REAL NOT NULL,
     extractor TEXT REFERENCES parts, -- the network that its classes share, for a method that has one
     created_at TEXT NOT NULL,
     learn_seconds REAL NOT NULL,
@@ -181,7 +182,7 @@ const firstFormat = `
   ) STRICT;
   CREATE INDEX history_by_version ON history (version);
 
-  ${forbid('versions', 'UPDATE OF id, parent, method, settings, extractor, created_at, learn_seconds, imported_from', 'a model version is immutable')}
+  ${forbid('versions', 'UPDATE OF id, parent, method, settings, threshold, extractor, created_at, learn_seconds, imported_from', 'a model version is immutable')}
   ${['versions', 'version_classes', 'parts'].map((table) => forbid(table, 'DELETE', 'a model version is immutable')).join('\n')}
   ${['version_classes', 'parts'].map((table) => forbid(table, 'UPDATE', 'a model version is immutable')).join('\n')}
   ${['UPDATE', 'DELETE'].map((change) => forbid('history', change, 'history is append-only')).join('\n')}

@@ -17,13 +17,14 @@ export interface Version {
   replaced: number | null;
   method: string;
   settings: Settings;
+  threshold: number;
   createdAt: string;
   learnSeconds: number;
   importedFrom: string | null;
 }
 
 const VERSIONS = `
-  SELECT id AS version, state, parent, replaced, method, settings, created_at AS createdAt,
+  SELECT id AS version, state, parent, replaced, method, settings, threshold, created_at AS createdAt,
     learn_seconds AS learnSeconds, imported_from AS importedFrom
   FROM versions`;
 
@@ -31,12 +32,13 @@ export class Versions extends Queries {
   addCandidate(model: ProjectModel, origin: Pick<Version, 'parent' | 'learnSeconds' | 'importedFrom'>): number {
     const extractor = model.extractor ? this.#keep(model.extractor) : null;
     const version = this.sql.run(
-      `INSERT INTO versions (state, parent, method, settings, extractor, created_at, learn_seconds, imported_from)
-       VALUES ('candidate', :parent, :method, :settings, :extractor, :now, :learnSeconds, :importedFrom)`,
+      `INSERT INTO versions (state, parent, method, settings, threshold, extractor, created_at, learn_seconds, imported_from)
+       VALUES ('candidate', :parent, :method, :settings, :threshold, :extractor, :now, :learnSeconds, :importedFrom)`,
       {
         ...origin,
         method: model.method,
         settings: JSON.stringify(model.settings),
+        threshold: model.threshold,
         extractor,
         now: new Date().toISOString(),
       },
@@ -73,7 +75,7 @@ export class Versions extends Queries {
     return this.sql.all(query, version);
   }
 
-  model({ version, method, settings }: Version): ProjectModel {
+  model({ version, method, settings, threshold }: Version): ProjectModel {
     const [extractor] = this.sql.column<string | null>('SELECT extractor FROM versions WHERE id = ?', version);
     const heads = this.sql.column<Buffer | null>(
       'SELECT head FROM version_classes WHERE version = ? ORDER BY class_id',
@@ -84,7 +86,7 @@ export class Versions extends Queries {
       part: this.part(row.part),
       head: heads[i] ?? undefined,
     }));
-    return { method, settings, extractor: extractor === null ? undefined : this.part(extractor), classes };
+    return { method, settings, threshold, extractor: extractor === null ? undefined : this.part(extractor), classes };
   }
 
   part(hash: string): StoredPart {

@@ -45,7 +45,7 @@ export class Classifier {
         ...(await this.#whenLoaded(() => this.#compute.run('predict', { key: this.#key, chips: batch }, job), job)),
       );
     }
-    return verdicts;
+    return verdicts.map((verdict) => ({ ...verdict, known: verdict.known - this.model.threshold }));
   }
 
   async answers(chips: Chip[], job?: Job): Promise<Answer[]> {

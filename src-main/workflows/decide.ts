@@ -2,6 +2,7 @@ import type { Decision } from '../../src-preload/contract/models.ts';
 import { UserError } from '../errors.ts';
 import type { Project } from '../store/project.ts';
 import type { Version } from '../store/versions.ts';
+import { reviewOf } from './review.ts';
 
 /** The candidate with this version, or else the newest. */
 export function candidateOf(project: Project, version?: number): Version {
@@ -9,6 +10,13 @@ export function candidateOf(project: Project, version?: number): Version {
   if (!found) throw new UserError('There is no candidate. Run an update first.');
   if (found.state !== 'candidate') throw new UserError(`Version ${found.version} is ${found.state}, not a candidate.`);
   return found;
+}
+
+/** This version, or else the newest candidate, or else the live model. */
+export function versionInQuestion(project: Project, wanted?: number): number {
+  const version = wanted ?? (project.versions.candidates().at(-1) ?? project.versions.live())?.version;
+  if (version === undefined) throw new UserError('There is no model yet. Run an update first.');
+  return version;
 }
 
 export function supersede(project: Project, candidates: Version[], successor: number): void {
@@ -26,6 +34,18 @@ export function approve(project: Project, version: number, decision: Decision): 
     project.versions.setState(version, 'live');
     project.history.add('approve', `Approve version ${version}`, { ...decision, version });
     supersede(project, project.versions.candidates(), version);
+  });
+}
+
+/** Approves only what the analyst has seen as it now stands, and with a reason if anything speaks against it. */
+export function approveReviewed(project: Project, version: number, seen: string, decision: Decision): void {
+  project.transaction(() => {
+    const { stamp, evaluation, live, outdated, concerns } = reviewOf(project, candidateOf(project, version).version);
+    if (stamp !== seen || evaluation.stale || live?.stale)
+      throw new UserError(`The project has changed since you saw version ${version}. Close this and review it again.`);
+    if ((outdated || concerns.length > 0) && !decision.reason?.trim())
+      throw new UserError(`Something speaks against version ${version}, so approving it needs a reason.`);
+    approve(project, version, decision);
   });
 }
 

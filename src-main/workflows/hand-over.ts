@@ -1,11 +1,10 @@
 import { sort } from 'd3-array';
-import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { UserError } from '../errors.ts';
+import { counted } from '../../src-preload/words.ts';
 import type { Compute } from '../jobs/compute.ts';
 import type { Job } from '../jobs/job.ts';
 import { encodeModelFile, readModelFile } from '../recognition/model-file.ts';
+import { saveFile } from '../save-file.ts';
 import { systemUser } from '../store/history.ts';
 import type { Project } from '../store/project.ts';
 import { proposeCandidate } from './candidate.ts';
@@ -14,9 +13,6 @@ import { withNewHeads } from './learn.ts';
 import { learnsAlike } from './update-plan.ts';
 
 export async function exportModel(project: Project, version: number, path: string): Promise<void> {
-  const [target, own] = [statSync(path, { throwIfNoEntry: false }), statSync(project.path)];
-  if (target?.ino === own.ino && target.dev === own.dev)
-    throw new UserError(`${path} is the project itself. Choose another name.`);
   const record = project.versions.get(version);
   const decision = project.history.lastDecision(version);
   const provenance = {
@@ -26,7 +22,7 @@ export async function exportModel(project: Project, version: number, path: strin
     exportedBy: systemUser(),
     approval: decision?.action === 'reject' ? null : decision,
   };
-  await writeFileAtomic(path, encodeModelFile(project.versions.model(record), provenance));
+  await saveFile(path, encodeModelFile(project.versions.model(record), provenance));
   project.transaction(() =>
     project.history.add('export-model', `Export version ${version} to ${basename(path)}`, { version }),
   );
@@ -39,14 +35,27 @@ export async function importModel(compute: Compute, project: Project, path: stri
     file.classes.map((one) => ({ ...one, id: project.classes.ensure(one.name) })),
   );
   const live = liveModel(project);
-  const kept =
-    live && learnsAlike(live, file) ? live.classes.filter(({ id }) => !arriving.some((one) => one.id === id)) : [];
-  const joined = { ...file, classes: sort([...kept, ...arriving], ({ id }) => id) };
+  const isArriving = ({ id }: { id: number }): boolean => arriving.some((one) => one.id === id);
+  const combines = live !== undefined && learnsAlike(live, file);
+  const kept = combines ? live.classes.filter((one) => !isArriving(one)) : [];
+  const joined = {
+    ...file,
+    threshold: (combines ? live : file).threshold,
+    classes: sort([...kept, ...arriving], ({ id }) => id),
+  };
   const model = kept.length > 0 ? (await withNewHeads(compute, project, joined, new Map(), job)).model : joined;
   const origin = { parent: project.versions.live()?.version ?? null, learnSeconds: 0, importedFrom: basename(path) };
 
   const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';
-  const text = `Import ${origin.importedFrom}: version ${provenance.version} of ${provenance.project}, ${approved}`;
+  const replaced = live?.classes.filter(isArriving).map(({ name }) => name) ?? [];
+  const text = [
+    `Import ${origin.importedFrom}: version ${provenance.version} of ${provenance.project}, ${approved}`,
+    kept.length > 0 && `It joins ${counted(kept.length, 'class', 'classes')} of the live model`,
+    combines && replaced.length > 0 && `It replaces what was learned here of ${replaced.join(', ')}`,
+    live && !combines && 'It cannot be combined with the live model, which has another method, settings or network',
+  ]
+    .filter(Boolean)
+    .join('. ');
   return proposeCandidate(compute, project, model, origin, job, (version) =>
     project.history.add('import-model', text, { version }),
   );

@@ -1,8 +1,9 @@
 import { decode } from 'cbor-x';
 import { sort } from 'd3-array';
-import type { Evaluation, Review, VersionSummary } from '../../src-preload/contract/models.ts';
+import type { Evaluation, Review, VersionState, VersionSummary } from '../../src-preload/contract/models.ts';
 import { confusionOf } from '../evaluation/confusion.ts';
 import type { ClassPart, Extractor } from '../recognition/recogniser.ts';
+import type { StoredEvaluation } from '../store/evaluations.ts';
 import type { Project } from '../store/project.ts';
 import type { Version } from '../store/versions.ts';
 import { percent } from '../words.ts';
@@ -16,12 +17,11 @@ export function summaryOf(project: Project, version: number): VersionSummary {
   return { ...record, classes, decision: project.history.lastDecision(version) };
 }
 
-/** The last evaluations of these versions, all with the same rows and columns. */
-function evaluationsOf(project: Project, versions: number[], testSet: string): Evaluation[] {
+/** These evaluations, all with the same rows and columns. */
+function evaluationsOf(project: Project, evaluations: StoredEvaluation[], testSet: string): Evaluation[] {
   const names = project.classes.names();
-  const stored = versions.map((version) => {
-    const evaluation = project.evaluations.latest(version);
-    const learned = new Set(project.versions.classesOf(version).map(({ id }) => id));
+  const stored = evaluations.map((evaluation) => {
+    const learned = new Set(project.versions.classesOf(evaluation.version).map(({ id }) => id));
     return { ...evaluation, learned, tallies: project.evaluations.tallies(evaluation.id) };
   });
   const ids = sort(
@@ -43,11 +43,12 @@ function evaluationsOf(project: Project, versions: number[], testSet: string): E
   });
 }
 
-export function listVersions(project: Project): (VersionSummary & { evaluation: Evaluation })[] {
+export function listVersions(project: Project, state?: VersionState): (VersionSummary & { evaluation: Evaluation })[] {
   const testSet = testSetOf(project).digest;
-  return project.versions.all().map(({ version }) => ({
+  const versions = project.versions.all().filter((one) => !state || one.state === state);
+  return versions.map(({ version }) => ({
     ...summaryOf(project, version),
-    evaluation: evaluationsOf(project, [version], testSet)[0],
+    evaluation: evaluationsOf(project, [project.evaluations.latest(version)], testSet)[0],
   }));
 }
 
@@ -56,7 +57,7 @@ function concernsAbout(evaluation: Evaluation, live: Evaluation | null): Review[
     const before = live?.classes[index];
     if (!inModel)
       return before?.inModel
-        ? [{ kind: 'removed', name, text: `${name} is in the live model, but not in this one.` }]
+        ? [{ kind: 'removed', name, text: `${name} is in version ${live?.version}, but not in this one.` }]
         : [];
     if (!recall) return [{ kind: 'not-measured', name, text: `${name} was not measured: it has no test chips.` }];
     if (!before?.recall || recall.value >= before.recall.value) return [];
@@ -81,15 +82,32 @@ function whyOutdated(project: Project, candidate: Version): string | null {
 /** A version beside the live model, from their last evaluations. */
 export function reviewOf(project: Project, version: number): Review {
   const record = project.versions.get(version);
-  const rival = project.versions.live()?.version;
-  const compared = rival === undefined || rival === version ? [version] : [version, rival];
-  const evaluations = evaluationsOf(project, compared, testSetOf(project).digest);
+  const compared = new Set([version, project.versions.live()?.version ?? version]);
+  const stored = [...compared].map((one) => project.evaluations.latest(one));
+  return reviewFrom(project, record, evaluationsOf(project, stored, testSetOf(project).digest));
+}
+
+/** The same, but a version that has been decided on stands beside the model that was live before it. */
+export function reviewAsDecided(project: Project, version: number): Review {
+  const record = project.versions.get(version);
+  if (record.state === 'candidate') return reviewOf(project, version);
+  const rival = record.replaced ?? record.parent;
+  const pair = rival === null ? undefined : project.evaluations.latestInCommon(version, rival);
+  const stored = pair ?? [project.evaluations.latest(version)];
+  return reviewFrom(project, record, evaluationsOf(project, stored, testSetOf(project).digest));
+}
+
+function reviewFrom(project: Project, record: Version, evaluations: Evaluation[]): Review {
+  const { version } = record;
   const [evaluation, live] = [evaluations[0], evaluations.at(1) ?? null];
   const { extractor, classes } = project.versions.model(record);
   const liveParts = new Set(live ? project.versions.classesOf(live.version).map(({ part }) => part) : []);
+  const outdated = whyOutdated(project, record);
   return {
+    stamp: JSON.stringify([outdated, evaluations.map(({ id, stale }) => [id, stale])]),
     summary: summaryOf(project, version),
-    outdated: whyOutdated(project, record),
+    origin: project.history.originOf(version),
+    outdated,
     evaluation,
     live,
     concerns: concernsAbout(evaluation, live),

@@ -44,6 +44,7 @@ export interface Plan extends Omit<UpdatePlan, 'classes'> {
   /** For a method that has one: the extractor, where it is there already, or else how to train it. */
   extractor?: StoredPart;
   extractorRecipe?: ExtractorRecipe;
+  threshold: number;
   classes: PlannedClass[];
 }
 
@@ -150,7 +151,9 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
       'This update first trains a network on these classes, so it takes longer. Later updates keep that network.',
     );
   }
-  return { ...learner, classes, warnings, obstacle: obstacleTo(classes, stranded) };
+  // A threshold that the analyst chose means the same only on the same scale.
+  const threshold = canGrow ? live.threshold : 0;
+  return { ...learner, threshold, classes, warnings, obstacle: obstacleTo(classes, stranded) };
 }
 
 function obstacleTo(classes: PlannedClass[], stranded: string[]): string | null {
@@ -164,7 +167,7 @@ function obstacleTo(classes: PlannedClass[], stranded: string[]): string | null 
   return null;
 }
 
-export function describePlan({ classes, extractor, extractorRecipe, ...plan }: Plan): UpdatePlan {
+export function describePlan({ classes, extractor, extractorRecipe, threshold, ...plan }: Plan): UpdatePlan {
   return {
     ...plan,
     classes: classes.map(({ id, name, change, examples }) => {

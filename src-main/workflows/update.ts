@@ -21,7 +21,8 @@ export async function runUpdate(compute: Compute, project: Project, plan: Plan, 
   if (plan.obstacle) throw new UserError(plan.obstacle);
   const parent = project.versions.live()?.version ?? null;
   const toLearn = plan.classes.filter(({ part, recipe }) => recipe && !part);
-  const model: ProjectModel = { method: plan.method, settings: plan.settings, extractor: plan.extractor, classes: [] };
+  const { method, settings, threshold, extractor } = plan;
+  const model: ProjectModel = { method, settings, threshold, extractor, classes: [] };
   let learnSeconds = 0;
 
   if (plan.extractorRecipe) {

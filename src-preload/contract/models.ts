@@ -80,6 +80,8 @@ export const VersionSummary = z.object({
   parent: z.int().nullable(),
   method: z.string(),
   settings: Settings,
+  /** How far it is from the method's own threshold for "unknown". Above 0 is stricter. */
+  threshold: z.number(),
   classes: z.array(z.string()),
   createdAt: z.string(),
   /** The model file that it came from. */
@@ -92,7 +94,11 @@ export const VersionSummary = z.object({
 export type VersionSummary = z.infer<typeof VersionSummary>;
 
 export const Review = z.object({
+  /** Changes whenever what it shows does. */
+  stamp: z.string(),
   summary: VersionSummary,
+  /** How it was made, as the history has it. */
+  origin: z.string(),
   /** Why a candidate no longer matches the project, if it does not. */
   outdated: z.string().nullable(),
   /** Both have the same rows and columns. `live` is null where there is none, or where this version is live. */
@@ -111,6 +117,18 @@ export const Review = z.object({
   extractor: z.object({ curves: TrainingCurves, isNew: z.boolean() }).nullable(),
 });
 export type Review = z.infer<typeof Review>;
+
+/** What other thresholds for "unknown" would give, from the most lenient to the strictest. */
+export const TradeOff = z.object({
+  steps: z.array(z.object({ threshold: z.number(), kept: Share.nullable(), rejected: Share.nullable() })),
+  /** How many of the unknown chips belong to a learned class, and were scored with that class taken out. */
+  standIns: z.int(),
+});
+export type TradeOff = z.infer<typeof TradeOff>;
+
+/** The whole review as a page, or the version's confusion matrix as a table or as a picture. */
+export const ReportFormat = z.enum(['html', 'csv', 'svg']);
+export type ReportFormat = z.infer<typeof ReportFormat>;
 
 const Place = z.object({ classId: z.int(), at: z.tuple([z.number(), z.number()]) });
 
@@ -146,17 +164,24 @@ export const updates = {
 
 export const models = {
   /** Oldest first, each with its last evaluation. */
-  list: oc.output(z.array(VersionSummary.extend({ evaluation: Evaluation }))),
+  list: oc
+    .input(z.object({ state: VersionState }).optional())
+    .output(z.array(VersionSummary.extend({ evaluation: Evaluation }))),
   review: oc.input(Version).output(Review),
   /** For a version that has an extractor. */
   featureMap: oc.input(Version).output(FeatureMap),
   /** Measures a version, and the live model beside it, on the test chips as they are now. */
   evaluate: oc.input(Version),
-  approve: oc.input(Decision.extend(Version.shape)),
+  tradeOff: oc.input(Version).output(TradeOff),
+  /** Makes a candidate that differs from this version only in its threshold. */
+  setThreshold: oc.input(Version.extend({ threshold: z.number() })).output(VersionSummary),
+  /** `seen` is the review that the analyst was shown. It is refused if that is no longer the truth. */
+  approve: oc.input(Decision.extend({ ...Version.shape, seen: z.string() })),
   reject: oc.input(Decision.extend(Version.shape)),
   /** Makes a retired version live: by default, the one that the live model replaced. */
   rollback: oc.input(Decision.extend({ version: z.int().optional() })),
   exportFile: oc.input(Version.extend({ path: z.string() })),
+  saveReport: oc.input(Version.extend({ path: z.string(), format: ReportFormat })),
   /** Makes a candidate. The live model's other classes are kept where method and settings agree. */
   importFile: oc.input(z.object({ path: z.string() })).output(VersionSummary),
   /** Newest first. */

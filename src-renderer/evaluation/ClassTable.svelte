@@ -4,7 +4,7 @@
   import type { Evaluation, Share } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
   import { percent, signed } from '../core/format.ts';
-  import { fraction, inFull, interval, measureOf } from './wording.ts';
+  import { fraction, inFull, interval, measureOf, recallChange } from '../../src-preload/evaluation/wording.ts';
 
   let { evaluation, live }: { evaluation: Evaluation; live: Evaluation | null } = $props();
 
@@ -13,6 +13,7 @@
       entry,
       recall: measureOf(entry, 'recall'),
       before: live && measureOf(live.classes[index], 'recall'),
+      points: recallChange(entry, live?.classes[index]) ?? 0,
     })),
   );
   const measured = (measure: Share | string | null): measure is Share =>
@@ -48,14 +49,13 @@
         <th>Class</th>
         {#if live}<th colspan="2">Live recall</th>{/if}
         <th colspan="2">Recall</th>
-        {#if live}<th class="number">Change</th>{/if}
+        {#if live}<th class="number" title="In points. A fall is forgetting.">Change</th>{/if}
         <th class="plot"><span class="row"><span class="grow">{percent(x.domain()[0], 0)}</span>100%</span></th>
         <th colspan="2">Precision</th>
       </tr>
     </thead>
     <tbody>
-      {#each rows as { entry, recall, before } (entry.id)}
-        {const points = $derived(measured(recall) && measured(before) ? (recall.value - before.value) * 100 : 0)}
+      {#each rows as { entry, recall, before, points } (entry.id)}
         <tr>
           <th scope="row"><span class="row"><ClassName name={entry.name} />{entry.crossValidated ? '†' : ''}</span></th>
           {#if before}{@render cells(before, false)}{/if}

@@ -4,13 +4,7 @@
   import type { Evaluation } from '../../src-preload/contract/models.ts';
   import Figure from '../components/Figure.svelte';
   import { percent } from '../core/format.ts';
-  import { fraction, interval } from './wording.ts';
-
-  const TOTALS = [
-    ['accuracy', 'Accuracy', 'Of the chips of learned classes, those whose best class is right'],
-    ['namedRightly', 'Named rightly', 'The same, with "unknown" counted as a miss'],
-    ['unknownsRejected', 'Unknowns rejected', 'Of the chips of classes that it has not learned, those called unknown'],
-  ] as const;
+  import { fraction, interval, TOTALS } from '../../src-preload/evaluation/wording.ts';
 
   let { evaluation, live, children }: { evaluation: Evaluation; live: Evaluation | null; children?: Snippet } =
     $props();

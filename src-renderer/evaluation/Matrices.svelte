@@ -7,11 +7,15 @@
   import { preferences } from '../core/preferences.svelte.ts';
   import ChipsDialog from './ChipsDialog.svelte';
   import Matrix from './Matrix.svelte';
-  import { cellName, cellsOf, confusedClasses, differenceOf } from './matrix-cells.ts';
-  import { CROSS_VALIDATED } from './wording.ts';
+  import {
+    cellName,
+    cellsOf,
+    confusedClasses,
+    differenceOf,
+    MANY_CLASSES,
+  } from '../../src-preload/evaluation/matrix-cells.ts';
+  import { CROSS_VALIDATED } from '../../src-preload/evaluation/wording.ts';
 
-  /** Past this many classes a matrix no longer fits a small screen, so it starts with those that have errors. */
-  const MANY_CLASSES = 20;
   const GAP_PX = 20;
 
   let { title, evaluation, live }: { title: string; evaluation: Evaluation; live: Evaluation | null } = $props();

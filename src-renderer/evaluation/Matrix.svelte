@@ -4,8 +4,10 @@
   import type { Evaluation } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
   import { percent } from '../core/format.ts';
-  import { wholePercent, type Cell } from './matrix-cells.ts';
-  import { inFull, measureOf } from './wording.ts';
+  import { preferences } from '../core/preferences.svelte.ts';
+  import { shadeOf } from '../../src-preload/evaluation/shades.ts';
+  import { wholePercent, type Cell } from '../../src-preload/evaluation/matrix-cells.ts';
+  import { inFull, measureOf } from '../../src-preload/evaluation/wording.ts';
 
   interface Props {
     title: string;
@@ -94,12 +96,14 @@
           <th class="names" scope="row"><ClassName name={classes[row].name} /></th>
           {#each columns as column, x (column)}
             {const cell = $derived(cells[row][column])}
+            {const shade = $derived(cell && shadeOf(cell, preferences.theme))}
             <td
               class={['cell', { diagonal: x === y }]}
               tabindex={stop.row === y && stop.column === x ? 0 : -1}
               title={cell?.title}
               aria-label={cell?.title}
-              style={cell?.style}
+              style:background={shade?.fill}
+              style:color={shade?.ink}
             >
               {cell?.text}
             </td>

@@ -2,8 +2,8 @@
 <script lang="ts">
   import ClassName from '../components/ClassName.svelte';
   import { percent, signed } from '../core/format.ts';
-  import { shadeOf } from '../evaluation/shades.ts';
-  import { CROSS_VALIDATED, inFull } from '../evaluation/wording.ts';
+  import { shadeOf } from '../../src-preload/evaluation/shades.ts';
+  import { CROSS_VALIDATED, inFull } from '../../src-preload/evaluation/wording.ts';
   import { STATE_TONES, type Version } from './versions.ts';
 
   let { versions }: { versions: Version[] } = $props();

@@ -1,5 +1,6 @@
 <!-- @component One version: who decided what and why, how it measured, and what can be done with it. -->
 <script lang="ts">
+  import { DECISIONS } from '../../src-preload/evaluation/wording.ts';
   import DecisionDialog from '../components/DecisionDialog.svelte';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
@@ -9,11 +10,11 @@
   import ClassTable from '../evaluation/ClassTable.svelte';
   import Headlines from '../evaluation/Headlines.svelte';
   import Matrices from '../evaluation/Matrices.svelte';
+  import ReportDialog from '../evaluation/ReportDialog.svelte';
   import StaleNotice from '../evaluation/StaleNotice.svelte';
+  import Threshold from '../evaluation/Threshold.svelte';
   import ExportDialog from './ExportDialog.svelte';
   import { STATE_TONES, type Version } from './versions.ts';
-
-  const DECISIONS: Record<string, string> = { approve: 'Approved', reject: 'Rejected', rollback: 'Restored' };
 
   let { shown, versions }: { shown: Version; versions: Version[] } = $props();
 
@@ -52,6 +53,7 @@
           {target.version > (live?.version ?? 0) ? 'Restore' : 'Roll back to'} v{target.version}…
         </button>
       {/if}
+      <button onclick={() => openDialog(ReportDialog, { version })}>Report…</button>
       <button onclick={() => openDialog(ExportDialog, { version })}>Export…</button>
     </div>
     <dl>
@@ -75,4 +77,5 @@
   <Headlines {evaluation} live={null} />
   <Matrices title="Version {version}" {evaluation} live={null} />
   <ClassTable {evaluation} live={null} />
+  {#if standing === 'live' && !evaluation.stale}{#key evaluation.id}<Threshold summary={shown} />{/key}{/if}
 </div>

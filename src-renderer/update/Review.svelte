@@ -1,22 +1,27 @@
 <!-- @component A candidate beside the live model, with what speaks against it at the top. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
   import type { Review } from '../../src-preload/contract/models.ts';
   import Figure from '../components/Figure.svelte';
   import Notice from '../components/Notice.svelte';
+  import { openDialog } from '../core/dialogs.svelte.ts';
   import { count, counted, fileName } from '../core/format.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ClassTable from '../evaluation/ClassTable.svelte';
   import Headlines from '../evaluation/Headlines.svelte';
   import Matrices from '../evaluation/Matrices.svelte';
+  import ReportDialog from '../evaluation/ReportDialog.svelte';
   import StaleNotice from '../evaluation/StaleNotice.svelte';
+  import Threshold from '../evaluation/Threshold.svelte';
+  import Candidates from './Candidates.svelte';
   import ChangedChips from './ChangedChips.svelte';
   import { approve, isStale, reject } from './decisions.ts';
   import FeatureMap from './FeatureMap.svelte';
+  import Forgetting from './Forgetting.svelte';
   import LossCurve from './LossCurve.svelte';
   import NetworkTraining from './NetworkTraining.svelte';
+  import type { Version } from '../models/versions.ts';
 
-  let { review, children }: { review: Review; children: Snippet } = $props();
+  let { review, candidates }: { review: Review; candidates: Version[] } = $props();
 
   const { summary, evaluation, live, concerns, outdated, broken, mended } = $derived(review);
   const stale = $derived(isStale(review));
@@ -37,7 +42,7 @@
       ? `from ${fileName(summary.importedFrom)}`
       : `learned in ${summary.learnSeconds.toFixed(1)} s`}
   </span>
-  {@render children()}
+  <button onclick={() => openDialog(ReportDialog, { version: summary.version })}>Report…</button>
   <button onclick={() => reject(review)}>Reject…</button>
   <button
     class="primary"
@@ -65,8 +70,11 @@
       {live ? 'No class got worse, and every class was measured.' : 'Every class was measured.'}
     </Notice>
   {/if}
+  {#if summary.importedFrom}<Notice tone="accent">{review.origin}.</Notice>{/if}
+  {#if candidates.length > 1}<Candidates {candidates} shown={summary.version} />{/if}
   <Headlines {evaluation} {live}>
     {#if live}
+      <Forgetting {evaluation} {live} />
       <Figure title="Right to wrong" value={count(broken.length)}>test chips, against live</Figure>
       <Figure title="Wrong to right" value={count(mended.length)}>test chips, against live</Figure>
     {/if}
@@ -74,6 +82,7 @@
   <Matrices {title} {evaluation} {live} />
   {#if review.extractor}<FeatureMap {review} />{/if}
   <ClassTable {evaluation} {live} />
+  {#if !stale}{#key evaluation.id}<Threshold {summary} />{/key}{/if}
   <ChangedChips title="Went from right to wrong" ids={broken} />
   <ChangedChips title="Went from wrong to right" ids={mended} />
   {#if review.extractor?.isNew}<NetworkTraining

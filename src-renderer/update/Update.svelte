@@ -1,6 +1,5 @@
 <script lang="ts">
   import EmptyState from '../components/EmptyState.svelte';
-  import Segmented from '../components/Segmented.svelte';
   import { api } from '../core/api.ts';
   import { query } from '../core/query.svelte.ts';
   import { status } from '../core/status.svelte.ts';
@@ -14,7 +13,7 @@
 
   const listed = query(async () => {
     const wanted = trainer().shownVersion;
-    const candidates = (await api.models.list()).filter(({ state }) => state === 'candidate');
+    const candidates = await api.models.list({ state: 'candidate' });
     const shown = candidates.find(({ version }) => version === wanted) ?? candidates.at(-1);
     return { candidates, review: shown && (await api.models.review({ version: shown.version })) };
   });
@@ -35,15 +34,7 @@
     {:else if listed.error}
       <EmptyState title="The candidate could not be shown" text={listed.error} />
     {:else if review}
-      <Review {review}>
-        {#if candidates.length > 1}
-          <Segmented
-            label="Candidates"
-            options={candidates.map(({ version, method }) => [version, `v${version} ${method}`])}
-            bind:value={() => review.summary.version, (version) => (trainer().shownVersion = version)}
-          />
-        {/if}
-      </Review>
+      <Review {review} {candidates} />
     {:else if listed.value && planned.value}
       <NoCandidate plan={planned.value} />
     {/if}

@@ -6,7 +6,7 @@ import { toast } from '../core/toasts.svelte.ts';
 
 export const isStale = ({ evaluation, live }: Review): boolean => evaluation.stale || live?.stale === true;
 
-export function approve({ summary: { version }, live, outdated, concerns }: Review): void {
+export function approve({ stamp, summary: { version }, live, outdated, concerns }: Review): void {
   void openDialog(DecisionDialog, {
     title: `Approve v${version}`,
     verb: 'Approve',
@@ -15,7 +15,7 @@ export function approve({ summary: { version }, live, outdated, concerns }: Revi
       : `v${version} becomes the first live model.`,
     objections: [...(outdated ? [`It is out of date. ${outdated}`] : []), ...concerns.map(({ text }) => text)],
     decide: async (decision: Decision) => {
-      await api.models.approve({ version, ...decision });
+      await api.models.approve({ version, seen: stamp, ...decision });
       toast(`v${version} is now live.`);
     },
   });

@@ -1,5 +1,5 @@
 import { AxeBuilder } from '@axe-core/playwright';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright/test';
 import { cliJson } from '../support/cli.ts';
@@ -53,6 +53,30 @@ test('a mended label makes the review stale, and a concern needs a reason', asyn
   await decide(page, 'Reject', 'Crane needs test chips');
   await expect(statusBar(page)).toContainText('Live model v1');
   await expect(statusBar(page)).not.toContainText('candidate');
+});
+
+test('two methods are compared, a threshold is chosen, and a report is saved', async ({ page, scratch, openApp }) => {
+  await openApp(await projectIn(scratch));
+  await train(page);
+  await page.getByRole('combobox', { name: 'Method' }).selectOption('registered');
+  await button(page, 'Train').click();
+  await expect(page.getByRole('table', { name: 'Candidates' }).getByRole('radio')).toHaveCount(2);
+  await page.getByRole('radio', { name: 'v2 dictionary' }).check();
+  await expect(page.getByRole('heading', { name: 'Candidate v2' })).toBeVisible();
+
+  await button(page, 'Show the trade').click();
+  await page.getByRole('slider', { name: 'Strictness' }).press('End');
+  await expect(page.getByRole('region', { name: 'Threshold' })).toContainText('Unknowns rejected 100.0%');
+  await button(page, 'Use this threshold').click();
+  await expect(page.getByRole('heading', { name: 'Candidate v4' })).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Concerns' })).toContainText('Anvil got worse');
+
+  await button(page, 'Report…').click();
+  await button(page, 'Choose where…').click();
+  await typePath(page, join(scratch, 'report'));
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await page.setContent(readFileSync(join(scratch, 'report.html'), 'utf8'));
+  await expect(page.getByRole('listitem').filter({ hasText: 'Anvil got worse' })).toBeVisible();
 });
 
 test('a refused setting is explained, and can be put right', async ({ page, scratch, openApp }) => {

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { partFrom } from '../../src-main/recognition/model.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { liveModel } from '../../src-main/workflows/classifier.ts';
-import { startApp } from '../support/api.ts';
+import { approveInApp, startApp } from '../support/api.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { writeChips } from '../support/image-writers.ts';
@@ -75,7 +75,7 @@ function stepsOf({ api }, promised: Promised, random: () => number) {
       prepare: async () => (candidate = await update()),
       async run() {
         promised.live.push(candidate.version);
-        await api.models.approve({ version: candidate.version });
+        await approveInApp(api, candidate.version);
         promised.live = [candidate.version];
       },
     },

@@ -9,6 +9,7 @@ import { serveLoopback } from '../../src-main/hosts/loopback/server.ts';
 import { handlerOptions, router } from '../../src-main/hosts/router/index.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { Workbench } from '../../src-main/workflows/workbench.ts';
+import { approveInApp } from '../support/api.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { addChips } from '../support/projects.ts';
 
@@ -45,7 +46,7 @@ describe('over a message port, as under Electron', () => {
     await cancelled;
     expect(await api.models.list()).toEqual([]);
 
-    await api.models.approve(await api.updates.run({}));
+    await approveInApp(api, (await api.updates.run({})).version);
     await vi.waitFor(async () => expect(await api.chips.list({ view: 'unknown' })).toContain(stranger), 60_000);
     expect(await api.chips.explain({ id: stranger })).toMatchObject([{ name: 'A' }]);
     expect((await statusWhere(() => true)).compute).toMatchObject({ state: 'ready' });

@@ -15,3 +15,8 @@ export async function startApp(project: string) {
   }
   return { ...server, api, until, [Symbol.asyncDispose]: server.stop };
 }
+
+export async function approveInApp(api: Api, version: number) {
+  const { stamp } = await api.models.review({ version });
+  await api.models.approve({ version, seen: stamp, reason: 'Reviewed' });
+}

@@ -191,5 +191,5 @@ test('a damaged, newer or foreign model file is refused, and a project is never 
     writeFileSync(path, bytes);
     await expect(readModelFile(path)).rejects.toThrow(cause);
   }
-  await expect(exportModel(project, 1, project.path)).rejects.toThrow(/the project itself/);
+  await expect(exportModel(project, 1, project.path)).rejects.toThrow(/is a project/);
 });

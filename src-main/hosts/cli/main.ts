@@ -8,7 +8,7 @@ import { experimentCommand } from './commands/experiment.ts';
 import { exportLabelsCommand } from './commands/export-labels.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { inspectCommand } from './commands/inspect.ts';
-import { exportModelCommand, historyCommand, methodsCommand, modelsCommand } from './commands/models.ts';
+import { exportModelCommand, historyCommand, methodsCommand, modelsCommand, reportCommand } from './commands/models.ts';
 import { scatterersCommand } from './commands/scatterers.ts';
 import { serveCommand } from './commands/serve.ts';
 import {
@@ -17,6 +17,7 @@ import {
   importModelCommand,
   rejectCommand,
   rollbackCommand,
+  thresholdCommand,
   updateCommand,
 } from './commands/update.ts';
 import { clearProgress, warn } from './output.ts';
@@ -28,6 +29,8 @@ const commands = [
   exportLabelsCommand,
   updateCommand,
   evaluateCommand,
+  thresholdCommand,
+  reportCommand,
   approveCommand,
   rejectCommand,
   rollbackCommand,

@@ -1,5 +1,6 @@
-import type { Evaluation, Review, Share } from '../../../src-preload/contract/models.ts';
-import { percent } from '../../words.ts';
+import type { Evaluation, Review, Share, TradeOff } from '../../../src-preload/contract/models.ts';
+import { STAND_INS } from '../../../src-preload/evaluation/wording.ts';
+import { percent } from '../../../src-preload/words.ts';
 import { table, warn } from './output.ts';
 
 function shareText(share: Share | null): string {
@@ -31,6 +32,20 @@ export function describeEvaluation(evaluation: Evaluation, live: Evaluation | nu
   if (evaluation.unknownsRejected)
     totals.push(`other classes called unknown: ${shareText(evaluation.unknownsRejected)}`);
   return `${table(live ? [...header, `recall of version ${live.version}`] : header, rows)}\n${totals.join('; ')}`;
+}
+
+/** Every fifth step is enough to choose by. */
+export function describeTradeOff({ steps, standIns }: TradeOff, inUse: number): string {
+  const rows = steps
+    .filter(({ threshold }, index) => index % 5 === 0 || threshold === 0 || threshold === inUse)
+    .map(({ threshold, kept, rejected }) => [
+      threshold,
+      shareText(kept),
+      shareText(rejected),
+      [threshold === 0 && 'default', threshold === inUse && 'in use'].filter(Boolean).join(', '),
+    ]);
+  const text = table(['threshold', 'knowns named rightly', 'unknowns rejected', ''], rows);
+  return standIns > 0 ? `${text}\n${STAND_INS}` : text;
 }
 
 export function warnAbout({ outdated, evaluation, concerns }: Review): void {

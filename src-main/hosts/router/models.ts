@@ -1,10 +1,12 @@
-import { approve, reject, rollBack } from '../../workflows/decide.ts';
+import { approveReviewed, reject, rollBack } from '../../workflows/decide.ts';
 import { evaluateVersion } from '../../workflows/evaluate.ts';
 import { featureMapOf } from '../../workflows/feature-map.ts';
 import { exportModel, importModel } from '../../workflows/hand-over.ts';
 import { describeMethods } from '../../workflows/methods.ts';
+import { saveReport } from '../../workflows/report/save.ts';
 import { listVersions, reviewOf, summaryOf } from '../../workflows/review.ts';
 import { fitMapsFor } from '../../workflows/scattering-cache.ts';
+import { proposeThreshold, tradeOffOf } from '../../workflows/threshold.ts';
 import { describePlan, planUpdate } from '../../workflows/update-plan.ts';
 import { runUpdate } from '../../workflows/update.ts';
 import { route } from './base.ts';
@@ -23,7 +25,7 @@ export const updates = {
 };
 
 export const models = {
-  list: route.models.list.handler(({ context }) => listVersions(context.workbench.project)),
+  list: route.models.list.handler(({ context, input }) => listVersions(context.workbench.project, input?.state)),
   review: route.models.review.handler(({ context, input }) => reviewOf(context.workbench.project, input.version)),
   featureMap: route.models.featureMap.handler(({ context: { workbench }, input }) =>
     workbench.jobs.run('Map of features', (job) =>
@@ -35,8 +37,19 @@ export const models = {
       evaluateVersion(workbench.engines.compute, workbench.project, input.version, job),
     ),
   ),
+  tradeOff: route.models.tradeOff.handler(({ context: { workbench }, input }) =>
+    workbench.jobs.run('Trying thresholds', (job) =>
+      tradeOffOf(workbench.engines.compute, workbench.project, input.version, job),
+    ),
+  ),
+  setThreshold: route.models.setThreshold.handler(({ context: { workbench }, input: { version, threshold } }) => {
+    const { project, engines, jobs } = workbench;
+    return jobs.run('Threshold', async (job) =>
+      summaryOf(project, await proposeThreshold(engines.compute, project, version, threshold, job)),
+    );
+  }),
   approve: route.models.approve.handler(({ context, input }) =>
-    approve(context.workbench.project, input.version, input),
+    approveReviewed(context.workbench.project, input.version, input.seen, input),
   ),
   reject: route.models.reject.handler(({ context, input }) => reject(context.workbench.project, input.version, input)),
   rollback: route.models.rollback.handler(
@@ -44,6 +57,9 @@ export const models = {
   ),
   exportFile: route.models.exportFile.handler(({ context, input }) =>
     exportModel(context.workbench.project, input.version, input.path),
+  ),
+  saveReport: route.models.saveReport.handler(({ context, input: { version, format, path } }) =>
+    saveReport(context.workbench.project, version, format, path),
   ),
   importFile: route.models.importFile.handler(({ context: { workbench }, input }) => {
     const { project, engines, jobs } = workbench;

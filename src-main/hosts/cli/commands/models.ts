@@ -1,12 +1,14 @@
+import { extname } from 'node:path';
+import { ReportFormat } from '../../../../src-preload/contract/models.ts';
+import { utcMinute } from '../../../../src-preload/words.ts';
 import { UserError } from '../../../errors.ts';
 import { Project } from '../../../store/project.ts';
+import { versionInQuestion } from '../../../workflows/decide.ts';
 import { exportModel } from '../../../workflows/hand-over.ts';
 import { describeMethods } from '../../../workflows/methods.ts';
 import { summaryOf } from '../../../workflows/review.ts';
 import { command, positiveInteger, projectCommand } from '../options.ts';
 import { print, table } from '../output.ts';
-
-const minuteOf = (time: string): string => `${time.slice(0, 16).replace('T', ' ')}Z`;
 
 export const modelsCommand = projectCommand('models', 'list the model versions').action((options) => {
   using project = new Project(options.project);
@@ -15,7 +17,7 @@ export const modelsCommand = projectCommand('models', 'list the model versions')
     one.version,
     one.state,
     one.method,
-    minuteOf(one.createdAt),
+    utcMinute(one.createdAt),
     one.decision?.by ?? '',
     one.classes.join(', '),
   ]);
@@ -28,7 +30,7 @@ export const historyCommand = projectCommand('history', 'list what was done to t
     print(options, project.history.latest().reverse(), (entries) =>
       table(
         ['when', 'who', 'what', 'why'],
-        entries.map(({ at, by, text, reason }) => [minuteOf(at), by, text, reason]),
+        entries.map(({ at, by, text, reason }) => [utcMinute(at), by, text, reason]),
       ),
     );
   },
@@ -45,6 +47,19 @@ export const exportModelCommand = projectCommand('export-model', 'write a model 
     await exportModel(project, version, options.out);
     const note = `Wrote version ${version} to ${options.out}. Treat it as being as sensitive as the imagery.`;
     print(options, [{ ...summaryOf(project, version), path: options.out }], () => note);
+  });
+
+export const reportCommand = projectCommand('report', "write a version's review as a page, or its confusion matrix")
+  .requiredOption('-o, --out <file>', 'ends in .html for the review, or in .csv or .svg for the matrix')
+  .option('--version <number>', 'default: the newest candidate, or else the live model', positiveInteger)
+  .action(async (options) => {
+    const format = ReportFormat.safeParse(extname(options.out).slice(1).toLowerCase()).data;
+    if (!format) throw new UserError(`${options.out} must end in .html, .csv or .svg.`);
+    using project = new Project(options.project);
+    const version = versionInQuestion(project, options.version);
+    const { saveReport } = await import('../../../workflows/report/save.ts');
+    await saveReport(project, version, format, options.out);
+    print(options, [{ version, path: options.out }], () => `Wrote ${options.out}, for version ${version}.`);
   });
 
 export const methodsCommand = command('methods', 'list the recognition methods and their settings').action(

@@ -1,20 +1,21 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
+import * as z from 'zod';
 import type { Decision } from '../../../../src-preload/contract/models.ts';
-import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { methods } from '../../../recognition/methods.ts';
 import { Project } from '../../../store/project.ts';
 import { counted } from '../../../words.ts';
-import { approve, candidateOf, reject, rollBack } from '../../../workflows/decide.ts';
+import { approve, candidateOf, reject, rollBack, versionInQuestion } from '../../../workflows/decide.ts';
 import { evaluateVersion } from '../../../workflows/evaluate.ts';
 import { importModel } from '../../../workflows/hand-over.ts';
 import { reviewOf, summaryOf } from '../../../workflows/review.ts';
 import { fitMapsFor } from '../../../workflows/scattering-cache.ts';
+import { proposeThreshold, tradeOffOf } from '../../../workflows/threshold.ts';
 import { planUpdate } from '../../../workflows/update-plan.ts';
 import { runUpdate } from '../../../workflows/update.ts';
-import { addSetting, positiveInteger, projectCommand } from '../options.ts';
+import { addSetting, parsedBy, positiveInteger, projectCommand } from '../options.ts';
 import { print, warn } from '../output.ts';
-import { describeEvaluation, warnAbout } from '../review-text.ts';
+import { describeEvaluation, describeTradeOff, warnAbout } from '../review-text.ts';
 import { terminalJob } from '../session.ts';
 
 function withDecisionOptions<Args extends unknown[], Options extends OptionValues>(
@@ -89,8 +90,7 @@ export const evaluateCommand = projectCommand('evaluate', 'measure a version on 
   .action(async (options) => {
     using project = new Project(options.project);
     await using engines = new Engines();
-    const version = options.version ?? (project.versions.candidates().at(-1) ?? project.versions.live())?.version;
-    if (version === undefined) throw new UserError('There is no model to evaluate. Run an update first.');
+    const version = versionInQuestion(project, options.version);
     await evaluateVersion(engines.compute, project, version, terminalJob());
     const review = reviewOf(project, version);
     const { summary, evaluation, live, concerns } = review;
@@ -100,6 +100,27 @@ export const evaluateCommand = projectCommand('evaluate', 'measure a version on 
       [{ ...evaluation, state: summary.state, concerns, live }],
       () => `Version ${version} (${summary.state})\n${describeEvaluation(evaluation, live)}`,
     );
+  });
+
+export const thresholdCommand = withDecisionOptions(
+  projectCommand('threshold', 'show the trade between rejecting unknowns and keeping knowns, or move it'),
+)
+  .option('--version <number>', 'default: the newest candidate, or else the live model', positiveInteger)
+  .option('--set <threshold>', 'make a candidate with this threshold', parsedBy(z.coerce.number(), 'a number'))
+  .option('--approve', 'make that candidate live at once')
+  .action(async (options) => {
+    using project = new Project(options.project);
+    await using engines = new Engines();
+    const [version, job] = [versionInQuestion(project, options.version), terminalJob()];
+    if (options.set !== undefined)
+      return presentCandidate(
+        project,
+        await proposeThreshold(engines.compute, project, version, options.set, job),
+        options,
+      );
+    await evaluateVersion(engines.compute, project, version, job);
+    const tradeOff = await tradeOffOf(engines.compute, project, version, job);
+    print(options, tradeOff.steps, () => describeTradeOff(tradeOff, project.versions.get(version).threshold));
   });
 
 export const approveCommand = withDecisionOptions(projectCommand('approve', 'make a candidate the live model'))

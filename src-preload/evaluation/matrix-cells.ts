@@ -1,14 +1,18 @@
 // What each cell of a confusion matrix, or of the difference of two, shows.
-import { sum } from 'd3';
-import type { Evaluation } from '../../src-preload/contract/models.ts';
-import { counted, signed } from '../core/format.ts';
-import { shadeOf } from './shades.ts';
+import { sum } from 'd3-array';
+import type { Evaluation } from '../contract/models.ts';
+import { counted, signed } from '../words.ts';
+
+/** Past this many classes a matrix no longer fits a small screen, so it starts with those that have errors. */
+export const MANY_CLASSES = 20;
 
 export interface Cell {
   text: string;
   /** The same in a sentence. */
   title: string;
-  style: string;
+  tone: 'right' | 'wrong';
+  /** Of its row's chips. */
+  share: number;
 }
 
 export const cellName = ({ classes }: Evaluation, row: number, column: number): string =>
@@ -31,7 +35,8 @@ export function cellsOf(evaluation: Evaluation, rowShares: boolean): (Cell | und
       return {
         text: rowShares ? wholePercent(chips / total) : String(chips),
         title: `${cellName(evaluation, row, column)}: ${chips} of ${counted(total, 'chip')}`,
-        style: shadeOf(isRight(evaluation, row, column) ? 'right' : 'wrong', chips / total),
+        tone: isRight(evaluation, row, column) ? 'right' : 'wrong',
+        share: chips / total,
       };
     });
   });
@@ -48,7 +53,8 @@ export function differenceOf(after: Evaluation, before: Evaluation, rowShares: b
       return {
         text: rowShares ? signed(change)[0] + wholePercent(share) : signed(change),
         title: `${cellName(after, row, column)}: from ${earlier} to ${counted(chips, 'chip')}`,
-        style: shadeOf(isRight(after, row, column) === change > 0 ? 'right' : 'wrong', share),
+        tone: isRight(after, row, column) === change > 0 ? 'right' : 'wrong',
+        share,
       };
     });
   });

@@ -1,0 +1,59 @@
+<!-- @component One candidate of each method, side by side. The chosen one is reviewed below. -->
+<script lang="ts">
+  import { least } from 'd3';
+  import { TOTALS } from '../../src-preload/evaluation/wording.ts';
+  import { percent } from '../../src-preload/words.ts';
+  import type { Version } from '../models/versions.ts';
+  import { trainer } from './trainer.svelte.ts';
+
+  let { candidates, shown }: { candidates: Version[]; shown: number } = $props();
+
+  const totals = $derived(TOTALS.filter(([total]) => candidates.some(({ evaluation }) => evaluation[total])));
+</script>
+
+<section class="panel">
+  <table aria-label="Candidates">
+    <thead>
+      <tr>
+        <th>Candidate</th>
+        {#each totals as [total, title] (total)}<th class="number">{title}</th>{/each}
+        <th>Weakest class</th>
+        <th class="number">Learned in</th>
+      </tr>
+    </thead>
+    <tbody>
+      {#each candidates as { version, method, learnSeconds, evaluation } (version)}
+        {const measured = $derived(evaluation.classes.filter(({ inModel, recall }) => inModel && recall))}
+        {const weakest = $derived(least(measured, ({ recall }) => recall?.value))}
+        <tr>
+          <th scope="row">
+            <label class="row">
+              <input
+                type="radio"
+                name="candidate"
+                checked={version === shown}
+                onchange={() => (trainer().shownVersion = version)}
+              />
+              v{version}
+              {method}
+              {#if evaluation.stale}<span class="badge warn">stale</span>{/if}
+            </label>
+          </th>
+          {#each totals as [total] (total)}
+            <td class="number">{evaluation[total] ? percent(evaluation[total].value) : '–'}</td>
+          {/each}
+          <td>
+            {#if weakest?.recall}<bdi>{weakest.name}</bdi>, {percent(weakest.recall.value)}{/if}
+          </td>
+          <td class="number">{learnSeconds.toFixed(1)} s</td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</section>
+
+<style>
+  .panel {
+    padding-block: 4px;
+  }
+</style>

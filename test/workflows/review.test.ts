@@ -1,0 +1,112 @@
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { Compute } from '../../src-main/jobs/compute.ts';
+import { UNWATCHED } from '../../src-main/jobs/job.ts';
+import { readModelFile } from '../../src-main/recognition/model-file.ts';
+import { approve, approveReviewed } from '../../src-main/workflows/decide.ts';
+import { evaluateVersion } from '../../src-main/workflows/evaluate.ts';
+import { exportModel } from '../../src-main/workflows/hand-over.ts';
+import { labelChips } from '../../src-main/workflows/label.ts';
+import { saveReport } from '../../src-main/workflows/report/save.ts';
+import { reviewOf } from '../../src-main/workflows/review.ts';
+import { proposeThreshold, tradeOffOf } from '../../src-main/workflows/threshold.ts';
+import { scratchFolder } from '../support/data.ts';
+import { generatedChips } from '../support/generated-chips.ts';
+import { addChips, newProject, update, updateAndApprove } from '../support/projects.ts';
+
+const compute = new Compute();
+afterAll(() => compute.close());
+
+function addClass(project, name, target) {
+  addChips(project, name, generatedChips(target, 20, { seed: 1 }), 'train');
+  return addChips(project, name, generatedChips(target, 8, { seed: 2 }), 'test');
+}
+
+/** The first two classes are live. The third has chips, but is not learned. */
+async function projectOf(names = ['A', 'B', 'C']) {
+  const project = newProject();
+  const testChips = names.slice(0, 2).map((name, target) => addClass(project, name, target));
+  await updateAndApprove(compute, project, { method: 'dictionary' });
+  addClass(project, names[2], 2);
+  return { project, testChips };
+}
+
+test('a threshold gives what its step promised, and stays through an update and an export', async () => {
+  const { project } = await projectOf();
+  await evaluateVersion(compute, project, 1, UNWATCHED);
+  const { steps, standIns } = await tradeOffOf(compute, project, 1, UNWATCHED);
+  expect(standIns).toBe(0);
+  const strict = steps.find(({ threshold, kept }) => threshold > 0 && kept.value <= 0.5);
+
+  const version = await proposeThreshold(compute, project, 1, strict.threshold, UNWATCHED);
+  const { evaluation, live, concerns } = reviewOf(project, version);
+  expect([evaluation.namedRightly, evaluation.unknownsRejected]).toEqual([strict.kept, strict.rejected]);
+  expect(steps.find(({ threshold }) => threshold === 0).kept).toEqual(live.namedRightly);
+  expect(concerns.map(({ kind }) => kind)).toContain('worse');
+  const again = (await tradeOffOf(compute, project, version, UNWATCHED)).steps;
+  expect(again.find(({ threshold }) => threshold === 0).kept).toEqual(live.namedRightly);
+
+  approve(project, version, {});
+  const path = join(scratchFolder(), 'strict.trimodel');
+  await exportModel(project, await update(compute, project), path);
+  expect((await readModelFile(path)).threshold).toBe(strict.threshold);
+  const otherScale = await update(compute, project, { settings: { atoms: 5 } });
+  expect(project.versions.get(otherScale).threshold).toBe(0);
+});
+
+test('where every class is learned, each stands in for an unknown one', async () => {
+  const { project } = await projectOf();
+  const { steps, standIns } = await tradeOffOf(compute, project, await update(compute, project), UNWATCHED);
+  expect(standIns).toBe(24);
+  expect(steps.some(({ kept, rejected }) => kept.value > 0.9 && rejected.value > 0.9)).toBe(true);
+  const rejected = steps.map((step) => step.rejected.count);
+  expect(rejected).toEqual(rejected.toSorted((a, b) => a - b));
+});
+
+test('a candidate is approved only as it was seen, and with a reason if anything speaks against it', async () => {
+  const { project, testChips } = await projectOf();
+  addChips(project, 'D', generatedChips(3, 20), 'train');
+  const version = await update(compute, project);
+  const seen = reviewOf(project, version).stamp;
+  const decide = (stamp, reason) => () => approveReviewed(project, version, stamp, { reason });
+  expect(decide(seen, ' ')).toThrow(/needs a reason/);
+
+  labelChips(project, testChips[0].slice(0, 1), 'B');
+  expect(decide(seen, 'why not')).toThrow(/has changed/);
+  expect(decide(reviewOf(project, version).stamp, 'stale')).toThrow(/has changed/);
+  await evaluateVersion(compute, project, version, UNWATCHED);
+  expect(decide(seen, 'unseen')).toThrow(/has changed/);
+  decide(reviewOf(project, version).stamp, 'seen')();
+  expect(project.versions.live().version).toBe(version);
+});
+
+test('reports keep names as text, and set an approved version beside the one that it replaced', async () => {
+  const names = ['=cmd()', '<script>&"', 'A320/321'];
+  const { project } = await projectOf(names);
+  const version = await update(compute, project);
+  const { counts } = reviewOf(project, version).evaluation;
+  approve(project, version, { by: 'the <b>lead', reason: 'as agreed' });
+  const saved = async (format) => {
+    const path = join(scratchFolder(), `report.${format}`);
+    await saveReport(project, version, format, path);
+    return readFileSync(path, 'utf8');
+  };
+
+  const page = await saved('html');
+  expect(page).not.toMatch(/<script|<b>|src=|href=/);
+  for (const text of ['&lt;script&gt;', 'as agreed', 'Recall of version 1', 'Difference']) expect(page).toContain(text);
+
+  const lines = (await saved('csv')).trim().split('\r\n');
+  expect(lines[0]).toBe(`true class,'=cmd(),"<script>&""",A320/321,unknown,recall,precision`);
+  expect(lines[1]).toContain(`'=cmd(),${counts[0].join(',')},${counts[0][0] / 8}`);
+
+  const picture = await saved('svg');
+  expect(XMLValidator.validate(picture)).toBe(true);
+  const { svg } = new XMLParser().parse(picture);
+  expect(svg.text).toEqual(expect.arrayContaining(names));
+  expect(svg.g.map(({ text }) => text)).toEqual(counts.flat().filter(Boolean));
+  await expect(saveReport(project, version, 'csv', project.path)).rejects.toThrow(/is a project/);
+  await expect(saveReport(project, version, 'csv', '/absent/x.csv')).rejects.toThrow('/absent/x.csv: no such file');
+});
