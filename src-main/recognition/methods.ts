@@ -2,6 +2,8 @@ import * as z from 'zod';
 import type { Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
 import { DictionarySettings } from './dictionary/settings.ts';
+import { presetOf } from './mpfr/presets.ts';
+import { MpfrSettings, NetworkSettings } from './mpfr/settings.ts';
 import type { Method } from './recogniser.ts';
 import { RegisteredSettings } from './registered/settings.ts';
 
@@ -16,6 +18,15 @@ export const methods: Record<string, Method> = {
     summary: 'The published class dictionaries. Chips must be centred to within a pixel or two.',
     settings: DictionarySettings,
     load: async () => (await import('./dictionary/index.ts')).dictionary,
+  },
+  mpfr: {
+    summary: 'Trains a network on the first classes, then keeps prototypes of each class’s features.',
+    settings: MpfrSettings,
+    hasExtractor: true,
+    hasHeads: (settings) => presetOf(MpfrSettings.parse(settings)).classifier === 'replay',
+    usesScattering: true,
+    extractorSettings: (settings) => NetworkSettings.parse(settings),
+    load: async () => (await import('./mpfr/index.ts')).mpfr,
   },
 };
 

@@ -7,7 +7,9 @@ export const backend = tf.backend() as NodeJSKernelBackend;
 const { binding } = backend;
 
 export const float32 = (name: string): TFEOpAttr => ({ name, type: binding.TF_ATTR_TYPE, value: binding.TF_FLOAT });
+export const int32 = (name: string): TFEOpAttr => ({ name, type: binding.TF_ATTR_TYPE, value: binding.TF_INT32 });
 export const flag = (name: string, value: boolean): TFEOpAttr => ({ name, type: binding.TF_ATTR_BOOL, value });
+export const integers = (name: string, value: number[]): TFEOpAttr => ({ name, type: binding.TF_ATTR_INT, value });
 export const real = (name: string, value: number): TFEOpAttr => ({ name, type: binding.TF_ATTR_FLOAT, value });
 export const text = (name: string, value: string): TFEOpAttr => ({ name, type: binding.TF_ATTR_STRING, value });
 export const shape = (name: string, value: number[]): TFEOpAttr => ({ name, type: binding.TF_ATTR_SHAPE, value });

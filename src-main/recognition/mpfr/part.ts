@@ -1,0 +1,39 @@
+import { randomNormal } from 'd3-random';
+import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import type { ClassPart } from '../recogniser.ts';
+import type { Frame } from '../frame.ts';
+
+export interface MpfrPart extends ClassPart {
+  frame: Frame;
+  chipCount: number;
+  /** [prototypes, features]. */
+  prototypes: Float32Array;
+  /** [prototypes]: how many features each is the mean of. */
+  counts: number[];
+  /** `paper` only. [prototypes]: σ of equation 14. */
+  spreads?: number[];
+  /** `paper` only. The distance from their prototypes within which nearly all its training features lay. */
+  reach?: number;
+  /** `compact` only. [rank, features]: its square, FᵀF, is the scatter of the features about their prototypes. */
+  scatter?: Float32Array;
+}
+
+export const widthOf = ({ prototypes, counts }: MpfrPart): number => prototypes.length / counts.length;
+
+/** One of a part's arrays as [rows, features]. */
+export const rowsOf = (part: MpfrPart, values: Float32Array): Tensor2D =>
+  tf.tensor2d(values, [values.length / widthOf(part), widthOf(part)]);
+
+/** Equations 15 and 16: as many features as the class had, [features, width], drawn about its prototypes. */
+export function replayed(part: MpfrPart, random: () => number): Tensor2D {
+  const normal = randomNormal.source(random)();
+  const width = widthOf(part);
+  const sources = part.counts.flatMap((count, prototype) => Array<number>(count).fill(prototype));
+  const values = new Float32Array(sources.length * width);
+  sources.forEach((prototype, row) => {
+    const spread = part.spreads?.[prototype];
+    values.set(part.prototypes.subarray(prototype * width, (prototype + 1) * width), row * width);
+    if (spread) for (let i = row * width; i < (row + 1) * width; i++) values[i] += spread * normal();
+  });
+  return rowsOf(part, values);
+}

@@ -1,0 +1,88 @@
+import { group, maxIndex, range } from 'd3-array';
+import type { Chip } from '../../imagery/chip.ts';
+import { withTensors } from '../../tensor/scope.ts';
+import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { warpOf } from '../frame.ts';
+import type { Extractor, Fit, Head, Prediction, Scorer } from '../recogniser.ts';
+import { Network } from './extractor.ts';
+import { logitsOf } from './head.ts';
+import { batchOf, inputsOf } from './inputs.ts';
+import { unitRows } from './losses.ts';
+import { rowsOf, widthOf, type MpfrPart } from './part.ts';
+import type { Preset } from './presets.ts';
+import { Space } from './space.ts';
+
+/** Enough for fast products, and few enough that memory stays flat. */
+const BATCH_CHIPS = 256;
+
+export class MpfrScorer implements Scorer {
+  readonly #parts: MpfrPart[];
+  readonly #preset: Preset;
+  readonly #network: Network;
+  readonly #space: Space;
+  /** [classes, width + 1], where the classifier is trained by replay. */
+  readonly #heads?: Tensor2D;
+
+  constructor(parts: MpfrPart[], preset: Preset, extractor: Extractor, heads: Head[] = []) {
+    this.#parts = parts;
+    this.#preset = preset;
+    this.#network = new Network(extractor, preset);
+    this.#space = new Space(parts);
+    if (preset.classifier === 'replay') this.#heads = tf.tensor2d(heads.map((head) => Array.from(head)));
+  }
+
+  /** For each chip and class, a measure of the features in that class's frame. Classes that warp alike share features. */
+  #measure(chips: Chip[], measure: (features: Tensor2D) => number[][]): number[][] {
+    const all = chips.map((): number[] => []);
+    const alike = group(this.#parts.keys(), (index) =>
+      JSON.stringify(chips.map(({ geometry }) => warpOf(geometry, this.#parts[index].frame))),
+    );
+    for (const classes of alike.values()) {
+      const values = withTensors(() => measure(this.#network.features(chips, this.#parts[classes[0]].frame)));
+      for (const index of classes) all.forEach((row, chip) => (row[index] = values[chip][index]));
+    }
+    return all;
+  }
+
+  predict(chips: Chip[]): Prediction[] {
+    return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
+      const batch = chips.slice(first, first + BATCH_CHIPS);
+      const fits = this.#measure(batch, (features) => this.#space.fits(features));
+      const heads = this.#heads;
+      const logits = heads ? this.#measure(batch, (features) => logitsOf(features, heads).arraySync()) : fits;
+      return logits.map((row, i) => ({
+        best: maxIndex(row),
+        known: fits[i][maxIndex(row)],
+        probabilities: Float32Array.from(row),
+      }));
+    });
+  }
+
+  /** A network rebuilds no pixels, so each part of the window is kept as far as its features match the class's. */
+  explain(chip: Chip, classIndex: number): Fit {
+    const part = this.#parts[classIndex];
+    const { side, features } = this.#preset;
+    const views = inputsOf([chip], part.frame, this.#preset).map((input) => ({ input }));
+    return withTensors(() => {
+      const nearest = this.#space.nearest(this.#network.features([chip], part.frame), classIndex);
+      const cells = this.#network.cells(views);
+      const prototype = rowsOf(part, part.prototypes)
+        .slice(nearest, 1)
+        .reshape(features === 'last' ? [widthOf(part)] : cells.shape);
+      const match = unitRows(cells).mul(unitRows(prototype)).sum(3, true).relu().square();
+      const window = batchOf(views, side).slice([0, 0, 0, 0], [1, side, side, 1]);
+      const kept = window.mul(match.resizeBilinear([side, side], false, true));
+      const [values, keptValues] = [window, kept].map((image) => image.dataSync<'float32'>());
+      return {
+        window: { width: side, height: side, values },
+        reconstruction: { width: side, height: side, values: keptValues },
+      };
+    });
+  }
+
+  dispose(): void {
+    this.#network[Symbol.dispose]();
+    this.#space[Symbol.dispose]();
+    this.#heads?.dispose();
+  }
+}
