@@ -22,16 +22,19 @@ export function simulateChips({
   type,
   count,
   seed,
+  ground = 1,
 }: {
   type: number;
   count: number;
   seed: number;
+  /** Its mean amplitude, where grass is 1. */
+  ground?: number;
 }): { chip: Chip; hash: string }[] {
   const uniform = randomUniform.source(randomLcg(seed));
   return range(count).map((index) => {
     const [x, y] = range(2).map(() => CHIP_SIDE / 2 + uniform(-2, 2)());
     const placements = [{ vehicle: VEHICLES[type], x, y, headingDeg: (360 * (index + uniform()())) / count }];
-    const level = uniform(0.8, 1.2)();
+    const level = ground * uniform(0.8, 1.2)();
     const chip = simulate({ width: CHIP_SIDE, height: CHIP_SIDE, placements, ground: () => level, seed: uniform()() });
     return { chip, hash: pixelsHash(chip) };
   });
