@@ -1,6 +1,6 @@
 // The detector works on cells: amplitude with its speckle averaged down.
 import type { Scale } from '../../src-preload/terms.ts';
-import { amplitudeOf, type Pixels } from '../imagery/pixels.ts';
+import { amplitudeOf, type Pixels, type Samples } from '../imagery/pixels.ts';
 
 /** Pixels along the side of a cell. Boxes are as fine as this, and all later work is a quarter of what it would be. */
 export const CELL_PX = 2;
@@ -22,7 +22,8 @@ export function cellsOf(pixels: Pixels, scale: Scale = 'amplitude'): Grid {
 
   const sumRow = (y: number, sums: Float32Array): Float32Array => {
     for (let x = 0, i = CELL_PX * Math.min(y, height - 1) * stride; x < width; x++, i += CELL_PX) {
-      sums[x] = amplitude[i] + amplitude[i + 1] + amplitude[i + stride] + amplitude[i + stride + 1];
+      const sum = amplitude[i] + amplitude[i + 1] + amplitude[i + stride] + amplitude[i + stride + 1];
+      sums[x] = Number.isNaN(sum) ? sumDespiteNodata(amplitude, i, stride) : sum;
     }
     return sums;
   };
@@ -32,6 +33,18 @@ export function cellsOf(pixels: Pixels, scale: Scale = 'amplitude'): Grid {
     [above, row, below] = [row, below, sumRow(y + 2, above)];
   }
   return { width, height, values };
+}
+
+/** In decibels every pixel with no return is nodata, and each would blank the nine cells about it. */
+function sumDespiteNodata(amplitude: Samples, corner: number, stride: number): number {
+  let [sum, count] = [0, 0];
+  for (let k = 0; k < CELL_PX ** 2; k++) {
+    const value = amplitude[corner + (k % CELL_PX) + Math.floor(k / CELL_PX) * stride];
+    if (Number.isNaN(value)) continue;
+    sum += value;
+    count++;
+  }
+  return (sum * CELL_PX ** 2) / count;
 }
 
 function smoothRow(above: Float32Array, row: Float32Array, below: Float32Array, smooth: Float32Array): void {

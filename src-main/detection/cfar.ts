@@ -23,6 +23,8 @@ export interface Hit {
   /** Its amplitude less the clutter's level. */
   excess: number;
   spread: number;
+  /** The spread of the busier blocks about it. */
+  busySpread: number;
 }
 
 /** The factor on every threshold: 1 at the middle sensitivity, and 1 dB less for each step up. */
@@ -53,10 +55,17 @@ export async function findHits(raster: Raster, tile: Region, settings: Detection
     for (let start = left; start < right; start += PATCH_CELLS, patch++) {
       const level = clutter.level.values[patch];
       const spread = Math.max(clutter.spread.values[patch], MIN_SPREAD_SHARE * level, minSpread);
+      const busySpread = clutter.busySpread.values[patch];
       const threshold = level + spreads * spread;
       for (let column = start, end = Math.min(start + PATCH_CELLS, right); column < end; column++) {
         if (values[column] > threshold) {
-          hits.push({ x: column + x / CELL_PX, y: row + y / CELL_PX, excess: values[column] - level, spread });
+          hits.push({
+            x: column + x / CELL_PX,
+            y: row + y / CELL_PX,
+            excess: values[column] - level,
+            spread,
+            busySpread,
+          });
         }
       }
     }

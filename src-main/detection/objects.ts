@@ -1,5 +1,5 @@
-// From a blob of hits to the objects in it.
-import { quantile, sum } from 'd3-array';
+// From a cluster of hits to the objects in it.
+import { mean, quantile, sort, sum } from 'd3-array';
 import type { Box, Detection, DetectionSettings } from '../../src-preload/terms.ts';
 import type { RasterInfo } from '../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
@@ -7,7 +7,7 @@ import { strictnessOf, type Hit } from './cfar.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
 
 /** Hits this many cells apart belong together: a vehicle is a handful of glints with dark metal between them. */
-export const LINK_CELLS = 3;
+const LINK_CELLS = { least: 3, most: 16 };
 
 /** An outline runs at this share of a blob's brightness, which leaves out its sidelobes, its wake and bright ground. */
 const OUTLINE_SHARE = 0.4;
@@ -27,33 +27,70 @@ const MAX_CONTRAST = 1000;
 /** Area over the square of the box's diagonal. Roads, breakwaters and sidelobes are thinner than this; no ship is. */
 const MIN_STOUTNESS = 0.06;
 
-/** What the scene's edge cuts off is often a piece of something larger, so it needs this many times the evidence. */
-const EDGE_PENALTY = 2;
+/** The busy spread over the spread, on open ground or sea. */
+const CALM_ROUGHNESS = 1.5;
 
-export function objectsIn(blob: Hit[], scene: RasterInfo, settings: DetectionSettings): Detection[] {
-  // Weighting by power lets a target outvote any amount of faint ground that is linked to it.
-  const brightness = sum(blob, ({ excess }) => excess ** 3) / sum(blob, ({ excess }) => excess ** 2);
-  const outlined = blob.filter(({ excess }) => excess >= OUTLINE_SHARE * brightness);
-  return linkedGroups(outlined, LINK_CELLS).flatMap((hits) => objectOf(hits, scene, settings) ?? []);
+/** What has at most `cells` of an object's cells, and lies within `gap` of its length from it, is a part of it. */
+const PART = { cells: 0.5, gap: 0.25 };
+
+interface Candidate extends Detection {
+  cells: number;
 }
 
-function objectOf(hits: Hit[], scene: RasterInfo, settings: DetectionSettings): Detection | undefined {
+const lengthOf = ([x0, y0, x1, y1]: Box): number => Math.max(x1 - x0, y1 - y0);
+
+/** Where only large objects are wanted, their glints may lie half the least size apart, as an aircraft's do. */
+const linkOf = ({ minSizePx }: DetectionSettings): number =>
+  Math.min(Math.max(Math.round(minSizePx / 2 / CELL_PX), LINK_CELLS.least), LINK_CELLS.most);
+
+/** Hits that are further apart than this many cells have no bearing on each other. */
+export const clusterReachOf = (settings: DetectionSettings): number => linkOf(settings) + LINK_CELLS.least;
+
+export function objectsIn(cluster: Hit[], scene: RasterInfo, settings: DetectionSettings): Detection[] {
+  const link = linkOf(settings);
+  const candidates = linkedGroups(cluster, link)
+    .flatMap((blob) => linkedGroups(outlined(blob), link))
+    .flatMap((hits) => candidateOf(hits, scene, strictnessOf(settings)) ?? []);
+  return withPartsJoined(candidates).filter(
+    ({ box }) => lengthOf(box) >= settings.minSizePx && lengthOf(box) <= settings.maxSizePx,
+  );
+}
+
+function outlined(blob: Hit[]): Hit[] {
+  // Weighting by power lets a target outvote any amount of faint ground that is linked to it.
+  const brightness = sum(blob, ({ excess }) => excess ** 3) / sum(blob, ({ excess }) => excess ** 2);
+  return blob.filter(({ excess }) => excess >= OUTLINE_SHARE * brightness);
+}
+
+function candidateOf(hits: Hit[], scene: RasterInfo, strictness: number): Candidate | undefined {
   const box = boundsOf(hits).map((edge) => edge * CELL_PX) as Box;
-  const [width, height] = [box[2] - box[0], box[3] - box[1]];
-  const sizePx = Math.max(width, height);
-  if (sizePx < settings.minSizePx || sizePx > settings.maxSizePx) return;
-  if (hits.length * CELL_PX ** 2 < MIN_STOUTNESS * (width ** 2 + height ** 2)) return;
+  if (hits.length * CELL_PX ** 2 < MIN_STOUTNESS * ((box[2] - box[0]) ** 2 + (box[3] - box[1]) ** 2)) return;
 
-  // What crosses the scene, or cuts off a corner of it, is land.
-  const edgesTouched = [box[0], box[1], scene.width - box[2], scene.height - box[3]].filter(
-    (gap) => gap < CELL_PX,
-  ).length;
-  if (edgesTouched > 1) return;
+  const spread = mean(hits, (hit) => hit.spread)!;
+  const contrast = Math.min(quantile(hits, BRIGHT_QUANTILE, (hit) => hit.excess)! / spread, MAX_CONTRAST);
+  if (contrast < MIN_CONTRAST * strictness) return;
 
-  const spread = sum(hits, (hit) => hit.spread) / hits.length;
-  const contrast = Math.min((quantile(hits, BRIGHT_QUANTILE, (hit) => hit.excess) ?? 0) / spread, MAX_CONTRAST);
-  const evidence = (contrast * Math.sqrt(hits.length)) / (edgesTouched > 0 ? EDGE_PENALTY : 1);
-  const strictness = strictnessOf(settings);
-  if (contrast < MIN_CONTRAST * strictness || evidence < MIN_EVIDENCE * strictness) return;
-  return { box, strength: Math.round(200 * Math.log10(contrast)) / 10 };
+  // What the scene's edge cuts off is a target where all around is calm, and else most often a piece of land.
+  const roughness = mean(hits, (hit) => hit.busySpread)! / spread;
+  const gaps = [box[0], box[1], scene.width - box[2], scene.height - box[3]];
+  const edgesTouched = gaps.filter((gap) => gap < CELL_PX).length;
+  const doubt = roughness > CALM_ROUGHNESS ? (roughness / CALM_ROUGHNESS) ** (2 * edgesTouched) : 1;
+  if ((contrast * Math.sqrt(hits.length)) / doubt < MIN_EVIDENCE * strictness) return;
+  return { box, strength: Math.round(200 * Math.log10(contrast)) / 10, cells: hits.length };
+}
+
+/** A gun barrel, a mast or a tail may stand apart from the body. Two ships side by side are too alike to be joined. */
+function withPartsJoined(candidates: Candidate[]): Detection[] {
+  const bodies: (Candidate & { whole: Box })[] = [];
+  for (const part of sort(candidates, ({ cells }) => -cells)) {
+    const [x0, y0, x1, y1] = part.box;
+    const body = bodies.find(
+      ({ box, cells }) =>
+        part.cells <= PART.cells * cells &&
+        Math.max(x0 - box[2], y0 - box[3], box[0] - x1, box[1] - y1) <= PART.gap * lengthOf(box),
+    );
+    if (body) body.whole = body.whole.map((edge, i) => (i < 2 ? Math.min : Math.max)(edge, part.box[i])) as Box;
+    else bodies.push({ ...part, whole: part.box });
+  }
+  return bodies.map(({ whole, strength }) => ({ box: whole, strength }));
 }

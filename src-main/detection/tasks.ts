@@ -4,6 +4,7 @@ import { readChip, regionAround, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import type { Region } from '../imagery/raster.ts';
 import type { Hit } from './cfar.ts';
+import { linearised, logarithmOf, type Logarithm } from './logarithmic.ts';
 import { joinSeams, searchTile, tilesOf, type Findings } from './tiles.ts';
 
 interface Search {
@@ -11,12 +12,17 @@ interface Search {
   settings: DetectionSettings;
 }
 
-export function planTiles(scene: RasterSource): Promise<Region[]> {
-  return withRaster(scene, ({ info }) => tilesOf(info));
+export function planTiles(scene: RasterSource): Promise<{ tiles: Region[]; logarithm?: Logarithm }> {
+  return withRaster(scene, async (raster) => ({ tiles: tilesOf(raster.info), logarithm: await logarithmOf(raster) }));
 }
 
-export function detectInTile({ scene, settings, tile }: Search & { tile: Region }): Promise<Findings> {
-  return withRaster(scene, (raster) => searchTile(raster, tile, settings));
+export function detectInTile({
+  scene,
+  settings,
+  tile,
+  logarithm,
+}: Search & { tile: Region; logarithm?: Logarithm }): Promise<Findings> {
+  return withRaster(scene, (raster) => searchTile(linearised(raster, logarithm), tile, settings));
 }
 
 export function detectOnSeams({

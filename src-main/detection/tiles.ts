@@ -1,12 +1,12 @@
 // A scene is searched tile by tile, with the same result for any size of tile: every tile is read with a halo, on one
-// lattice, and a blob that comes near a seam is held over until the tiles around it are done.
+// lattice, and a cluster that comes near a seam is held over until the tiles around it are done.
 import { pairs, range } from 'd3-array';
 import type { Detection, DetectionSettings } from '../../src-preload/terms.ts';
 import type { Raster, RasterInfo, Region } from '../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
 import { findHits, HALO_PX, type Hit } from './cfar.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
-import { LINK_CELLS, objectsIn } from './objects.ts';
+import { clusterReachOf, objectsIn } from './objects.ts';
 
 /** Large enough that the halo adds only a quarter, and small enough to keep a thread's memory near 100 MB. */
 const SQUARE_TILE = { width: 2048, height: 2048 };
@@ -16,7 +16,7 @@ const WIDE_TILE = { width: 16384, height: 512 };
 
 export interface Findings {
   detections: Detection[];
-  /** The hits of blobs that may go on in a tile that has not been seen yet. */
+  /** The hits of clusters that may go on in a tile that has not been seen yet. */
   heldOver: Hit[];
 }
 
@@ -37,7 +37,7 @@ export async function searchTile(raster: Raster, tile: Region, settings: Detecti
   return settle(raster, await findHits(raster, tile, settings), tile, settings);
 }
 
-/** Finishes the blobs that were held over, now that every tile down to `bottomPx` has been searched. */
+/** Finishes the clusters that were held over, now that every tile down to `bottomPx` has been searched. */
 export function joinSeams(raster: Raster, heldOver: Hit[], bottomPx: number, settings: DetectionSettings): Findings {
   const hits = heldOver.toSorted((a, b) => a.y - b.y || a.x - b.x);
   return settle(raster, hits, { x: 0, y: 0, width: raster.info.width, height: bottomPx }, settings);
@@ -45,9 +45,10 @@ export function joinSeams(raster: Raster, heldOver: Hit[], bottomPx: number, set
 
 function settle({ info, locate }: Raster, hits: Hit[], seen: Region, settings: DetectionSettings): Findings {
   const [right, bottom] = [seen.x + seen.width, seen.y + seen.height];
-  const reachPx = LINK_CELLS * CELL_PX;
-  const nearSeam = (blob: Hit[]): boolean => {
-    const [x0, y0, x1, y1] = boundsOf(blob).map((edge) => edge * CELL_PX);
+  const reach = clusterReachOf(settings);
+  const reachPx = reach * CELL_PX;
+  const nearSeam = (cluster: Hit[]): boolean => {
+    const [x0, y0, x1, y1] = boundsOf(cluster).map((edge) => edge * CELL_PX);
     return (
       (seen.x > 0 && x0 - seen.x < reachPx) ||
       (seen.y > 0 && y0 - seen.y < reachPx) ||
@@ -55,11 +56,11 @@ function settle({ info, locate }: Raster, hits: Hit[], seen: Region, settings: D
       (bottom < info.height && bottom - y1 < reachPx)
     );
   };
-  const { whole = [], open = [] } = Object.groupBy(linkedGroups(hits, LINK_CELLS), (blob) =>
-    nearSeam(blob) ? 'open' : 'whole',
+  const { whole = [], open = [] } = Object.groupBy(linkedGroups(hits, reach), (cluster) =>
+    nearSeam(cluster) ? 'open' : 'whole',
   );
   const detections = whole
-    .flatMap((blob) => objectsIn(blob, info, settings))
+    .flatMap((cluster) => objectsIn(cluster, info, settings))
     .map(({ box, strength }) => ({ box, strength, ...locate?.((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) }));
   return { detections, heldOver: open.flat() };
 }

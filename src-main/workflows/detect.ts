@@ -42,12 +42,12 @@ async function* search(
 ): AsyncGenerator<Detection[]> {
   const scene = { path, options };
   job.report('Detecting', 0);
-  const tiles = await workers.run('planTiles', scene);
+  const { tiles, logarithm } = await workers.run('planTiles', scene);
   let heldOver: Hit[] = [];
   let done = 0;
   for await (const findings of workers.map(
     'detectInTile',
-    tiles.map((tile) => ({ scene, settings, tile })),
+    tiles.map((tile) => ({ scene, settings, tile, logarithm })),
     job.signal,
   )) {
     job.signal.throwIfAborted();

@@ -1,9 +1,11 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { linkedGroups } from '../../src-main/detection/groups.ts';
+import { linearised, logarithmOf } from '../../src-main/detection/logarithmic.ts';
 import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/tiles.ts';
 import { DetectionSettings } from '../../src-preload/terms.ts';
 import { matches, speckledScene } from './scenes.ts';
+import { seaScene } from './terrain.ts';
 
 function rasterOf({ width, height, values, imaginary = undefined }, scale?) {
   const crop = (samples, region) =>
@@ -19,7 +21,8 @@ function rasterOf({ width, height, values, imaginary = undefined }, scale?) {
 }
 
 async function search(scene, { scale = undefined, tileSize = undefined, ...given } = {}) {
-  const [raster, settings] = [rasterOf(scene, scale), DetectionSettings.parse(given)];
+  const [stored, settings] = [rasterOf(scene, scale), DetectionSettings.parse(given)];
+  const raster = linearised(stored, await logarithmOf(stored));
   const tiles = tilesOf(raster['info'], tileSize);
   const detections = [];
   let heldOver = [];
@@ -107,6 +110,14 @@ describe('the same targets are found', () => {
       undefined,
     ],
     [
+      'in an 8-bit logarithmic picture',
+      {
+        ...scene,
+        values: Uint8Array.from(scene.values, (value) => Math.min(Math.max(90 * Math.log10(value) - 70, 0), 255)),
+      },
+      undefined,
+    ],
+    [
       'in complex samples',
       {
         ...mapped(scene, (value, i) => value * Math.cos(i)),
@@ -115,7 +126,7 @@ describe('the same targets are found', () => {
       undefined,
     ],
     ['beside nodata', mapped(scene, (value, i) => ((i % 500) + i / 500 > 600 ? NaN : value)), undefined],
-    ['among scattered nodata', mapped(scene, (value, i) => (i % 211 === 0 ? NaN : value)), undefined],
+    ['among scattered nodata', mapped(scene, (value, i) => (i % 13 === 0 ? NaN : value)), undefined],
     [
       'beside zeros that are not declared as nodata',
       mapped(scene, (value, i) => ((i % 500) + i / 500 > 600 ? 0 : value)),
@@ -131,6 +142,52 @@ test('a large ship is one object, and does not hide its fainter neighbours', asy
     [300, 170, 316, 184],
   ];
   expectExactly(boxes, await search(speckledScene(560, 480, boxes)));
+});
+
+test('a part that stands apart joins its body, and two like ships side by side stay two', async () => {
+  const [body, barrel] = [
+    [60, 60, 120, 90],
+    [130, 70, 150, 78],
+  ];
+  const ships = [
+    [250, 200, 330, 216],
+    [250, 226, 330, 242],
+  ];
+  expectExactly([[60, 60, 150, 90], ...ships], await search(speckledScene(500, 400, [body, barrel, ...ships])));
+});
+
+test('a larger least size gathers glints that lie further apart', async () => {
+  const glints = [
+    [200, 150, 210, 160],
+    [228, 170, 238, 180],
+    [200, 190, 210, 200],
+  ];
+  const scene = speckledScene(500, 400, glints);
+  expectExactly(glints, await search(scene));
+  expectExactly([[200, 150, 238, 200]], await search(scene, { minSizePx: 40 }));
+});
+
+test('targets that the edges and a corner cut off are found', async () => {
+  const boxes = [
+    [0, 100, 14, 124],
+    [200, 0, 230, 12],
+    [488, 200, 501, 230],
+    [250, 387, 280, 401],
+    [0, 0, 20, 16],
+  ];
+  expectExactly(boxes, await search(speckledScene(501, 401, boxes)));
+});
+
+test.each([
+  ['on spiky sea', { shape: 0.5, contrastDb: 20 }],
+  ['off a coast with a town', { coast: true, contrastDb: 18 }],
+  ['in a logarithmic picture', { contrastDb: 13 }, (value) => 100 * Math.log10(value)],
+])('ships are found %s, with no false alarm', async (_, kind, stored = (value) => value) => {
+  const scene = seaScene({ ...kind, squares: 5 });
+  const detections = await search(mapped(scene, stored));
+  expect(scene.objects.length).toBeGreaterThan(10);
+  expect(detections).toHaveLength(scene.objects.length);
+  expect(matches(scene.objects, detections, 0.3)).toHaveLength(scene.objects.length);
 });
 
 test('targets on a background of pure zeros have a finite strength', async () => {
@@ -150,7 +207,7 @@ test('targets on a background of pure zeros have a finite strength', async () =>
 test('the settings limit size and contrast', async () => {
   const faint = [120, 300, 150, 320, 1.9];
   const scene = speckledScene(500, 400, [...TARGETS, faint]);
-  expectExactly([TARGETS[0]], await search(scene, { minSizePx: 20, maxSizePx: 40 }));
+  expectExactly([TARGETS[0]], await search(speckledScene(500, 400, TARGETS), { minSizePx: 20, maxSizePx: 40 }));
   expectExactly([...TARGETS, faint], await search(scene, { sensitivity: 8 }));
   expectExactly(TARGETS, await search(scene, { sensitivity: 2 }));
 });
