@@ -8,6 +8,7 @@ import type { Chip } from '../../imagery/chip.ts';
 import { planImport } from '../../imagery/datasets/plan.ts';
 import { readImportItems, type ReadChip } from '../../imagery/read-batch.ts';
 import { counted } from '../../words.ts';
+import { simulatedSet } from './simulated-set.ts';
 
 export interface TargetClass {
   name: string;
@@ -31,7 +32,10 @@ const SETS = {
   'mstar-configuration': {},
   aircraft: {},
 } satisfies Record<string, Partial<Record<Role, Geometry>>>;
-export type SetName = keyof typeof SETS;
+type FolderName = keyof typeof SETS;
+export type SetName = FolderName | 'simulated' | 'simulated-magnitude';
+
+type Loader = (options: ReadOptions, onProgress: (fraction: number) => void) => DataSet | Promise<DataSet>;
 
 /** Enough to keep decoding while files are read. */
 const OPEN_FILES = 8;
@@ -40,15 +44,26 @@ const OPEN_FILES = 8;
  * Where each set is, given the folder of all sets or that of one. A lone folder serves as whichever of the `wanted`
  * sets it is named after, or else as the first.
  */
-export function locateSets(data: string, wanted: SetName[]): Map<SetName, string> {
+function foldersOf(data: string, wanted: SetName[]): [FolderName, string][] {
   if (!existsSync(data)) throw new UserError(`There is no folder ${data}.`);
-  const inside = (Object.keys(SETS) as SetName[]).filter((name) => existsSync(join(data, name)));
-  if (inside.length > 0) return new Map(inside.map((name) => [name, join(data, name)]));
-  return new Map([[wanted.find((name) => name === basename(resolve(data))) ?? wanted[0], data]]);
+  const inside = (Object.keys(SETS) as FolderName[]).filter((name) => existsSync(join(data, name)));
+  if (inside.length > 0) return inside.map((name) => [name, join(data, name)]);
+  const candidates = wanted.filter((name): name is FolderName => name in SETS);
+  return [[candidates.find((name) => name === basename(resolve(data))) ?? candidates[0], data]];
+}
+
+/** How to load each set that is at hand. The simulated ones always are. */
+export function locateSets(data: string | undefined, wanted: SetName[]): Map<SetName, Loader> {
+  const folders = data === undefined ? [] : foldersOf(data, wanted);
+  return new Map<SetName, Loader>([
+    ...folders.map(([name, folder]): [SetName, Loader] => [name, (...rest) => loadSet(name, folder, ...rest)]),
+    ['simulated', () => simulatedSet(true)],
+    ['simulated-magnitude', () => simulatedSet(false)],
+  ]);
 }
 
 export async function loadSet(
-  name: SetName,
+  name: FolderName,
   folder: string,
   options: ReadOptions,
   onProgress: (fraction: number) => void,

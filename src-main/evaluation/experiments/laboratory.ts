@@ -3,10 +3,20 @@ import { randomLcg } from 'd3-random';
 import type { Settings } from '../../../src-preload/terms.ts';
 import { digest } from '../../digest.ts';
 import type { Chip } from '../../imagery/chip.ts';
-import type { ClassPart, Extractor, Recogniser, Scorer } from '../../recognition/recogniser.ts';
+import type { ClassPart, Extractor, Head, Recogniser, Scorer } from '../../recognition/recogniser.ts';
 import type { Random } from './alterations.ts';
 import type { TargetClass } from './data-sets.ts';
 import { kept } from './kept.ts';
+
+type Predictor = Pick<Scorer, 'predict' | 'dispose'>;
+
+/** A recogniser, or a rival of one, which need not explain its answers. */
+export interface Subject<Part extends ClassPart = ClassPart, MethodSettings extends Settings = Settings> extends Omit<
+  Recogniser<Part, MethodSettings>,
+  'scorer'
+> {
+  scorer(parts: Part[], settings: MethodSettings, shared?: { extractor?: Extractor; heads?: Head[] }): Predictor;
+}
 
 /** A model's answer for one test chip. */
 export interface Outcome {
@@ -60,7 +70,7 @@ function courseOf(learned: TargetClass[] | TargetClass[][]): Course {
  * classes. Answers for unaltered chips are kept too, since the protocols share many steps.
  */
 export class Laboratory implements Disposable {
-  readonly #recogniser: Recogniser;
+  readonly #recogniser: Subject;
   readonly #settings: Settings;
   readonly #seed: number;
   readonly #hasHeads: boolean;
@@ -69,9 +79,9 @@ export class Laboratory implements Disposable {
   readonly #extractors = new Map<string, Extractor>();
   readonly #parts = new Map<string, ClassPart>();
   readonly #outcomes = new Map<TargetClass, Map<string, Outcome[]>>();
-  #loaded?: { key: string; scorer: Scorer };
+  #loaded?: { key: string; scorer: Predictor };
 
-  constructor(recogniser: Recogniser, settings: Settings, seed: number, hasHeads = false) {
+  constructor(recogniser: Subject, settings: Settings, seed: number, hasHeads = false) {
     this.#recogniser = recogniser;
     this.#settings = settings;
     this.#seed = seed;
@@ -127,6 +137,11 @@ export class Laboratory implements Disposable {
     });
   }
 
+  /** What a model of the `learned` classes holds of one of them. */
+  partOf(target: TargetClass, learned: TargetClass[]): ClassPart {
+    return this.#partOf(target, courseOf(learned).base);
+  }
+
   [Symbol.dispose](): void {
     this.#loaded?.scorer.dispose();
     this.#loaded = undefined;
@@ -136,16 +151,24 @@ export class Laboratory implements Disposable {
     return classes.map((target) => kept(this.#ids, target, () => this.#ids.size)).join();
   }
 
-  #scorerOf({ classes, base, latest }: Course): Scorer {
-    const baseKey = this.#recogniser.learnExtractor ? this.#keyOf(base) : '';
-    const extractor = this.#extractors.get(baseKey);
-    if (baseKey && !extractor) throw new Untrained(base);
-    const lesson = { extractor, settings: this.#settings, seed: this.#seed };
-    const parts = classes.map((target) =>
-      kept(this.#parts, `${baseKey} ${this.#keyOf([target])}`, () =>
-        this.#recogniser.learn({ ...lesson, chips: target.train }),
-      ),
+  #extractorOf(base: TargetClass[]): Extractor | undefined {
+    if (!this.#recogniser.learnExtractor) return undefined;
+    const extractor = this.#extractors.get(this.#keyOf(base));
+    if (!extractor) throw new Untrained(base);
+    return extractor;
+  }
+
+  #partOf(target: TargetClass, base: TargetClass[]): ClassPart {
+    const extractor = this.#extractorOf(base);
+    return kept(this.#parts, this.#keyOf(extractor ? [target, ...base] : [target]), () =>
+      this.#recogniser.learn({ extractor, settings: this.#settings, seed: this.#seed, chips: target.train }),
     );
+  }
+
+  #scorerOf({ classes, base, latest }: Course): Predictor {
+    const extractor = this.#extractorOf(base);
+    const lesson = { extractor, settings: this.#settings, seed: this.#seed };
+    const parts = classes.map((target) => this.#partOf(target, base));
     const pupils = classes.map((target, i) => ({
       part: parts[i],
       chips: latest.includes(target) ? target.train : undefined,

@@ -1,7 +1,13 @@
-import { UserError } from '../../errors.ts';
 import type { SetName, TargetClass } from './data-sets.ts';
 import type { Laboratory } from './laboratory.ts';
 import * as trials from './trials.ts';
+
+/** Figures are matched to readings by their `spelling`. */
+export interface Published {
+  source: string;
+  steps?: number[];
+  figures: Record<string, number>;
+}
 
 export interface Protocol {
   summary: string;
@@ -9,7 +15,9 @@ export interface Protocol {
   inputs: { set: SetName; order?: string[]; optional?: boolean }[];
   /** Takes the classes of each input. */
   run(lab: Laboratory, ...classes: TargetClass[][]): trials.Trial;
-  published?: { source: string; steps?: number[]; figures: Record<string, number> };
+  /** The figures that a study compares, if not all. */
+  headlines?: string[];
+  published?: Published;
 }
 
 const VEHICLES = {
@@ -28,7 +36,14 @@ const AIRCRAFT = {
 } satisfies Protocol['inputs'][0];
 
 /** The MPFR paper defines forgetting on the base classes, but on one data set its figures look like this one. */
-const FORGETTING = 'forgetting, first minus last';
+export const FORGETTING = 'forgetting, first minus last';
+export const FORGETTING_OF_BASE = 'forgetting, on the base classes';
+export const LOSS = 'loss of the first class';
+
+const headlines = ['mean', 'last', FORGETTING, FORGETTING_OF_BASE];
+
+/** Table 4 of the dictionary paper, in its order of the classes. */
+const PUBLISHED_RECALLS = [100, 100, 100, 99.49, 96.35, 87.59, 99.27, 95.24, 98.91, 99.64];
 
 /** `steps` is from table 3 of the dictionary paper, and `mean` from its text or from those steps. */
 function dictionaryProtocol(step: number, steps: number[], mean: number): Protocol {
@@ -36,7 +51,8 @@ function dictionaryProtocol(step: number, steps: number[], mean: number): Protoc
     summary: `four vehicles, then six more, ${step} at a time, in the dictionary paper’s order`,
     inputs: [VEHICLES],
     run: (lab, classes) => trials.incremental(lab, trials.staged(classes, step)),
-    published: { source: 'the dictionary paper', steps, figures: { mean, last: 97.36, [FORGETTING]: 2.51 } },
+    headlines,
+    published: { source: 'table 3 of the dictionary paper', steps, figures: { mean, last: 97.36, [FORGETTING]: 2.51 } },
   };
 }
 
@@ -46,12 +62,21 @@ function mpfrProtocol(step: number, mean: number, forgetting: number): Protocol 
     ...dictionaryProtocol(step, [], mean),
     summary: `four vehicles, then six more, ${step} at a time, in the MPFR paper’s order`,
     inputs: [MPFR_VEHICLES],
-    published: { source: 'the MPFR paper', figures: { mean, [FORGETTING]: forgetting } },
+    published: { source: 'table 3 of the MPFR paper', figures: { mean, [FORGETTING]: forgetting } },
   };
 }
 
 function onVehicles(summary: string, run: Protocol['run']): Protocol {
   return { summary, inputs: [VEHICLES], run };
+}
+
+function onSimulated(set: SetName, kind: string): Protocol {
+  return {
+    summary: `three simulated vehicles, then two more, 1 at a time, as ${kind} chips`,
+    inputs: [{ set }],
+    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, 3 / 5)),
+    headlines,
+  };
 }
 
 export const protocols: Record<string, Protocol> = {
@@ -65,8 +90,9 @@ export const protocols: Record<string, Protocol> = {
     summary: 'four aircraft, then two more, 1 at a time',
     inputs: [AIRCRAFT],
     run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, 4 / 6)),
+    headlines,
     published: {
-      source: 'the MPFR paper, on a sister set of seven classes',
+      source: 'table 4 of the MPFR paper, on a sister set of seven classes',
       figures: { mean: 92.3, [FORGETTING]: 10.4 },
     },
   },
@@ -74,11 +100,24 @@ export const protocols: Record<string, Protocol> = {
     summary: 'ten vehicles as the base, then six aircraft: 3, 2 and 1 at a time',
     inputs: [VEHICLES, AIRCRAFT],
     run: (lab, vehicles, aircraft) => trials.incremental(lab, [vehicles, ...trials.staged(aircraft, 2, 3 / 6)]),
+    headlines,
     published: {
-      source: 'the MPFR paper, with seven aircraft classes of a sister set',
-      figures: { mean: 91.2, 'forgetting, on the base classes': 5.8 },
+      source: 'table 6 of the MPFR paper, with seven aircraft classes of a sister set',
+      figures: { mean: 91.2, [FORGETTING_OF_BASE]: 5.8 },
     },
   },
+  simulated: onSimulated('simulated', 'complex'),
+  'simulated-magnitude': onSimulated('simulated-magnitude', 'magnitude'),
+  'per-class': {
+    ...onVehicles('the recall of each vehicle after the last step of A', trials.perClass),
+    published: {
+      source: 'table 4 of the dictionary paper',
+      figures: { ...Object.fromEntries(VEHICLES.order.map((name, i) => [name, PUBLISHED_RECALLS[i]])), overall: 97.36 },
+    },
+  },
+  loss: onVehicles('the objective of the first vehicle after the last round, which is no percentage', (lab, all) => ({
+    figures: [[LOSS, lab.partOf(all[0], all).lossCurve?.at(-1) ?? NaN]],
+  })),
   'few-shot-5': onVehicles('as A, with 5 chips for each added class', (lab, all) => trials.fewShot(lab, all, 5)),
   'few-shot-20': onVehicles('as A, with 20 chips for each added class', (lab, all) => trials.fewShot(lab, all, 20)),
   'open-set': onVehicles('six vehicles learned and four unknown', trials.openSet),
@@ -108,19 +147,3 @@ export const protocols: Record<string, Protocol> = {
 
 /** Names that differ only in case and punctuation are one name: BRDM_2 is BRDM2, and A320321 is A320/321. */
 export const spelling = (name: string): string => name.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '');
-
-/** The table's own names for the given ones. `few-shot` stands for both its sizes, and `all` for every protocol. */
-export function protocolNames(given: string[]): string[] {
-  const names = Object.keys(protocols);
-  const meanings = new Map([
-    ...names.map((name): [string, string[]] => [spelling(name), [name]]),
-    [spelling('few-shot'), ['few-shot-5', 'few-shot-20']],
-    [spelling('all'), names],
-  ]);
-  const chosen = given.flatMap((name) => {
-    const meaning = meanings.get(spelling(name));
-    if (!meaning) throw new UserError(`There is no protocol "${name}". The protocols are ${names.join(', ')} and all.`);
-    return meaning;
-  });
-  return [...new Set(chosen)];
-}

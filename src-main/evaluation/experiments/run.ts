@@ -1,19 +1,25 @@
-import { range } from 'd3-array';
+import { group, range, union } from 'd3-array';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ReadOptions, Rejection, Settings } from '../../../src-preload/terms.ts';
 import { UserError } from '../../errors.ts';
-import { completeSettings, methodNamed } from '../../recognition/methods.ts';
+import type { Chip } from '../../imagery/chip.ts';
+import { methodNamed } from '../../recognition/methods.ts';
+import type { Extractor } from '../../recognition/recogniser.ts';
 import { Archive, type Shelf } from './archive.ts';
-import { loadSet, locateSets, type DataSet, type SetName, type TargetClass } from './data-sets.ts';
+import { locateSets, type DataSet, type SetName, type TargetClass } from './data-sets.ts';
 import { Laboratory } from './laboratory.ts';
 import { summarise } from './metrics.ts';
-import { protocolNames, protocols, spelling, type Protocol } from './protocols.ts';
+import { planRuns, type Learner, type Run } from './plan.ts';
+import { protocols, spelling } from './protocols.ts';
+import type { ExperimentResult, Row } from './results.ts';
 import type { Readings, Trial } from './trials.ts';
 
 export interface ExperimentRequest {
-  protocols: string[];
+  /** Of protocols and studies. */
+  names: string[];
   /** The folder of all data sets, or of one. */
-  data: string;
-  method: string;
+  data?: string;
+  method?: string;
   settings?: Settings;
   /** Seeds 1 to this are run. */
   seeds: number;
@@ -22,40 +28,23 @@ export interface ExperimentRequest {
   fresh?: boolean;
 }
 
-/** One reading over all seeds. Null means not measured. */
-export interface Row {
-  name: string;
-  mean: number | null;
-  spread: number | null;
-  paper?: number;
-}
-
-export interface ExperimentResult {
-  protocol: string;
-  summary: string;
-  method: string;
-  settings: Settings;
-  seeds: number;
-  steps: Row[];
-  figures: Row[];
-  /** Where the rows' `paper` values come from. */
-  paper?: string;
-  notes: string[];
-}
-
 export interface Experiments {
   results: ExperimentResult[];
   /** Protocols whose data is not there. */
   skipped: string[];
   rejected: Rejection[];
+  /** How many trials an earlier run had finished. */
+  reusedTrials: number;
 }
 
-interface Prepared {
-  name: string;
+/** A run with the classes of each of its data sets, and with one trial for each seed so far. */
+interface Prepared extends Run {
   classes: TargetClass[][];
   notes: string[];
-  published: Protocol['published'];
+  trials: Trial[];
 }
+
+const OLDER_EXTRACTOR = 'A network comes from an earlier build of this release. --fresh trains it again.';
 
 /** The classes in the given order, or nothing if they are not exactly those that it names. */
 function inOrder(classes: TargetClass[], order: string[]): TargetClass[] | undefined {
@@ -63,10 +52,10 @@ function inOrder(classes: TargetClass[], order: string[]): TargetClass[] | undef
   return ordered.length === order.length && ordered.length === classes.length ? ordered : undefined;
 }
 
-function prepare(name: string, sets: Map<SetName, DataSet>): Prepared {
-  let { published } = protocols[name];
+function prepare(run: Run, sets: Map<SetName, DataSet>): Prepared {
+  let { published } = run;
   const notes: string[] = [];
-  const classes = protocols[name].inputs.map(({ set, order }) => {
+  const classes = protocols[run.protocol].inputs.map(({ set, order }) => {
     const { classes = [], notes: setNotes = [] } = sets.get(set) ?? {};
     notes.push(...setNotes);
     const ordered = order ? inOrder(classes, order) : classes;
@@ -75,15 +64,64 @@ function prepare(name: string, sets: Map<SetName, DataSet>): Prepared {
     published = undefined;
     return classes;
   });
-  return { name, classes, notes, published };
+  return { ...run, published, classes, notes, trials: [] };
+}
+
+async function laboratoryFor({ method, settings, rival }: Learner, seed: number): Promise<Laboratory> {
+  if (rival) {
+    const subject = (await import('./rivals.ts')).rivalOf(rival);
+    return new Laboratory(subject, settings, seed, subject.learnHeads !== undefined);
+  }
+  return new Laboratory(await methodNamed(method).load(), settings, seed, methodNamed(method).hasHeads?.(settings));
+}
+
+/** Gives each of one learner's runs its trial under this seed. */
+async function addTrials(runs: Prepared[], seed: number, archive: Archive, onTrial: () => void): Promise<void> {
+  const [{ learner }] = runs;
+  using lab = await laboratoryFor(learner, seed);
+  const notes: string[] = [];
+  const train = async (classes: Chip[][]): Promise<Extractor> => {
+    const { extractor, isOlder } = await archive.extractor({ ...learner, seed, classes });
+    if (isOlder) notes.push(OLDER_EXTRACTOR);
+    return extractor;
+  };
+  for (const [protocol, alike] of group(runs, (run) => run.protocol)) {
+    onTrial();
+    // Progress leaves the process only while the event loop turns.
+    await nextTurn();
+    const [{ classes }] = alike;
+    const trial = await archive.trial({ protocol, learner, seed }, classes, async () => ({
+      ...(await lab.run(() => protocols[protocol].run(lab, ...classes), train)),
+      notes: [...notes],
+    }));
+    for (const { trials } of alike) trials.push(trial);
+  }
 }
 
 function rowsOf(runs: Readings[], paper: (name: string, index: number) => number | undefined): Row[] {
-  return runs[0].map(([name], index) => ({
-    name,
-    ...summarise(runs.map((run) => run[index][1])),
-    paper: paper(name, index),
-  }));
+  return runs[0].map(([name], index) => {
+    const values = runs.map((run) => run[index][1]);
+    const measured = values.map((value) => (Number.isNaN(value) ? null : value));
+    return { name, ...summarise(values), values: measured, paper: paper(name, index) };
+  });
+}
+
+function resultOf({ protocol, study, label, learner, published, notes, trials }: Prepared): ExperimentResult {
+  const steps = trials.map((trial) => trial.steps ?? []);
+  const figures = trials.map((trial) => trial.figures);
+  const paper = new Map(Object.entries(published?.figures ?? {}).map(([name, value]) => [spelling(name), value]));
+  return {
+    protocol,
+    summary: protocols[protocol].summary,
+    study,
+    label,
+    ...learner,
+    seeds: trials.length,
+    steps: rowsOf(steps, (_, step) => published?.steps?.[step]),
+    figures: rowsOf(figures, (name) => paper.get(spelling(name))),
+    paper: published?.source,
+    notes: [...union(notes, ...trials.map((trial) => trial.notes ?? []))],
+  };
 }
 
 export async function runExperiments(
@@ -91,65 +129,42 @@ export async function runExperiments(
   shelf: Shelf,
   report: (stage: string, fraction?: number) => void,
 ): Promise<Experiments> {
-  const { data, method, seeds } = request;
-  const settings = completeSettings(method, request.settings);
-  const names = protocolNames(request.protocols);
-  const setsOf = (some: string[]): SetName[] => some.flatMap((name) => protocols[name].inputs.map(({ set }) => set));
-  const folders = locateSets(data, setsOf(names));
+  const { data, seeds } = request;
+  const planned = planRuns(request.names, request.method, request.settings);
+  const setsOf = (runs: Run[]): SetName[] =>
+    runs.flatMap(({ protocol }) => protocols[protocol].inputs.map(({ set }) => set));
+  const loaders = locateSets(data, setsOf(planned));
 
-  const missing = (name: string): SetName | undefined =>
-    protocols[name].inputs.find(({ set, optional }) => !optional && !folders.has(set))?.set;
-  const runnable = names.filter((name) => !missing(name));
-  const skipped = names
-    .filter(missing)
-    .map((name) => `${name} needs the data set ${missing(name)}, which is not in ${data}.`);
+  const missing = ({ protocol }: Run): SetName | undefined =>
+    protocols[protocol].inputs.find(({ set, optional }) => !optional && !loaders.has(set))?.set;
+  const runnable = planned.filter((run) => !missing(run));
+  const lack = data === undefined ? 'Give its folder with --data.' : `It is not in ${data}.`;
+  const skipped = [
+    ...union(
+      planned.filter(missing).map((run) => `${run.study ?? run.protocol} needs the data set ${missing(run)}. ${lack}`),
+    ),
+  ];
   if (runnable.length === 0) throw new UserError(skipped.join('\n'));
 
-  const sets = new Map<SetName, DataSet>();
-  for (const [set, folder] of folders) {
-    if (!setsOf(runnable).includes(set)) continue;
-    sets.set(set, await loadSet(set, folder, request.read ?? {}, (fraction) => report(`Reading ${set}`, fraction)));
-  }
-  const prepared = runnable.map((name) => prepare(name, sets));
-
   const archive = new Archive(shelf, request.fresh);
-  if (methodNamed(method).usesScattering) {
-    for (const { train, test } of [...sets.values()].flatMap(({ classes }) => classes)) {
-      for (const chips of [train, test]) archive.attachMaps(chips);
-    }
+  const needsMaps = runnable.some(({ learner }) => methodNamed(learner.method).usesScattering);
+  const sets = new Map<SetName, DataSet>();
+  for (const [name, load] of loaders) {
+    if (!setsOf(runnable).includes(name)) continue;
+    const set = await load(request.read ?? {}, (fraction) => report(`Reading ${name}`, fraction));
+    if (needsMaps)
+      for (const chips of set.classes.flatMap(({ train, test }) => [train, test])) archive.attachMaps(chips);
+    sets.set(name, set);
   }
 
-  const recogniser = await methodNamed(method).load();
-  const trials = prepared.map((): Trial[] => []);
+  const prepared = runnable.map((run) => prepare(run, sets));
   for (const seed of range(1, seeds + 1)) {
-    using lab = new Laboratory(recogniser, settings, seed, methodNamed(method).hasHeads?.(settings));
-    for (const [index, { name, classes }] of prepared.entries()) {
-      report(`Seed ${seed} of ${seeds}`, index / prepared.length);
-      // Progress leaves the process only while the event loop turns.
-      await new Promise(setImmediate);
-      const run = (): Promise<Trial> =>
-        lab.run(
-          () => protocols[name].run(lab, ...classes),
-          async (classes) => (await archive.extractor({ method, settings, seed, classes })).extractor,
-        );
-      trials[index].push(await archive.trial({ name, method, settings, seed }, classes, run));
+    const progress = (): number => prepared.filter(({ trials }) => trials.length === seed).length / prepared.length;
+    for (const runs of group(prepared, ({ learner }) => JSON.stringify(learner)).values()) {
+      await addTrials(runs, seed, archive, () => report(`Seed ${seed} of ${seeds}`, progress()));
     }
+    archive.releaseExtractors();
   }
-
-  const results = prepared.map(({ name, notes, published }, index): ExperimentResult => {
-    const steps = trials[index].map((trial) => trial.steps ?? []);
-    const figures = trials[index].map((trial) => trial.figures);
-    return {
-      protocol: name,
-      summary: protocols[name].summary,
-      method,
-      settings,
-      seeds,
-      steps: rowsOf(steps, (_, step) => published?.steps?.[step]),
-      figures: rowsOf(figures, (figure) => published?.figures[figure]),
-      paper: published?.source,
-      notes,
-    };
-  });
-  return { results, skipped, rejected: [...sets.values()].flatMap(({ rejected }) => rejected) };
+  const rejected = [...sets.values()].flatMap((set) => set.rejected);
+  return { results: prepared.map(resultOf), skipped, rejected, reusedTrials: archive.reusedTrials };
 }

@@ -108,6 +108,12 @@ export function plain(lab: Laboratory, classes: TargetClass[]): Trial {
   };
 }
 
+export function perClass(lab: Laboratory, classes: TargetClass[]): Trial {
+  const stages = staged(classes, 1);
+  const recalls = classes.map((target): Readings[0] => [target.name, accuracy(lab.test(stages, [target]))]);
+  return { figures: [...recalls, ['overall', accuracy(lab.test(stages))]] };
+}
+
 function underAlterations(lab: Laboratory, classes: TargetClass[], alterations: [string, Alteration][]): Trial {
   const altered = alterations.map(([name, alter]): Readings[0] => [name, accuracy(lab.test(classes, classes, alter))]);
   return { figures: [['unaltered', accuracy(lab.test(classes))], ...altered] };

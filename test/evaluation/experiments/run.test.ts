@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { protocols } from '../../../src-main/evaluation/experiments/protocols.ts';
@@ -25,7 +25,7 @@ function writeSet(folder, names, firstTarget = 0) {
 }
 
 const quick = { method: 'dictionary', settings: { rounds: 2 }, seeds: 1 };
-const run = (names, data, more = {}) => experiment({ ...quick, protocols: names, data, ...more }, () => {});
+const run = (names, data, more = {}) => experiment({ ...quick, names, data, ...more }, () => {});
 const figuresOf = ({ figures }) => Object.fromEntries(figures.map(({ name, mean }) => [name, mean]));
 
 describe('on generated chips', () => {
@@ -37,7 +37,7 @@ describe('on generated chips', () => {
   test('every protocol whose data is there measures every figure, the same alone as among others', async () => {
     const { results, skipped } = await run(['all'], root);
     expect(results.map(({ protocol }) => protocol)).toEqual(
-      Object.keys(protocols).filter((name) => name !== 'configuration'),
+      Object.keys(protocols).filter((name) => !/configuration|simulated/.test(name)),
     );
     expect(skipped).toEqual([expect.stringContaining('mstar-configuration')]);
     expect(results.flatMap(({ figures }) => figures.filter(({ mean }) => mean === null))).toEqual([]);
@@ -46,7 +46,7 @@ describe('on generated chips', () => {
     expect(figuresOf(byName.A).last).toBe(100);
     expect(figuresOf(byName['non-targets'])['bare ground']).toBe(100);
     expect(figuresOf(byName['off-centre'])['up to 12 pixels off']).toBeLessThan(60);
-    expect((await run(['OFF_CENTRE'], root)).results).toEqual([byName['off-centre']]);
+    expect((await run(['OFF_CENTRE'], root, { fresh: true })).results).toEqual([byName['off-centre']]);
   });
 
   test('folder spellings match the papers’ names, in each paper’s order', async () => {
@@ -75,10 +75,12 @@ describe('on generated chips', () => {
   });
 
   test.each([
-    [['Z'], root, {}, /no protocol "Z".*open-set/],
+    [['Z'], root, {}, /no protocol or study "Z".*open-set.*mpfr-table-7/],
     [['A'], join(root, 'nowhere'), {}, /no folder/],
     [['A'], join(vehicles, 'train'), {}, /train\/CLASS\/ and test\/CLASS\//],
     [['E'], vehicles, {}, /needs the data set aircraft/],
+    [['A'], undefined, {}, /mstar-soc.*--data/],
+    [['mpfr-table-7'], root, {}, /study of mpfr/],
     [['A'], root, { settings: { atom: 3 } }, /atom/],
   ])('refuses a request that cannot be met (%#)', async (names, data, more, message) => {
     await expect(run(names, data, more)).rejects.toMatchObject({
@@ -87,11 +89,61 @@ describe('on generated chips', () => {
     });
   });
 
+  test('a stopped run goes on from its last trial, and ends as an unbroken one', async () => {
+    const request = {
+      ...quick,
+      names: ['A', 'off-centre'],
+      data: vehicles,
+      seeds: 2,
+      settings: { rounds: 3, atoms: 2 },
+    };
+    const stopAtLastTrial = (stage, fraction) => {
+      if (stage === 'Seed 2 of 2' && fraction > 0) throw new Error('stopped');
+    };
+    await expect(experiment(request, stopAtLastTrial)).rejects.toThrow('stopped');
+    const resumed = await experiment(request, () => {});
+    const unbroken = await experiment({ ...request, fresh: true }, () => {});
+    expect([resumed.reusedTrials, unbroken.reusedTrials]).toEqual([3, 0]);
+    expect(resumed.results).toEqual(unbroken.results);
+
+    const { mean, spread, values } = resumed.results[1].figures[2];
+    expect(values[0]).not.toBe(values[1]);
+    expect(mean).toBeCloseTo((values[0] + values[1]) / 2);
+    expect(spread).toBeCloseTo(Math.abs(values[0] - values[1]) / Math.SQRT2);
+  });
+
+  test('a study changes each variant by the given settings, and runs the default method beside them', async () => {
+    const { results } = await run(['dictionary-table-4'], vehicles);
+    expect(results.map(({ method, settings }) => [method, settings.rounds, settings.squareRoot])).toEqual([
+      ['dictionary', 2, false],
+      ['dictionary', 2, true],
+      ['registered', undefined, undefined],
+    ]);
+    const published = results.map(({ figures }) => figures.find(({ name }) => name === 'BRDM_2').paper);
+    expect(published).toEqual([87.59, undefined, undefined]);
+  });
+
+  test('MPFR and its rivals share one network, across steps and across runs', async () => {
+    const request = { ...quick, method: 'mpfr', settings: { epochs: 1, features: 'last' }, data: invented };
+    let trainings = 0;
+    const count = (stage) => (trainings += Number(stage === 'Preparing the chips'));
+    const { results } = await experiment({ ...request, names: ['mpfr-table-3'] }, count);
+    await experiment({ ...request, names: ['A'], settings: { epochs: 1, prototypes: 2 } }, count);
+    expect(trainings).toBe(1);
+    expect(results).toHaveLength(15);
+    // Chance is a third.
+    for (const result of results) expect(figuresOf(result).last, result.label).toBeGreaterThan(60);
+  });
+
   test('the command prints a table or JSON, names a bad file, and scores no chip that it trained on', async () => {
     const options = ['--method', 'dictionary', '--set', 'rounds=2', '--seeds', '2'];
-    const text = await runCli('experiment', 'B', '--data', root, ...options);
+    const out = join(scratchFolder(), 'new');
+    const text = await runCli('experiment', 'B', '--data', root, ...options, '--out', out);
     expect(text.status).toBe(0);
     expect(text.stdout).toMatch(/^step 1: 2S1, BRDM_2 +100\.00 +0\.00 +96\.62$/m);
+    const [saved] = JSON.parse(readFileSync(join(out, 'results.json'), 'utf8'));
+    expect(saved.steps[1]).toEqual({ name: '2S1, BRDM_2', mean: 100, spread: 0, values: [100, 100], paper: 96.62 });
+    expect(readFileSync(join(out, 'results.html'), 'utf8')).toContain('in the paper, 2S1, BRDM_2: 96.62%');
 
     const flawed = writeSet(scratchFolder(), TARGET_NAMES.slice(0, 2));
     writeFileSync(join(flawed, 'test', 'Anvil', 'empty.png'), '');
