@@ -2,10 +2,11 @@
 import { tf, type Tensor } from '../../tensor/tensorflow.ts';
 import type { MpfrSettings } from './settings.ts';
 
-// The paper gives none of these. They are usual values for a few classes, and both losses are weighted alike.
-const TEMPERATURE = 0.1;
-const MARGIN_SCALE = 16;
-const MARGIN_RAD = 0.3;
+// The paper gives none of these, nor the weights of the two losses, which are equal here. Sharp logits and a small margin
+// collapse the first classes less, and on held-out training chips they left the most room for new ones.
+const TEMPERATURE = 0.03;
+const MARGIN_SCALE = 64;
+const MARGIN_RAD = 0.2;
 
 /** Lower than any logit, so that its exponential is zero. */
 const LEFT_OUT = -1e9;
