@@ -3,6 +3,7 @@ import { messageOf, UserError } from '../errors.ts';
 import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
 import { openFile } from './formats/file.ts';
 import { openStoredImage } from './formats/formats.ts';
+import { floatsOf } from './formats/samples.ts';
 import { evidentScale } from './formats/scale.ts';
 import type { Band, StoredImage } from './formats/stored-image.ts';
 import type { Pixels } from './pixels.ts';
@@ -73,7 +74,11 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
       const [values, imaginary] = await image.read(band.channels, region, step);
       const size = { width: Math.ceil(region.width / step), height: Math.ceil(region.height / step) };
       if (!complex) return { ...size, values: withoutInfinities(values) };
-      return { ...size, values: withoutInfinities(floats(values)), imaginary: withoutInfinities(floats(imaginary)) };
+      return {
+        ...size,
+        values: withoutInfinities(floatsOf(values)),
+        imaginary: withoutInfinities(floatsOf(imaginary)),
+      };
     } catch (error) {
       throw unreadable(path, error);
     }
@@ -100,9 +105,6 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
   };
   return { info, read, locate };
 }
-
-const floats = (values: Pixels['values']): Float32Array =>
-  values instanceof Float32Array ? values : new Float32Array(values);
 
 /** An infinity, such as the decibels of zero, is no measurement, and would spoil every sum that it enters. */
 function withoutInfinities<T extends Pixels['values']>(values: T): T {

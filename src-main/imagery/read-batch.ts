@@ -1,4 +1,5 @@
 // Worker tasks that read many files at a time. A bad file gives its reason, and does not stop the rest.
+import { sort } from 'd3-array';
 import type { Box, ReadOptions, Rejection } from '../../src-preload/terms.ts';
 import { messageOf } from '../errors.ts';
 import { MAX_CHIP_SIDE, readChip, regionAround, type Chip } from './chip.ts';
@@ -41,9 +42,10 @@ async function readItem({ path, role, label, objects }: ImportItem, options?: Re
     }
     const fingerprint = await fileFingerprint(path);
     const chips: ReadChip[] = [];
-    for (const object of objects ?? []) {
+    // From the top down, each strip or tile is decoded once. The chips keep the order of their annotations.
+    for (const [index, object] of sort(objects?.entries() ?? [], ([, { box }]) => box[1])) {
       const chip = await readChip(raster, regionAround(object.box));
-      chips.push({ ...object, chip, hash: pixelsHash(chip) });
+      chips[index] = { ...object, chip, hash: pixelsHash(chip) };
     }
     return { path, role, chips, sceneKey: fingerprint, scene: { fingerprint, width, height } };
   } finally {

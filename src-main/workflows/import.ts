@@ -1,17 +1,14 @@
 import { flatRollup, sum } from 'd3-array';
 import type { ImportPreview, ImportRequest, ImportResult } from '../../src-preload/contract/imports.ts';
 import { ClassName, type Rejection } from '../../src-preload/terms.ts';
-import type { ImportItem, ImportPlan } from '../imagery/datasets/plan.ts';
+import { batchesOfWork } from '../imagery/datasets/batches.ts';
+import type { ImportPlan } from '../imagery/datasets/plan.ts';
 import type { ReadChip, ReadItem } from '../imagery/read-batch.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
 import type { Project } from '../store/project.ts';
 import { counted } from '../words.ts';
-import { batchesOf } from './batches.ts';
 import { assignRoles, storeChip, withClass, withRole } from './label.ts';
-
-/** The chips that a thread reads, and one transaction saves, at a time. */
-const BATCH_CHIPS = 128;
 
 /** What the paths hold, with the request's overrides applied and every class name checked. */
 async function planFor(workers: WorkerPool, { paths, role, label }: ImportRequest): Promise<ImportPlan> {
@@ -51,25 +48,6 @@ export async function previewImport(workers: WorkerPool, request: ImportRequest)
     ({ role }) => role,
   );
   return { rejected, groups: groups.map(([label, role, counts]) => ({ label, role, ...counts })) };
-}
-
-const chipCountOf = ({ objects }: ImportItem): number => objects?.length || 1;
-
-/** Batches of about equal work: a scene with many boxes is spread over several. */
-function* batchesOfWork(items: ImportItem[]): Generator<ImportItem[]> {
-  const pieces = items.flatMap((item) =>
-    item.objects?.length ? batchesOf(item.objects, BATCH_CHIPS).map((objects) => ({ ...item, objects })) : [item],
-  );
-  let batch: ImportItem[] = [];
-  let chipCount = 0;
-  for (const piece of pieces) {
-    batch.push(piece);
-    chipCount += chipCountOf(piece);
-    if (chipCount < BATCH_CHIPS) continue;
-    yield batch;
-    [batch, chipCount] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
 }
 
 /** Saves what was read, and keeps count. */
@@ -135,7 +113,7 @@ export async function runImport(
   job.report('Looking for files');
   const { items, rejected } = await planFor(workers, request);
   const intake = new Intake(project, request, rejected);
-  const batches = [...batchesOfWork(items)];
+  const batches = batchesOfWork(items);
   const total = sum(batches, (batch) => batch.length);
   let done = 0;
   try {

@@ -42,7 +42,7 @@ async function withDecoder<T>(bytes: Buffer, use: (decoder: JPEGDecoder) => T): 
     loading = undefined;
     throw new UserError(
       looksWhole(bytes)
-        ? 'damaged: the JPEG data is corrupt, or is not 8-bit grey or colour'
+        ? 'damaged: the JPEG data is corrupt, departs from the standard, or is not 8-bit grey or RGB'
         : 'truncated: the JPEG data ends early',
     );
   }

@@ -7,7 +7,7 @@ const MAX_SIDE = 1_000_000;
 export const MAX_DECODED_BYTES = 256 * 2 ** 20;
 
 /** A picker is of no use beyond this, and a longer axis is more likely a stack of chips. */
-const MAX_BANDS = 64;
+export const MAX_BANDS = 64;
 
 const mebibytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MiB`;
 

@@ -13,6 +13,8 @@ const PNG_END = '\0\0\0\0IEND';
 /** The header of OS/2 bitmaps, whose sides have 16 bits. */
 const BMP_CORE_HEADER_BYTES = 12;
 
+const BMP_RUN_LENGTH_CODES = [1, 2];
+
 function decode(bytes: Uint8Array): Decoded {
   const picture = new Transformer(bytes);
   // The library numbers its colour types as grey, grey and alpha, RGB, RGBA: first in 8 bits, then in 16.
@@ -31,17 +33,15 @@ export function openPng(file: ImageFile): StoredImage {
 }
 
 export function openBmp(file: ImageFile): StoredImage {
-  const header = file.read(0, 26);
-  const sideBytes = header.readUInt32LE(14) === BMP_CORE_HEADER_BYTES ? 2 : 4;
+  const header = file.read(0, 34);
+  const isCore = header.readUInt32LE(14) === BMP_CORE_HEADER_BYTES;
+  const sideBytes = isCore ? 2 : 4;
   // A negative height means rows from the top down.
   const [width, height] = [header.readIntLE(18, sideBytes), Math.abs(header.readIntLE(18 + sideBytes, sideBytes))];
   checkDecodedWhole(width, height, 4);
-  try {
-    const decoded = decode(file.read(0, file.size));
-    return pictureOf({ format: 'bmp', width, height, isColour: decoded.interleaved > 2 }, () => decoded);
-  } catch (error) {
-    // Some writers state a wrong length, so it counts only once decoding has failed.
-    checkReaches(file, header.readUInt32LE(2));
-    throw error;
-  }
+  // Writers often misstate the file's length, but that of plain rows follows from their size.
+  const rowBytes = 4 * Math.ceil((width * header.readUInt16LE(20 + 2 * sideBytes)) / 32);
+  const isRunLength = !isCore && BMP_RUN_LENGTH_CODES.includes(header.readUInt32LE(30));
+  checkReaches(file, isRunLength ? header.readUInt32LE(2) : header.readUInt32LE(10) + rowBytes * height);
+  return pictureOf({ format: 'bmp', width, height, isColour: true }, () => decode(file.read(0, file.size)));
 }

@@ -37,6 +37,9 @@ export function samplesFor(type: SampleType, count: number): Samples {
   return type === 'u2' ? new Uint16Array(count) : new Float32Array(count);
 }
 
+export const floatsOf = (values: Samples): Float32Array =>
+  values instanceof Float32Array ? values : new Float32Array(values);
+
 /** Views bytes as numbers. Big-endian bytes are swapped in place. */
 export function numbersOf(bytes: Uint8Array, type: SampleType, bigEndian = false): Numbers {
   const size = bytesOf(type);

@@ -33,8 +33,9 @@ async function holdsDecibels(image: StoredImage, band: Band): Promise<boolean> {
   return negatives > CLEARLY_NEGATIVE.share * count && Math.abs(total) > BALANCED_MEAN * totalSize;
 }
 
-/** The scale of a real band, where its values prove it or its name says it. */
+/** The scale of a real band, where its values prove it or its name or unit says it. */
 export async function evidentScale(image: StoredImage, band: Band): Promise<Scale | undefined> {
+  if (/^(db|decibels?)$/i.test(band.unit ?? '')) return 'db';
   if (!image.signed) return undefined;
   if (/(^|[^a-z])db$/i.test(band.name) || (await holdsDecibels(image, band))) return 'db';
   return /^((sigma|gamma|beta)_?0|intensity)/i.test(band.name) ? 'power' : undefined;

@@ -9,6 +9,8 @@ export interface Band {
   name: string;
   /** One channel, or the real and imaginary ones. */
   channels: number[];
+  /** Such as `dB`, where the file names one. */
+  unit?: string;
 }
 
 /** What a file says about its pixels. */
@@ -44,14 +46,24 @@ export const numbered = (count: number): string[] => Array.from({ length: count 
 
 /** One real band for each name, but for pairs such as `I` and `Q` or `i_VV` and `q_VV`, which make a complex one. */
 export function pairedBands(names: string[]): Band[] {
-  const restOf = (name: string, part: RegExp): string | undefined =>
-    part.test(name) ? name.replace(part, '') : undefined;
-  const imaginaryRests = names.map((name) => restOf(name, /^(q|imag|imaginary|quadrature)([ _-]|$)|[ _-](q|imag)$/i));
+  const restOf = (name: string, part: RegExp): string | undefined => {
+    const words = name.match(/[^\s_().-]+/g) ?? [];
+    const rest = words.filter((word) => !part.test(word));
+    return rest.length < words.length ? rest.join('_') : undefined;
+  };
+  const imaginaryRests = names.map((name) => restOf(name, /^(q|im|imag|imaginary|quadrature)$/i));
   const pairs = names.flatMap((name, real) => {
-    const rest = restOf(name, /^(i|real|in-?phase)([ _-]|$)|[ _-](i|real)$/i);
+    const rest = restOf(name.replace(/in-?phase/i, 'i'), /^(i|re|real)$/i);
     const imaginary = rest === undefined ? -1 : imaginaryRests.indexOf(rest);
     return imaginary < 0 ? [] : [{ name: rest?.length ? rest : 'iq', channels: [real, imaginary] }];
   });
   const paired = new Set(pairs.flatMap(({ channels }) => channels));
   return [...pairs, ...bandsNamed(names).filter((_, channel) => !paired.has(channel))];
+}
+
+/** Where the real and the imaginary part lie in a record with these fields, if it is a complex number. */
+export function complexPartsOf(fields: string[]): number[] | undefined {
+  // h5py's `i` is the imaginary part, and not the in-phase one.
+  const channels = pairedBands(fields.join() === 'r,i' ? ['re', 'im'] : fields).at(0)?.channels;
+  return fields.length === 2 && channels?.length === 2 ? channels : undefined;
 }

@@ -1,5 +1,5 @@
-import epsg from 'epsg';
 import proj4 from 'proj4';
+import definitions from 'proj4js-definitions';
 import type { LonLat } from '../raster.ts';
 import { wrappedDeg } from './earth.ts';
 
@@ -21,8 +21,14 @@ interface Conversion {
 const METHOD = { mercator: 7, polarStereographic: 15, equirectangular: 17 };
 
 const USER_DEFINED = 32767;
-const PROJECTED_MODEL = 1;
 const GEOGRAPHIC_MODEL = 2;
+const GRADS = 9105;
+const DEGREES_PER_GRAD = 0.9;
+
+const REGISTRY = new Map(definitions);
+
+/** From GeoTIFF keys, the library gets the origin or the axes of these wrong. No position is better than a wrong one. */
+const MISREAD = /\+proj=(omerc|krovak|labrd)|\+axis=(ws|sw)/;
 
 /** The registry shifts NAD27 by grid files. This is its mean shift, which is good to about 10 m. */
 const NAD27 = '+ellps=clrk66 +towgs84=-8,160,176';
@@ -30,7 +36,14 @@ const NAD27 = '+ellps=clrk66 +towgs84=-8,160,176';
 const isCode = (key: unknown): key is number => typeof key === 'number' && key > 0 && key !== USER_DEFINED;
 
 const registered = (code: unknown): string | undefined =>
-  isCode(code) ? epsg[`EPSG:${code}`]?.replace('+datum=NAD27', NAD27) : undefined;
+  isCode(code) ? REGISTRY.get(`EPSG:${code}`)?.replace('+datum=NAD27', NAD27) : undefined;
+
+const isGeographic = (keys: GeoKeys): boolean =>
+  keys.GTModelTypeGeoKey === undefined ? !keys.ProjectedCSTypeGeoKey : keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL;
+
+/** ArcGIS writes a system that the keys cannot express, web Mercator among them, as text in a citation. */
+const citedByEsri = ({ PCSCitationGeoKey: citation }: GeoKeys): string | undefined =>
+  typeof citation === 'string' ? /^ESRI PE String = (.*\])/.exec(citation)?.[1] : undefined;
 
 /** Parameters that the library drops. In a definition, later ones override earlier ones. */
 function corrections(keys: GeoKeys): string {
@@ -63,24 +76,31 @@ async function definitionFrom(keys: GeoKeys): Promise<string | undefined> {
     isGCS,
     errors,
   } = toProj4(isCode(ProjectedCSTypeGeoKey) ? { ProjectedCSTypeGeoKey } : ownKeys);
-  if (Object.keys(errors).length > 0 || (isGCS && keys.GTModelTypeGeoKey !== GEOGRAPHIC_MODEL)) return undefined;
+  if (Object.keys(errors).length > 0 || isGCS !== isGeographic(keys) || MISREAD.test(definition)) return undefined;
   const shift = /\+towgs84=\S+/.exec(registered(keys.GeographicTypeGeoKey) ?? '')?.[0] ?? '';
-  return `${shift} ${definition} ${corrections(keys)} ${isGCS ? '' : `+to_meter=${conversionParameters.x}`}`.trim();
+  const unit = isGCS || conversionParameters.x === 1 ? '' : `+to_meter=${conversionParameters.x}`;
+  return `${shift} ${definition} ${corrections(keys)} ${unit}`.trim();
 }
 
 /** The system that GeoTIFF keys name or define, if it is one that can be turned into WGS84. */
 export async function coordinateSystemOf(keys: GeoKeys): Promise<CoordinateSystem | undefined> {
-  const model = keys.GTModelTypeGeoKey ?? (keys.ProjectedCSTypeGeoKey ? PROJECTED_MODEL : GEOGRAPHIC_MODEL);
-  const code = model === GEOGRAPHIC_MODEL ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey;
+  const code = isGeographic(keys) ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey;
+  const unit = isGeographic(keys) && keys.GeogAngularUnitsGeoKey === GRADS ? DEGREES_PER_GRAD : 1;
   try {
-    const definition = registered(code) ?? (await definitionFrom(keys));
+    const definition = registered(code) ?? citedByEsri(keys) ?? (await definitionFrom(keys));
     if (!definition) return undefined;
     const converter = proj4(definition, 'WGS84');
+    // GeoTIFF puts east before north whatever a system's own order, but southern Africa's grids count west and south.
+    const sign = definition.includes('+axis=wsu') ? -1 : 1;
     return {
-      name: isCode(code) ? `EPSG:${code}` : definition,
+      name: isCode(code) ? `EPSG:${code}` : (/"(.*?)"/.exec(definition)?.[1] ?? definition),
       toLonLat(x, y) {
+        const point = [x, y].map((value) => value * sign * unit);
         // Some projections have no answer outside their domain.
-        const [lon, lat] = (converter.forward([x, y]) as number[] | null) ?? [NaN, NaN];
+        const [lon, lat] = (point.every(Number.isFinite) && (converter.forward(point) as number[] | null)) || [
+          NaN,
+          NaN,
+        ];
         return { lon: wrappedDeg(lon), lat };
       },
     };

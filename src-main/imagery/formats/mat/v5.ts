@@ -11,7 +11,7 @@ import { imageOf, MAX_DEPTH, MAX_VARIABLES, type Variable } from './variables.ts
 const HEADER_BYTES = 128;
 const ELEMENT = { matrix: 14, compressed: 15 };
 const CLASS = { struct: 2, char: 4, double: 6, uint64: 15 };
-const COMPLEX_FLAG = 0x800;
+const FLAG = { logical: 0x200, complex: 0x800 };
 
 /** By element type. MATLAB stores numbers in the smallest type that holds them, and 16 to 18 are text. */
 const SAMPLE_TYPES: Partial<Record<number, SampleType>> = {
@@ -131,13 +131,14 @@ class Parser {
         at = field.next;
       }
     } else if (kind !== CLASS.char || shape[0] === 1) {
-      const complex = (this.#word(flags.offset) & COMPLEX_FLAG) !== 0;
+      const complex = (this.#word(flags.offset) & FLAG.complex) !== 0;
+      const isTextOrMask = kind === CLASS.char || (this.#word(flags.offset) & FLAG.logical) !== 0;
       const read: Variable['read'] = async (band, region, step) => {
         const parts = complex ? [first, this.element(first.next)] : [first];
         const readers = parts.map((part) => this.#reader(part, shape));
         return (await Promise.all(readers.map(async (reader) => reader([band], region, step)))).flat();
       };
-      yield { name: names.join('.'), shape, complex, read };
+      yield { name: names.join('.'), shape, complex, isTextOrMask, read };
     }
   }
 }

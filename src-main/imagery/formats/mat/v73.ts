@@ -5,7 +5,7 @@ import { arrayReader, axesOf } from '../array.ts';
 import type { ImageFile } from '../file.ts';
 import { checkMemory } from '../limits.ts';
 import { isSampleType, numbersOf, type SampleType } from '../samples.ts';
-import type { StoredImage } from '../stored-image.ts';
+import { complexPartsOf, type StoredImage } from '../stored-image.ts';
 import { imageOf, MAX_DEPTH, MAX_VARIABLES, type Variable } from './variables.ts';
 
 const hdf5 = await ready;
@@ -49,9 +49,9 @@ function readSlab(dataset: Dataset, starts: number[], counts: number[], strides:
 function variableOf(dataset: Dataset, name: string): Variable[] {
   const { metadata } = dataset;
   const members = metadata.compound_type?.members ?? [];
-  const complex = members.length === 2 && metadata.size === 2 * members[0].size;
-  const element = complex ? members[0] : metadata;
-  const type = sampleTypeOf(element);
+  const parts = complexPartsOf(members.map((member) => member.name));
+  const complex = parts !== undefined && metadata.size === 2 * members[0].size;
+  const type = sampleTypeOf(complex ? members[0] : metadata);
   const shape = metadata.shape?.toReversed();
   if (!type || !shape || 'MATLAB_empty' in dataset.attrs) return [];
 
@@ -72,11 +72,12 @@ function variableOf(dataset: Dataset, name: string): Variable[] {
       perAxis(height, width, 1, 1),
       perAxis(step, step, 1, 1),
     );
-    const data = { samples: numbersOf(slab, type, !element.littleEndian) };
+    // The library hands over every type in this machine's byte order.
+    const data = { samples: numbersOf(slab, type) };
     const readSlabImage = arrayReader({ shape: [height, width], columnMajor: true, type, complex, data });
-    return readSlabImage(complex ? [0, 1] : [0], { x: 0, y: 0, width, height }, 1);
+    return readSlabImage(parts ?? [0], { x: 0, y: 0, width, height }, 1);
   };
-  return [{ name, shape, complex, read }];
+  return [{ name, shape, complex, isTextOrMask: 'MATLAB_int_decode' in dataset.attrs, read }];
 }
 
 function* variablesIn(group: Group, path: string[]): Generator<Variable> {

@@ -3,13 +3,15 @@ import { UserError } from '../../../errors.ts';
 import type { Samples } from '../../pixels.ts';
 import type { Region } from '../../raster.ts';
 import { axesOf } from '../array.ts';
-import type { Description, StoredImage } from '../stored-image.ts';
+import { MAX_BANDS } from '../limits.ts';
+import { type Description, pairedBands, type StoredImage } from '../stored-image.ts';
 
 /** A numeric or character array. A field of a struct is named `struct.field`. */
 export interface Variable {
   name: string;
   shape: number[];
   complex: boolean;
+  isTextOrMask: boolean;
   /** The values, or their real and imaginary parts. */
   read(band: number, region: Region, step: number): Promise<Samples[]>;
 }
@@ -56,13 +58,26 @@ export async function imageOf(variables: Variable[]): Promise<StoredImage> {
   const [main] = matrices.toSorted(
     (a, b) =>
       Number(fieldOf(b) === SAMPLE_IMAGE) - Number(fieldOf(a) === SAMPLE_IMAGE) ||
+      Number(a.isTextOrMask) - Number(b.isTextOrMask) ||
       lengthOf(b) - lengthOf(a) ||
       Number(b.complex) - Number(a.complex),
   );
-  if (!main) throw new UserError('the MAT file holds no numeric matrix');
+  if (!main) throw new UserError('the MAT file holds no numeric matrix outside cell arrays and objects');
   const { width, height, bandCount } = axesOf(main.shape);
-  const alike = [main, ...matrices.filter((other) => other !== main && other.shape.join() === main.shape.join())];
+  const others = matrices.filter((other) => other !== main && other.shape.join() === main.shape.join());
+  const alike = [main, ...others].slice(0, MAX_BANDS);
   const layers = alike.flatMap((variable) => Array.from({ length: bandCount }, (_, band) => ({ variable, band })));
+  const bands = layers.map(({ variable, band }, layer) => ({
+    name: bandCount > 1 ? `${variable.name} ${band + 1}` : variable.name,
+    channels: variable.complex ? [2 * layer, 2 * layer + 1] : [2 * layer],
+  }));
+  // Real variables such as I and Q make one complex band.
+  const offered = alike.some(({ complex }) => complex)
+    ? bands
+    : pairedBands(bands.map(({ name }) => name)).map(({ name, channels }) => ({
+        name,
+        channels: channels.map((layer) => 2 * layer),
+      }));
   const description = await describe(variables);
   return {
     format: 'mat',
@@ -70,10 +85,7 @@ export async function imageOf(variables: Variable[]): Promise<StoredImage> {
     height,
     block: { width: 1, height },
     signed: true,
-    bands: layers.map(({ variable, band }, layer) => ({
-      name: bandCount > 1 ? `${variable.name} ${band + 1}` : variable.name,
-      channels: variable.complex ? [2 * layer, 2 * layer + 1] : [2 * layer],
-    })),
+    bands: offered,
     ...description,
     async read(channels, region, step) {
       const wanted = channels.filter((channel) => channel % 2 === 0).map((channel) => layers[channel / 2]);

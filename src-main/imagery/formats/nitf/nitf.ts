@@ -1,11 +1,10 @@
 import { UserError } from '../../../errors.ts';
-import type { Locate } from '../../geolocation/earth.ts';
-import type { LonLat } from '../../raster.ts';
 import { colourBands, greyLevel } from '../colour.ts';
 import type { ImageFile } from '../file.ts';
 import { checkSize } from '../limits.ts';
 import { describeType, fromPolar, isSigned, lookedUp } from '../samples.ts';
 import { bandsNamed, numbered, pairedBands, type ReadChannels, type StoredImage } from '../stored-image.ts';
+import { cornerModel } from './corners.ts';
 import { isComplex, sampleTypeOf, stackReader } from './pixels.ts';
 import { type ImageSegment, readSegments } from './segments.ts';
 import { amplitudeTable, describeSicd } from './sicd.ts';
@@ -31,40 +30,6 @@ function firstImageOf(segments: ImageSegment[], statedHeight: number): ImageSegm
   return stack;
 }
 
-/** The corners of a segment, clockwise from the first pixel, in degrees or in degrees, minutes and seconds. */
-function cornersOf({ cornerSystem, corners }: ImageSegment): LonLat[] {
-  const degrees = (text: string): number => {
-    if (cornerSystem === 'D') return Number(text);
-    const [, whole, minutes, seconds, side] = /^(\d+)(\d\d)(\d\d)([NSEW])$/.exec(text) ?? [];
-    return (side === 'S' || side === 'W' ? -1 : 1) * (Number(whole) + Number(minutes) / 60 + Number(seconds) / 3600);
-  };
-  return [0, 15, 30, 45].map((at) => ({
-    lat: degrees(corners.slice(at, at + 7)),
-    lon: degrees(corners.slice(at + 7, at + 15)),
-  }));
-}
-
-async function cornerModel(stack: ImageSegment[], height: number, sicd?: Element): Promise<Locate | undefined> {
-  // SICD's own corners have more digits.
-  const stated = sicd
-    ?.all('GeoData/ImageCorners/ICP')
-    .map((corner) => ({ lon: corner.number('Lon'), lat: corner.number('Lat') }));
-  const corners =
-    stated?.length === 4
-      ? stated
-      : [...cornersOf(stack[0]).slice(0, 2), ...cornersOf(stack[stack.length - 1]).slice(2)];
-  const [right, bottom] = [stack[0].width - 0.5, height - 0.5];
-  const centres = [
-    [0.5, 0.5],
-    [right, 0.5],
-    [right, bottom],
-    [0.5, bottom],
-  ];
-  const { interpolateTiePoints } = await import('../../geolocation/tie-points.ts');
-  const isBlank = new Set(corners.map(({ lon, lat }) => `${lon} ${lat}`)).size < corners.length;
-  return isBlank ? undefined : interpolateTiePoints(centres.map(([x, y], index) => ({ x, y, ...corners[index] })));
-}
-
 function sicdBands(sicd: Element, segment: ImageSegment, read: ReadChannels): Bands {
   if (segment.bands.length !== (isComplex(segment) ? 1 : 2)) throw new UserError('damaged: a SICD must have two bands');
   const bands = bandsNamed(
@@ -88,9 +53,12 @@ function plainBands(segment: ImageSegment, read: ReadChannels): Bands {
   const names = roles.every(Boolean) && new Set(roles).size === roles.length ? roles : numbered(roles.length);
   const bands = isComplex(segment) ? bandsNamed(names, true) : pairedBands(names);
   const { lookupTables } = segment.bands[0];
-  if (lookupTables.length !== 3) return { bands, read };
-  const [red, green, blue] = lookupTables;
-  const greys = Float32Array.from(red, (_, value) => greyLevel(red[value], green[value], blue[value]));
+  if (lookupTables.length === 0 || roles.length > 1) return { bands, read };
+  // Three tables are red, green and blue. One or two are the bytes of a grey level, the high one first.
+  const greys = Float32Array.from(lookupTables[0], (_, value) => {
+    const bytes = lookupTables.map((table) => table[value]);
+    return bytes.length === 3 ? greyLevel(bytes[0], bytes[1], bytes[2]) : bytes.reduce((high, low) => 256 * high + low);
+  });
   return { bands, read: async (...window) => (await read(...window)).map((values) => lookedUp(values, greys)) };
 }
 
@@ -104,8 +72,9 @@ export async function open(file: ImageFile): Promise<StoredImage> {
   const [first] = stack;
   const height = stack.reduce((total, segment) => total + segment.height, 0);
   checkSize(first.width, height);
-  if (sicd && height < statedHeight)
+  if (sicd && height < statedHeight) {
     throw new UserError(`damaged: it holds ${height} of the ${statedHeight} rows that it declares`);
+  }
 
   const read = stackReader(file, stack);
   const type = sampleTypeOf(first);

@@ -1,7 +1,7 @@
 // geotiff's own decoders put no bound on their output, write to the console, and can loop for ever on damaged LZW.
 import { inflateSync, zstdDecompressSync } from 'node:zlib';
 import { UserError } from '../../../errors.ts';
-import { type Directory, numbersIn } from './directories.ts';
+import { type Directory, numberIn, numbersIn, PHOTOMETRIC } from './directories.ts';
 
 /** Returns at most `capacity` bytes. */
 export type Decompress = (bytes: Buffer, capacity: number, directory: Directory) => Uint8Array | Promise<Uint8Array>;
@@ -50,12 +50,18 @@ function packBits(bytes: Buffer, capacity: number): Uint8Array {
   return output.subarray(0, length);
 }
 
+const START_OF_IMAGE = Buffer.from([0xff, 0xd8]);
+
+/** Adobe's marker for channels that are stored as they are. Without it, a decoder takes any three for YCbCr. */
+const NO_COLOUR_TRANSFORM = Buffer.from('\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0', 'latin1');
+
 const jpeg: Decompress = async (bytes, capacity, directory) => {
   const { decodeJpeg } = await import('../jpeg.ts');
-  // The tables that all blocks share are a JPEG of their own: join the two, less an end and a start marker.
-  const tables = Buffer.from(numbersIn(directory, 'JPEGTables'));
-  const whole = tables.length > 0 ? Buffer.concat([tables.subarray(0, -2), bytes.subarray(2)]) : bytes;
-  return (await decodeJpeg(whole)).pixels.subarray(0, capacity);
+  // The tables that all blocks share are a JPEG of their own, with a start and an end marker.
+  const tables = Buffer.from(numbersIn(directory, 'JPEGTables')).subarray(2, -2);
+  const marker = numberIn(directory, 'PhotometricInterpretation') === PHOTOMETRIC.yCbCr ? [] : [NO_COLOUR_TRANSFORM];
+  const { pixels } = await decodeJpeg(Buffer.concat([START_OF_IMAGE, ...marker, tables, bytes.subarray(2)]));
+  return pixels.subarray(0, capacity);
 };
 
 /** LERC's header and mask may make a block longer than its pixels. */
@@ -69,10 +75,16 @@ const lerc: Decompress = async (bytes, capacity, directory) => {
   const blob = new Uint8Array(outer?.(bytes, lercRoom(capacity)) ?? bytes).buffer;
   const { width, height, depthCount, bandCount } = library.getBlobInfo(blob);
   if (width * height * depthCount * bandCount > capacity) throw new UserError('damaged: a LERC block is too large');
-  const { pixels, mask } = library.decode(blob, { returnInterleaved: true });
-  const [samples] = pixels;
-  if (mask) for (let i = 0; i < samples.length; i++) if (!mask[Math.floor(i / depthCount)]) samples[i] = NaN;
-  return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
+  const { pixels: planes, mask, bandMasks } = library.decode(blob, { returnInterleaved: true });
+  // Bands are interleaved in one plane, unless they are missing in different places.
+  const samples = new (planes[0].constructor as Float32ArrayConstructor)(planes.length * planes[0].length);
+  for (const [band, plane] of planes.entries()) {
+    const isValid = bandMasks?.[band] ?? mask;
+    for (let i = 0; i < plane.length; i++) {
+      samples[i * planes.length + band] = isValid?.[Math.floor(i / depthCount)] === 0 ? NaN : plane[i];
+    }
+  }
+  return new Uint8Array(samples.buffer);
 };
 
 export const UNCOMPRESSED = 1;

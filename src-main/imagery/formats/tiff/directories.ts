@@ -6,6 +6,8 @@ import { checkMemory } from '../limits.ts';
 export type Directory = ImageFileDirectory;
 type TagName = Parameters<Directory['hasTag']>[0];
 
+export const PHOTOMETRIC = { whiteIsZero: 0, blackIsZero: 1, rgb: 2, palette: 3, yCbCr: 6 };
+
 /** An image, its overviews and their masks. It also ends a chain of directories that loops. */
 const MAX_DIRECTORIES = 64;
 

@@ -7,7 +7,8 @@ import { checkBandCount, checkMemory, checkSize } from '../limits.ts';
 import { bytesOf, isSampleType, type Numbers, type SampleType } from '../samples.ts';
 import type { ReadChannels } from '../stored-image.ts';
 import { COMPRESSIONS, JPEG, LERC, UNCOMPRESSED } from './compressions.ts';
-import { type Directory, numberIn, numbersIn, textIn } from './directories.ts';
+import { type Directory, numberIn, numbersIn } from './directories.ts';
+import { nodataOf } from './nodata.ts';
 import { type Packing, rowBytesOf, unpack } from './packing.ts';
 
 /** The full image or one of its overviews. */
@@ -27,6 +28,7 @@ export type BlockCache = LRUCache<number, Numbers>;
 const SAMPLE_KINDS = 'uifuif';
 const FIRST_COMPLEX_FORMAT = 5;
 const SEPARATE_PLANES = 2;
+const LOWEST_BIT_FIRST = 2;
 
 function sampleOf(directory: Directory): Pick<Level, 'type' | 'bits' | 'complex'> {
   const [bits = 1, ...others] = Array.from(numbersIn(directory, 'BitsPerSample'));
@@ -38,16 +40,6 @@ function sampleOf(directory: Directory): Pick<Level, 'type' | 'bits' | 'complex'
   const type = `${kind}${kind === 'u' && bits < 16 ? Math.ceil(bits / 8) : bits / (complex ? 16 : 8)}`;
   if (!isSampleType(type)) throw new UserError(`TIFF samples of ${bits} bits in format ${format} are not supported`);
   return { type, bits, complex };
-}
-
-/** The value as the pixels hold it once read. One that they cannot hold marks nothing. */
-function nodataOf(directory: Directory, type: SampleType): number | undefined {
-  const text = textIn(directory, 'GDAL_NODATA');
-  if (!text) return undefined;
-  const value = Number(text.replace(',', '.'));
-  if (type.startsWith('f')) return type === 'f2' ? Math.f16round(value) : Math.fround(value);
-  const fits = Number.isInteger(value) && (type.startsWith('i') || (value >= 0 && value < 256 ** bytesOf(type)));
-  return fits ? Math.fround(value) : undefined;
 }
 
 /** Checks that every block lies in the file, without reading any. */
@@ -65,6 +57,8 @@ export function openLevel(file: ImageFile, directory: Directory, cache: BlockCac
   const code = tag('Compression', UNCOMPRESSED);
   const { name: compression = `type ${code}`, decompress } = COMPRESSIONS[code] ?? {};
   if (!decompress) throw new UserError(`its compression (${compression}) is not supported: save it with Deflate`);
+  if (tag('FillOrder') === LOWEST_BIT_FIRST)
+    throw new UserError('TIFF bytes with their bits in reverse are not supported');
   const { type, bits, complex } = sampleOf(directory);
   const planeCount = tag('PlanarConfiguration') === SEPARATE_PLANES ? bandCount : 1;
   const packing: Packing = {

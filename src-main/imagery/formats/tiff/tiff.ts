@@ -1,21 +1,21 @@
 import { GeoTIFFImage } from 'geotiff';
 import { LRUCache } from 'lru-cache';
 import { UserError } from '../../../errors.ts';
-import type { Samples } from '../../pixels.ts';
 import { colourBands, greyLevel } from '../colour.ts';
 import type { ImageFile } from '../file.ts';
 import { describeType, isSigned, lookedUp } from '../samples.ts';
-import { bandsNamed, numbered, pairedBands, type ReadChannels, type StoredImage } from '../stored-image.ts';
-import { type Directory, numberIn, numbersIn, readDirectories, textIn } from './directories.ts';
+import { type Band, bandsNamed, numbered, pairedBands, type ReadChannels, type StoredImage } from '../stored-image.ts';
+import { COMPRESSIONS, UNCOMPRESSED } from './compressions.ts';
+import { type Directory, numberIn, numbersIn, PHOTOMETRIC, readDirectories, textIn } from './directories.ts';
 import { georeferenceOf } from './georeference.ts';
 import { type BlockCache, type Level, openLevel } from './level.ts';
+import { withMask, withNodata } from './nodata.ts';
 import { withOverviews } from './overviews.ts';
 
 /** Holds 1,500 rows of a Sentinel-1 swath, so that windows side by side do not decode its strips again. */
 const CACHE_BYTES = 128 * 2 ** 20;
 
-const PHOTOMETRIC = { whiteIsZero: 0, blackIsZero: 1, rgb: 2, palette: 3, yCbCr: 6 };
-const SUBFILE = { image: 0, overview: 1, page: 2 };
+const SUBFILE = { image: 0, overview: 1, page: 2, mask: 4 };
 
 const subfileOf = (directory: Directory): number => (numberIn(directory, 'NewSubfileType') ?? 0) & ~SUBFILE.page;
 
@@ -33,19 +33,6 @@ function greyTableOf(directory: Directory, { type, bits }: Level, photometric: n
   return Float32Array.from({ length }, (_, value) => greyLevel(colour(0, value), colour(1, value), colour(2, value)));
 }
 
-/** A pixel is missing only if all its channels are. GDAL leaves a missing complex pixel's imaginary part at zero. */
-function markNodata(channels: Samples[], nodata: number): Samples[] {
-  if (!channels[0].includes(nodata)) return channels;
-  const marked = channels.map((values) => (values instanceof Float32Array ? values : new Float32Array(values)));
-  const [first, ...others] = marked;
-  for (let i = 0; i < first.length; i++) {
-    if (first[i] !== nodata) continue;
-    if (others.length > 0 && others.some((values) => values[i] !== nodata && values[i] !== 0)) continue;
-    for (let channel = 0; channel < marked.length; channel++) marked[channel][i] = NaN;
-  }
-  return marked;
-}
-
 async function bandsOf(
   image: GeoTIFFImage,
   level: Level,
@@ -60,7 +47,9 @@ async function bandsOf(
   if (isColour && numbers.length === 3 && !described.some(Boolean)) return colourBands(read);
   const names = numbers.map((number, band) => (described[band]?.length ? described[band] : number));
   const distinct = new Set(names).size === names.length ? names : numbers;
-  return { bands: level.complex ? bandsNamed(distinct, true) : pairedBands(distinct), read };
+  if (level.complex) return { bands: bandsNamed(distinct, true), read };
+  const withUnit = (band: Band): Band => ({ ...band, unit: facts[band.channels[0]]?.UNITTYPE as string | undefined });
+  return { bands: pairedBands(distinct).map(withUnit), read };
 }
 
 export async function open(file: ImageFile): Promise<StoredImage> {
@@ -70,13 +59,14 @@ export async function open(file: ImageFile): Promise<StoredImage> {
   const level = openLevel(file, directory, cache);
   const later = directories.slice(directories.indexOf(directory) + 1);
   const nextPage = later.findIndex((each) => subfileOf(each) === SUBFILE.image);
-  const overviews = (nextPage < 0 ? later : later.slice(0, nextPage)).filter(
-    (each) => subfileOf(each) === SUBFILE.overview,
-  );
-  const readStored = withOverviews(
-    level,
-    overviews.map((each) => openLevel(file, each, cache)),
-  );
+  // An overview that cannot be decoded, as one in WebP, is no reason to refuse the image.
+  const levelsOf = (subfile: number): Level[] =>
+    (nextPage < 0 ? later : later.slice(0, nextPage))
+      .filter((each) => subfileOf(each) === subfile)
+      .filter((each) => COMPRESSIONS[numberIn(each, 'Compression') ?? UNCOMPRESSED]?.decompress)
+      .map((each) => openLevel(file, each, cache));
+  const overviews = levelsOf(SUBFILE.overview);
+  const readStored = withOverviews(level, overviews);
 
   const stated = numberIn(directory, 'PhotometricInterpretation') ?? PHOTOMETRIC.blackIsZero;
   const photometric = stated === PHOTOMETRIC.yCbCr && level.compression === 'JPEG' ? PHOTOMETRIC.rgb : stated;
@@ -84,11 +74,11 @@ export async function open(file: ImageFile): Promise<StoredImage> {
   const { width, height, block, type, nodata } = level;
   const greyTable = greyTableOf(directory, level, photometric);
   if (greyTable && nodata !== undefined) greyTable[nodata] = NaN;
-  const read: ReadChannels = async (channels, region, step) => {
-    const stored = await readStored(channels, region, step);
-    if (greyTable) return stored.map((values) => lookedUp(values, greyTable));
-    return nodata === undefined ? stored : markNodata(stored, nodata);
-  };
+  const readValues: ReadChannels = greyTable
+    ? async (...window) => (await readStored(...window)).map((values) => lookedUp(values, greyTable))
+    : withNodata(readStored, nodata);
+  const mask = levelsOf(SUBFILE.mask).find((each) => each.width === width && each.height === height);
+  const read = mask ? withMask(readValues, withOverviews(mask, levelsOf(SUBFILE.mask | SUBFILE.overview))) : readValues;
 
   const image = new GeoTIFFImage(directory, true, false, undefined as never);
   const georeference = await georeferenceOf(directory, level);
