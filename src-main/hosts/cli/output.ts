@@ -49,7 +49,7 @@ export function table(header: string[], rows: (string | number)[][]): string {
   const cells = [header, ...rows.map((row) => row.map(String))];
   const columns = header.map((_, column) => ({
     width: cells.reduce((widest, row) => Math.max(widest, row[column].length), 0),
-    isNumeric: cells.slice(1).every((row) => /^[-+·\d.,% ]*$/.test(row[column])),
+    isNumeric: cells.slice(1).every((row) => /^[-+±·\d.,% ]*$/.test(row[column])),
   }));
   const padded = (cell: string, column: number): string =>
     cell[columns[column].isNumeric ? 'padStart' : 'padEnd'](columns[column].width);
