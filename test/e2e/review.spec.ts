@@ -1,8 +1,8 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright/test';
 import { cliJson } from '../support/cli.ts';
+import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
 import { button, decide, labelAs, statusBar, tiles, typePath, visit } from './screen.ts';
 import { writeGenerated } from './vehicles.ts';
@@ -166,21 +166,7 @@ test('hostile class names, file names and reasons stay text', async ({ page, scr
 });
 
 test('no screen has a serious accessibility finding, in either theme', async ({ page, scratch, openApp }) => {
-  const check = async (screen: string) => {
-    for (const theme of ['light', 'dark']) {
-      // Sent directly, since a dialog may cover the button.
-      await page.getByTitle(`Use the ${theme} theme`).dispatchEvent('click');
-      const { violations } = await new AxeBuilder({ page })
-        .options({ resultTypes: ['violations'] })
-        .setLegacyMode()
-        .analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      const findings = serious.flatMap(({ id, nodes }) =>
-        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-      );
-      expect.soft(findings, `${screen}, ${theme}`).toEqual([]);
-    }
-  };
+  const check = (screen: string) => expectAccessible(page, screen);
 
   await openApp(await projectIn(scratch));
   await expect(button(page, '88 chips to browse')).toBeVisible();
