@@ -1,6 +1,8 @@
 import { pMapIterable } from 'p-map';
-import type { Detection, DetectionSettings, ReadOptions } from '../../src-preload/terms.ts';
+import type { Detection, DetectionSettings } from '../../src-preload/terms.ts';
 import type { Hit } from '../detection/cfar.ts';
+import type { RasterSource } from '../imagery/held-open.ts';
+import { stampOf } from '../imagery/stamp.ts';
 import type { Engines } from '../jobs/engines.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
@@ -8,9 +10,7 @@ import type { Model } from '../recognition/model.ts';
 import { batchesOf } from './batches.ts';
 import { Classifier, SCORING_BATCH } from './classifier.ts';
 
-export interface DetectRequest {
-  path: string;
-  options?: ReadOptions;
+export interface DetectRequest extends RasterSource {
   settings: DetectionSettings;
   /** Answers for each object. */
   model?: Model;
@@ -22,13 +22,14 @@ export async function* detect(
   request: DetectRequest,
   job: Job,
 ): AsyncGenerator<Detection[]> {
-  const { path, options, model } = request;
-  const found = search(workers, request, job);
+  const { path, options, stamp = stampOf(path), settings, model } = request;
+  const scene = { path, options, stamp };
+  const found = search(workers, scene, settings, job);
   if (!model) return yield* found;
 
   const classifier = new Classifier(compute, model);
   const answer = async (detections: Detection[]): Promise<Detection[]> => {
-    const chips = await workers.run('cutChips', { scene: { path, options }, boxes: detections.map(({ box }) => box) });
+    const chips = await workers.run('cutChips', { scene, boxes: detections.map(({ box }) => box) });
     const answers = await classifier.answers(chips, job);
     return detections.map((detection, index) => ({ ...detection, answer: answers[index] }));
   };
@@ -37,10 +38,10 @@ export async function* detect(
 
 async function* search(
   workers: WorkerPool,
-  { path, options, settings }: DetectRequest,
+  scene: RasterSource,
+  settings: DetectionSettings,
   job: Job,
 ): AsyncGenerator<Detection[]> {
-  const scene = { path, options };
   job.report('Detecting', 0);
   const { tiles, logarithm } = await workers.run('planTiles', scene);
   let heldOver: Hit[] = [];

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { pMapIterable } from 'p-map';
-import writeFileAtomic from 'write-file-atomic';
 import type { DetectionSettings } from '../../src-preload/terms.ts';
 import type { Engines } from '../jobs/engines.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
 import { answerOf } from '../recognition/answer.ts';
+import { saveFile } from '../save-file.ts';
 import type { Project } from '../store/project.ts';
 import { batchesOf } from './batches.ts';
 import { SCORING_BATCH } from './classifier.ts';
@@ -25,12 +25,12 @@ export async function searchScene(
   settings: DetectionSettings,
   job: Job,
 ): Promise<void> {
-  const { path, options } = await sceneAtHand(project, sceneId);
+  const { path, options, stamp } = await sceneAtHand(project, sceneId);
   project.transaction(() => {
     project.detections.clear(sceneId);
     project.detections.setSearch(sceneId, { settings, complete: false });
   });
-  for await (const found of detect(engines, { path, options, settings }, job)) {
+  for await (const found of detect(engines, { path, options, stamp, settings }, job)) {
     if (found.length > 0) project.transaction(() => project.detections.add(project.scenes.get(sceneId).id, found));
   }
   project.transaction(() => project.detections.setSearch(sceneId, { settings, complete: true }));
@@ -86,5 +86,5 @@ export async function exportDetections(
     const answer = guess && answerOf(names.get(guess.bestId)!, guess);
     return { path: scene.path, box, strength, ...positions[index], ...answer, decision, analystLabel };
   });
-  await writeFileAtomic(path, textOf(rows));
+  await saveFile(path, textOf(rows));
 }

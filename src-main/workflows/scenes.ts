@@ -1,4 +1,5 @@
 // Which scenes a project has, and where their files are.
+import { LRUCache } from 'lru-cache';
 import { stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -8,6 +9,8 @@ import type { ReadOptions, Rejection } from '../../src-preload/terms.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { discardOverviews } from '../imagery/display/overview-cache.ts';
 import { fileFingerprint } from '../imagery/fingerprint.ts';
+import type { RasterSource } from '../imagery/held-open.ts';
+import { identityOf, stampOf } from '../imagery/stamp.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
 import type { Project } from '../store/project.ts';
@@ -19,21 +22,28 @@ const isFile = (path: string): Promise<boolean> =>
     () => false,
   );
 
+/** Every click asks whether the file is still the scene. It is read again only if something was done to it. */
+const fingerprints = new LRUCache<string, string>({ max: 64 });
+
 /** Why the file at `path` is not this scene, if it is not. */
 export async function lossOf({ path, fingerprint }: Scene): Promise<LostScene['state'] | undefined> {
-  if (!(await isFile(path))) return 'missing';
-  return (await fileFingerprint(path)) === fingerprint ? undefined : 'changed';
+  const identity = identityOf(path);
+  if (!identity) return 'missing';
+  const found = fingerprints.get(identity) ?? (await fileFingerprint(path));
+  fingerprints.set(identity, found);
+  return found === fingerprint ? undefined : 'changed';
 }
 
 /** A scene that can be read. Chips must never be cut from another file that has taken its place. */
-export async function sceneAtHand(project: Project, id: number): Promise<Scene> {
+export async function sceneAtHand(project: Project, id: number): Promise<Scene & RasterSource> {
   const scene = project.scenes.get(id);
+  const stamp = stampOf(scene.path);
   const loss = await lossOf(scene);
   if (loss)
     throw new UserError(
       `${scene.path} ${loss === 'missing' ? 'is no longer there' : 'has changed'}. Relink the scene.`,
     );
-  return scene;
+  return { ...scene, stamp };
 }
 
 export async function missingScenes(project: Project): Promise<number[]> {
@@ -81,9 +91,9 @@ export function removeScene(project: Project, id: number): void {
 export async function relinkScene(project: Project, id: number, newPath: string): Promise<number> {
   const { path: oldPath, ...scene } = project.scenes.get(id);
   const path = resolve(newPath);
-  if (await lossOf({ ...scene, path })) {
-    throw new UserError(`${path} is not this scene: its content differs from what ${oldPath} held.`);
-  }
+  const loss = await lossOf({ ...scene, path });
+  if (loss === 'missing') throw new UserError(`There is no file at ${path}.`);
+  if (loss) throw new UserError(`${path} is not this scene: its content differs from what ${oldPath} held.`);
   const found = [{ ...scene, path }];
   for (const otherId of await missingScenes(project)) {
     const other = project.scenes.get(otherId);

@@ -4,26 +4,14 @@ import { linkedGroups } from '../../src-main/detection/groups.ts';
 import { linearised, logarithmOf } from '../../src-main/detection/logarithmic.ts';
 import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/tiles.ts';
 import { DetectionSettings } from '../../src-preload/terms.ts';
+import { rasterOf } from '../imagery/display/raster.ts';
 import { matches, speckledScene } from './scenes.ts';
 import { seaScene } from './terrain.ts';
 
-function rasterOf({ width, height, values, imaginary = undefined }, scale?) {
-  const crop = (samples, region) =>
-    new samples.constructor(region.width * region.height).map(
-      (_, i) => samples[(region.y + Math.floor(i / region.width)) * width + region.x + (i % region.width)],
-    );
-  const read = async (region) => ({
-    ...region,
-    values: crop(values, region),
-    imaginary: imaginary && crop(imaginary, region),
-  });
-  return { info: { width, height, block: { width, height }, geometry: { scale } }, read } as never;
-}
-
 async function search(scene, { scale = undefined, tileSize = undefined, ...given } = {}) {
-  const [stored, settings] = [rasterOf(scene, scale), DetectionSettings.parse(given)];
+  const [stored, settings] = [rasterOf(scene, { geometry: { scale } }), DetectionSettings.parse(given)];
   const raster = linearised(stored, await logarithmOf(stored));
-  const tiles = tilesOf(raster['info'], tileSize);
+  const tiles = tilesOf(raster.info, tileSize);
   const detections = [];
   let heldOver = [];
   for (const tile of tiles) {
@@ -205,7 +193,7 @@ test('targets on a background of pure zeros have a finite strength', async () =>
 });
 
 test('the settings limit size and contrast', async () => {
-  const faint = [120, 300, 150, 320, 1.9];
+  const faint = [120, 300, 150, 320, 1.7];
   const scene = speckledScene(500, 400, [...TARGETS, faint]);
   expectExactly([TARGETS[0]], await search(speckledScene(500, 400, TARGETS), { minSizePx: 20, maxSizePx: 40 }));
   expectExactly([...TARGETS, faint], await search(scene, { sensitivity: 8 }));

@@ -1,6 +1,7 @@
 // Scenes with known targets, and the scoring of what is found in them.
 import { greatest, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import { writeTiff16 } from '../support/image-writers.ts';
 
 const rayleigh = (random) => Math.sqrt(-2 * Math.log(1 - random()));
 
@@ -14,6 +15,13 @@ export function speckledScene(width, height, boxes, { seed = 1, levelAt = (_x, _
     for (let y = y0; y < y1; y++) for (let x = x0; x < x1; x++) values[y * width + x] *= gain;
   }
   return { width, height, values };
+}
+
+/** The same as a 16-bit TIFF in strips. Returns the values that it holds. */
+export function writeSpeckledScene(path, width, height, boxes, options = {}) {
+  const values = new Uint16Array(speckledScene(width, height, boxes, options).values);
+  writeTiff16(path, width, height, (y) => values.subarray(y * width, (y + 1) * width));
+  return values;
 }
 
 /** Half the side of the square about a chip's centre in which a detection's centre counts as the vehicle. */

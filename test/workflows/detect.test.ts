@@ -7,11 +7,11 @@ import { liveModel } from '../../src-main/workflows/classifier.ts';
 import { detect } from '../../src-main/workflows/detect.ts';
 import { detectionWriter } from '../../src-main/workflows/export-detections.ts';
 import { DetectionSettings } from '../../src-preload/terms.ts';
-import { matches, mosaicOf, speckledScene } from '../detection/scenes.ts';
+import { matches, mosaicOf, writeSpeckledScene } from '../detection/scenes.ts';
 import { jsonLines, runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips, TARGET_NAMES } from '../support/generated-chips.ts';
-import { writePng, writeTiff16 } from '../support/image-writers.ts';
+import { writePng } from '../support/image-writers.ts';
 import { addChips, newProject, updateAndApprove } from '../support/projects.ts';
 
 const engines = new Engines();
@@ -19,8 +19,7 @@ afterAll(() => engines[Symbol.asyncDispose]());
 const settings = DetectionSettings.parse({});
 
 function writeScene(path, width, height, boxes) {
-  const { values } = speckledScene(width, height, boxes);
-  writeTiff16(path, width, height, (y) => new Uint16Array(values.subarray(y * width, (y + 1) * width)));
+  writeSpeckledScene(path, width, height, boxes);
   return path;
 }
 

@@ -3,8 +3,8 @@ import { greyCurve } from '../../../src-preload/display.ts';
 import type { Remap, Scale, Stretch } from '../../../src-preload/terms.ts';
 import { amplitudeOf, type Pixels } from '../pixels.ts';
 
-/** Quarter power saturates at this many times its own mean, which leaves clutter a third of the way to white. */
-const QUARTER_POWER_HEADROOM = 3;
+/** Quarter power saturates at its peak, but within these multiples of its mean, so that clutter is grey. */
+const QUARTER_POWER_HEADROOM = { least: 1.5, most: 3 };
 
 /** The log remap's span, centred on the mean power. */
 const LOG_SPAN_DB = 50;
@@ -29,8 +29,9 @@ function density(lowGrey: number, span: number): (amplitudes: Float32Array) => S
 const remaps: Record<Remap, (amplitudes: Float32Array) => Stretch> = {
   'quarter-power': (amplitudes) => {
     const peak = amplitudes.reduce((a, b) => Math.max(a, b));
-    const white = Math.min((QUARTER_POWER_HEADROOM * meanOf(amplitudes, Math.sqrt)) ** 2, peak);
-    return { black: 0, white, exponent: 0.5 };
+    const mean = meanOf(amplitudes, Math.sqrt);
+    const { least, most } = QUARTER_POWER_HEADROOM;
+    return { black: 0, white: Math.min(Math.max(Math.sqrt(peak), least * mean), most * mean) ** 2, exponent: 0.5 };
   },
   density: density(30, 40),
   brighter: density(60, 40),

@@ -1,12 +1,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { DetectionSettings } from '../../../../src-preload/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
+import { saveFile } from '../../../save-file.ts';
 import { counted, percent } from '../../../words.ts';
 import { detect } from '../../../workflows/detect.ts';
 import type { DetectionRow } from '../../../workflows/export-detections.ts';
@@ -31,7 +31,7 @@ async function saverFor(path: string, overwrite = false): Promise<(rows: Detecti
   const write = (await import('../../../workflows/export-detections.ts')).detectionWriter(path);
   if (!overwrite && existsSync(path)) throw new UserError(`${path} exists. Choose another name, or add --overwrite.`);
   accessSync(dirname(path), constants.W_OK);
-  return (rows) => writeFileAtomic(path, write(rows));
+  return (rows) => saveFile(path, write(rows));
 }
 
 export const detectCommand = withImageryOptions(
