@@ -42,13 +42,3 @@ export function greyCurve({ black, white, exponent }: Stretch): (amplitude: numb
   const gain = 255 / (bend(white) - offset);
   return (amplitude) => (bend(amplitude) - offset) * gain;
 }
-
-/** Scatterers are drawn over grey imagery in either theme. Colour-blind eyes keep these two apart. */
-export const MARK_COLOURS = { point: '#ffb020', line: '#3fd0ff' };
-
-/** A point's radius, and a line's thickness, in image pixels. A point's area follows its amplitude. */
-export function markSize(amplitude: number, strongest: number): number {
-  return 1.5 * Math.sqrt(Math.max(amplitude / strongest, 0.04));
-}
-
-export const SCATTERER_NAMES = { asc: 'scattering centre', 'bright-points': 'bright point' } as const;

@@ -117,6 +117,8 @@ export const Scatterer = z.object({
   gammaS: z.number().nullable(),
   /** The frequency dependence, where bandwidth and signal are enough to tell it. */
   alpha: z.number().nullable(),
+  /** False for one that was fitted only to make up a count, and that speckle could have given. */
+  aboveClutter: z.boolean(),
 });
 export type Scatterer = z.infer<typeof Scatterer>;
 

@@ -5,8 +5,8 @@ import { MAX_CHIP_SIDE, type Chip } from '../imagery/chip.ts';
 import { amplitudeOf, type Pixels } from '../imagery/pixels.ts';
 import { clutterOf } from './clutter.ts';
 import { Frame, shiftSpectrum } from './frame.ts';
-import { draw, emptyField, LIGHT_SPEED_M_PER_S, peakOf, type Centre, type Field } from './model.ts';
-import { pursue } from './pursuit.ts';
+import { draw, emptyField, LIGHT_SPEED_M_PER_S, peakOf, type Field } from './model.ts';
+import { pursue, type Found } from './pursuit.ts';
 import { possibleRadars, type Radar } from './radar.ts';
 
 export interface Extraction extends Scattering {
@@ -23,6 +23,9 @@ export const MEASURED_SIDE = 64;
 /** Enough centres to tell which point response suits a target. */
 const TRIAL_COUNT = 8;
 
+/** With less contrast a chip is blank. Speckle alone gives a complex one more; a picture may have been remapped to little. */
+const MIN_CONTRAST = { complex: 5, magnitude: 1.05 };
+
 const DEGREES = 180 / Math.PI;
 
 function check({ width, height, values, imaginary }: Chip): void {
@@ -38,17 +41,6 @@ function check({ width, height, values, imaginary }: Chip): void {
   }
 }
 
-/** A field of one amplitude holds no target, whatever its phase does. */
-function isFeatureless({ real, imaginary }: Field): boolean {
-  let [low, high] = [Infinity, 0];
-  for (let i = 0; i < real.length; i++) {
-    const power = real[i] * real[i] + imaginary[i] * imaginary[i];
-    if (power > high) high = power;
-    if (power < low) low = power;
-  }
-  return low >= 0.999 * high;
-}
-
 /** The mean power of the middle of a field. */
 function measuredPower({ rows, columns, real, imaginary }: Field): number {
   const [height, width] = [Math.min(rows, MEASURED_SIDE), Math.min(columns, MEASURED_SIDE)];
@@ -61,7 +53,7 @@ function measuredPower({ rows, columns, real, imaginary }: Field): number {
 }
 
 /** A centre in the chip's own frame and in physical units. */
-function scattererOf(centre: Centre, frame: Frame, { aperture, spacingM }: Radar): Scatterer {
+function scattererOf(centre: Found, frame: Frame, { aperture, spacingM }: Radar): Scatterer {
   const { row, column, length } = centre;
   const [x, y] = frame.place(row, column);
   const turn = Math.atan2(centre.flash / spacingM.cross, aperture.carrier / spacingM.range);
@@ -81,6 +73,7 @@ function scattererOf(centre: Centre, frame: Frame, { aperture, spacingM }: Radar
     gammaS: length > 0 ? null : (centre.fade * spacingM.cross) / (Math.PI * LIGHT_SPEED_M_PER_S),
     // An α that was not fitted is still exactly where it started.
     alpha: centre.alpha || null,
+    aboveClutter: centre.aboveClutter,
   };
 }
 
@@ -93,8 +86,9 @@ export function extractScatterers(chip: Chip, count?: number): Extraction {
   const coherent = chip.imaginary !== undefined;
   const frame = new Frame(chip.width, chip.height, chip.geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection);
   const field = frame.fieldOf(coherent ? chip : { values: amplitudeOf(chip, chip.geometry.scale) });
-  const [power, clutter, isBlank] = [measuredPower(field), clutterOf(field), isFeatureless(field)];
-  const fit = (residual: Field, { aperture, alphaContrast }: Radar, wanted?: number): Centre[] => {
+  const [power, clutter] = [measuredPower(field), clutterOf(field)];
+  const isBlank = clutter.contrast < MIN_CONTRAST[coherent ? 'complex' : 'magnitude'];
+  const fit = (residual: Field, { aperture, alphaContrast }: Radar, wanted?: number): Found[] => {
     shiftSpectrum(residual, -aperture.range.offset, -aperture.cross.offset);
     const search = { aperture, clutter, coherent, alphaPower: alphaContrast * clutter.power, count: wanted };
     return isBlank ? [] : pursue(residual, search);

@@ -8,6 +8,14 @@ const FILTER_CELLS = 2.5;
 /** A line is followed from its peak until the power has stayed under this share for more than a resolution cell. */
 const LINE_POWER_SHARE = 0.08;
 
+/** A stretch of the matched row, taken as a line. */
+interface Run {
+  gain: number;
+  from: number;
+  length: number;
+  flash: number;
+}
+
 function autocorrelationOf(response: Float64Array): Float64Array {
   return response.map((_, lag) => sum(response.subarray(lag), (value, i) => value * response[i]));
 }
@@ -62,56 +70,80 @@ export class Guesser {
     return { ...pointAt(row, column, reach), real: this.#matched[0] / energy, imaginary: this.#matched[1] / energy };
   }
 
+  /** Matches along a row, outwards from the pixel at the middle of the matched row, and returns the last bright place. */
+  #follow(row: number, origin: number, direction: number, faint: number): number {
+    let last = MAX_LENGTH;
+    for (let at = last + direction; Math.abs(at - last) < 1 + 1 / this.#width; at += direction) {
+      if (at < 0 || at > 2 * MAX_LENGTH || origin + at < 0 || origin + at >= this.#field.columns) break;
+      if (this.#match(row, origin + at, at) > faint) last = at;
+    }
+    return last;
+  }
+
+  /** Fills the running sums of `span` matched places from `first`, and the energy of a line of each length, at one flash. */
+  #accumulate(first: number, span: number, flash: number): void {
+    const matched = this.#matched;
+    const sums = this.#sums;
+    const overlap = this.#overlap;
+    const stepCosine = Math.cos(2 * Math.PI * flash);
+    const stepSine = Math.sin(2 * Math.PI * flash);
+    let cosine = 1;
+    let sine = 0;
+    let growth = -overlap[0];
+    for (let n = 0; n < span; n++) {
+      const at = 2 * (first + n);
+      sums[2 * n + 2] = sums[2 * n] + matched[at] * cosine + matched[at + 1] * sine;
+      sums[2 * n + 3] = sums[2 * n + 1] + matched[at + 1] * cosine - matched[at] * sine;
+      if (n < overlap.length) growth += 2 * overlap[n] * cosine;
+      this.#energies[n + 1] = this.#energies[n] + this.#alongEnergy * growth;
+      const nextCosine = cosine * stepCosine - sine * stepSine;
+      sine = sine * stepCosine + cosine * stepSine;
+      cosine = nextCosine;
+    }
+  }
+
+  /** Of the runs in the accumulated span that hold place `through`, the one that explains most, if it beats `best`. */
+  #betterRun(span: number, through: number, flash: number, best: Run): Run {
+    const sums = this.#sums;
+    let { gain, from, length } = best;
+    for (let n = Math.max(Math.ceil(1 / this.#width), 2); n <= Math.min(span, MAX_LENGTH); n++) {
+      const energy = this.#energies[n];
+      const lastStart = Math.min(through, span - n);
+      for (let start = Math.max(through - n + 1, 0); start <= lastStart; start++) {
+        const re = sums[2 * (start + n)] - sums[2 * start];
+        const im = sums[2 * (start + n) + 1] - sums[2 * start + 1];
+        if (re * re + im * im <= gain * energy) continue;
+        gain = (re * re + im * im) / energy;
+        from = start;
+        length = n;
+      }
+    }
+    return gain > best.gain ? { gain, from, length, flash } : best;
+  }
+
   /** The best run of whole pixels through a centre, at any flash, and about how much energy it would explain. */
   line({ row, column, reach }: Centre): { centre: Centre; gain: number } {
-    const [matched, sums, energies, overlap] = [this.#matched, this.#sums, this.#energies, this.#overlap];
-    const pixelRow = Math.round(row);
-    const origin = Math.round(column) - MAX_LENGTH;
+    const [pixelRow, origin] = [Math.round(row), Math.round(column) - MAX_LENGTH];
     const faint = LINE_POWER_SHARE * this.#match(pixelRow, origin + MAX_LENGTH, MAX_LENGTH);
-    const follow = (direction: number): number => {
-      let last = MAX_LENGTH;
-      for (let at = last + direction; Math.abs(at - last) < 1 + 1 / this.#width; at += direction) {
-        if (at < 0 || at > 2 * MAX_LENGTH || origin + at < 0 || origin + at >= this.#field.columns) break;
-        if (this.#match(pixelRow, origin + at, at) > faint) last = at;
-      }
-      return last;
-    };
-    const [first, last] = [follow(-1), follow(1)];
-    const span = last - first + 1;
+    const first = this.#follow(pixelRow, origin, -1, faint);
+    const span = this.#follow(pixelRow, origin, 1, faint) - first + 1;
 
-    let best = { centre: pointAt(row, column, reach), gain: 0 };
+    let best: Run = { gain: 0, from: 0, length: 0, flash: 0 };
     const flashes = Math.ceil(span * this.#width);
     for (let index = -flashes; index <= flashes; index++) {
       const flash = (index * this.#width) / (2 * flashes + 1);
-      const [stepCosine, stepSine] = [Math.cos(2 * Math.PI * flash), Math.sin(2 * Math.PI * flash)];
-      let cosine = 1;
-      let sine = 0;
-      let growth = -overlap[0];
-      for (let n = 0; n < span; n++) {
-        const at = 2 * (first + n);
-        sums[2 * n + 2] = sums[2 * n] + matched[at] * cosine + matched[at + 1] * sine;
-        sums[2 * n + 3] = sums[2 * n + 1] + matched[at + 1] * cosine - matched[at] * sine;
-        if (n < overlap.length) growth += 2 * overlap[n] * cosine;
-        energies[n + 1] = energies[n] + this.#alongEnergy * growth;
-        const nextCosine = cosine * stepCosine - sine * stepSine;
-        sine = sine * stepCosine + cosine * stepSine;
-        cosine = nextCosine;
-      }
-      for (let from = 0; from <= MAX_LENGTH - first; from++) {
-        for (let to = Math.max(MAX_LENGTH - first + 1, from + 2); to <= Math.min(span, from + MAX_LENGTH); to++) {
-          const re = sums[2 * to] - sums[2 * from];
-          const im = sums[2 * to + 1] - sums[2 * from + 1];
-          const length = to - from;
-          if (re * re + im * im <= best.gain * energies[length] || length * this.#width < 1) continue;
-          const middle = (from + to - 1) / 2;
-          const phase = Math.atan2(im, re) + 2 * Math.PI * flash * middle;
-          const amplitude = (Math.sqrt(re * re + im * im) * length) / energies[length];
-          const [real, imaginary] = [amplitude * Math.cos(phase), amplitude * Math.sin(phase)];
-          const centre = { ...pointAt(row, origin + first + middle, reach), real, imaginary, length, flash };
-          best = { centre, gain: (re * re + im * im) / energies[length] };
-        }
-      }
+      this.#accumulate(first, span, flash);
+      best = this.#betterRun(span, MAX_LENGTH - first, flash, best);
     }
-    return best;
+    const { gain, from, length, flash } = best;
+    if (length === 0) return { centre: pointAt(row, column, reach), gain };
+
+    this.#accumulate(first, span, flash);
+    const [re, im] = [0, 1].map((part) => this.#sums[2 * (from + length) + part] - this.#sums[2 * from + part]);
+    const middle = from + (length - 1) / 2;
+    const phase = Math.atan2(im, re) + 2 * Math.PI * flash * middle;
+    const amplitude = (Math.hypot(re, im) * length) / this.#energies[length];
+    const [real, imaginary] = [amplitude * Math.cos(phase), amplitude * Math.sin(phase)];
+    return { centre: { ...pointAt(row, origin + first + middle, reach), real, imaginary, length, flash }, gain };
   }
 }

@@ -65,6 +65,12 @@ export function pointAt(row: number, column: number, reach: number): Centre {
   return { row, column, real: 0, imaginary: 0, length: 0, flash: 0, fade: 0, alpha: 0, reach };
 }
 
+/** How far apart two centres are at their closest, in resolution cells. */
+export function cellsApart(a: Centre, b: Centre, { range, cross }: Aperture): number {
+  const across = Math.max(Math.abs(a.column - b.column) - (a.length + b.length) / 2, 0);
+  return Math.sqrt(((a.row - b.row) * range.width) ** 2 + (across * cross.width) ** 2);
+}
+
 /** The weighting at `place`, from −1/2 to 1/2 across the band. Its mean is 1. */
 export function weightAt({ taper }: Band, place: number): number {
   return taper.reduce((sum, term, index) => sum + term * Math.cos(2 * Math.PI * (index + 1) * place), 1);

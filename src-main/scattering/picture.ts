@@ -1,10 +1,11 @@
 import { max, mean } from 'd3-array';
-import { greyCurve, MARK_COLOURS, markSize, SCATTERER_NAMES } from '../../src-preload/display.ts';
+import { greyCurve } from '../../src-preload/display.ts';
+import { FAINT_OPACITY, MARK_COLOURS, markSize, totalOf } from '../../src-preload/scatterer-marks.ts';
 import type { Scatterer, Scattering } from '../../src-preload/terms.ts';
+import { percent } from '../../src-preload/words.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { amplitudeOf, type Pixels } from '../imagery/pixels.ts';
 import type { Region } from '../imagery/raster.ts';
-import { counted, percent } from '../words.ts';
 import { MEASURED_SIDE } from './extract.ts';
 
 /** One byte a pixel, all three on one grey scale. */
@@ -51,7 +52,7 @@ export async function pngOf(
   const zoom = Math.max(Math.round(PANEL_PX / Math.max(region.width, region.height)), 1);
   const [width, height] = [region.width * zoom, region.height * zoom];
   const panels = [
-    [greys.image, counted(centres.length, SCATTERER_NAMES[kind])],
+    [greys.image, totalOf({ kind, centres })],
     [
       greys.reconstruction,
       `Reconstruction: ${percent(explained)} of the energy in the central ${MEASURED_SIDE} × ${MEASURED_SIDE}`,
@@ -64,7 +65,9 @@ export async function pngOf(
     return `<image x="${i * width}" width="${width}" height="${height}" image-rendering="optimizeSpeed" href="data:image/png;base64,${png}"/>
       <text x="${i * width + 10}" y="${height + 21}">${caption}</text>`;
   });
-  const marks = centres.map((centre) => markOf(centre, centres[0].amplitude));
+  const marks = centres.map(
+    (centre) => `<g opacity="${centre.aboveClutter ? 1 : FAINT_OPACITY}">${markOf(centre, centres[0].amplitude)}</g>`,
+  );
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${3 * width}" height="${height + CAPTION_PX}"
       fill="#fff" font-size="14" font-family="Segoe UI, Helvetica, Arial, DejaVu Sans, Liberation Sans">${drawn.join('')}
     <g transform="scale(${zoom}) translate(${0.5 - region.x} ${0.5 - region.y})">${marks.join('')}</g></svg>`;

@@ -160,18 +160,26 @@ function innerProducts(a: Profile, b: Profile, out: Float64Array): void {
   const start = Math.max(a.start, b.start);
   const stop = (Math.min(a.end, b.end) - start) * STRIDE;
   const [left, right] = [a.values, b.values];
-  for (let s = 0; s < a.terms; s++) {
-    for (let t = 0; t < b.terms; t++) {
-      const leftAt = (start - a.start) * STRIDE + 2 * s;
-      const rightAt = (start - b.start) * STRIDE + 2 * t;
-      let re = 0;
-      let im = 0;
-      for (let i = 0; i < stop; i += STRIDE) {
-        re += left[leftAt + i] * right[rightAt + i] + left[leftAt + i + 1] * right[rightAt + i + 1];
-        im += left[leftAt + i] * right[rightAt + i + 1] - left[leftAt + i + 1] * right[rightAt + i];
+  // Two terms of `b` a pass, which halves the reads of `a`. A term that is not filled is never read back.
+  for (let s = 0; s < 2 * a.terms; s += 2) {
+    for (let t = 0; t < 2 * b.terms; t += 4) {
+      const from = (start - a.start) * STRIDE + s;
+      let re0 = 0;
+      let im0 = 0;
+      let re1 = 0;
+      let im1 = 0;
+      for (let i = from, j = (start - b.start) * STRIDE + t; i < from + stop; i += STRIDE, j += STRIDE) {
+        const re = left[i];
+        const im = left[i + 1];
+        re0 += re * right[j] + im * right[j + 1];
+        im0 += re * right[j + 1] - im * right[j];
+        re1 += re * right[j + 2] + im * right[j + 3];
+        im1 += re * right[j + 3] - im * right[j + 2];
       }
-      out[s * STRIDE + 2 * t] = re;
-      out[s * STRIDE + 2 * t + 1] = im;
+      out[s * TERMS + t] = re0;
+      out[s * TERMS + t + 1] = im0;
+      out[s * TERMS + t + 2] = re1;
+      out[s * TERMS + t + 3] = im1;
     }
   }
 }

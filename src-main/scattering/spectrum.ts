@@ -1,5 +1,5 @@
 // Reads the imaging system off a chip: where its spectrum lies along each axis, and how it is weighted.
-import { mean, range, sort } from 'd3-array';
+import { greatest, least, mean, range, sort, sum } from 'd3-array';
 import FFT from 'fft.js';
 import { TAYLOR_TAPER, type Band, type Field } from './model.ts';
 
@@ -31,6 +31,20 @@ const FLOOR_SHARE = 0.005;
 
 const transform = new FFT(BINS);
 const cosines = new Float64Array(BINS);
+const signal = new Float64Array(BINS);
+
+const hannOf = (length: number): number[] => range(length).map((i) => Math.sin((Math.PI * (i + 0.5)) / length) ** 2);
+
+/** The main lobe of a Hann window's power spectrum, which blurs a band's edges. It sums to 1. */
+function leakageOf(length: number): Float64Array {
+  const [hann, reach] = [hannOf(length), Math.ceil((2 * BINS) / length) - 1];
+  const lobe = Float64Array.from(
+    range(-reach, reach + 1),
+    (k) => sum(hann, (weight, i) => weight * Math.cos((2 * Math.PI * k * (i + 0.5 - length / 2)) / BINS)) ** 2,
+  );
+  const total = sum(lobe);
+  return lobe.map((power) => power / total);
+}
 
 /** The middle of a field as lines along an axis: where each starts, how long they are, and the step between their pixels. */
 function linesOf({ rows, columns }: Field, axis: Axis): { starts: number[]; length: number; step: number } {
@@ -44,7 +58,7 @@ function linesOf({ rows, columns }: Field, axis: Axis): { starts: number[]; leng
 /** The spectrum of the fainter lines, which cross only clutter, each counting equally; or else that of the brightest. */
 function powerSpectrum(field: Field, axis: Axis, of: Witness): Float64Array {
   const { starts, length, step } = linesOf(field, axis);
-  const hann = range(length).map((i) => Math.sin((Math.PI * (i + 0.5)) / length) ** 2);
+  const hann = hannOf(length);
   const line = new Float64Array(2 * BINS);
   const load = (start: number): number => {
     let energy = 0;
@@ -76,10 +90,16 @@ function powerSpectrum(field: Field, axis: Axis, of: Witness): Float64Array {
  * Fits level · (1 + taper · cos) to `count` bins from `first`, over a floor of noise. The misfit is in logarithms, where the
  * small step at the band's edge counts as much as its middle.
  */
-function fitBand(power: Float64Array, first: number, count: number): { misfit: number; taper: number } {
+function fitBand(
+  power: Float64Array,
+  leakage: Float64Array,
+  first: number,
+  count: number,
+): { misfit: number; taper: number } {
   const at = (k: number): number => power[(first + k) & (BINS - 1)];
   let [noise, level, curve, misfit] = [0, 0, 0, 0];
-  for (let k = count; k < BINS; k++) noise += at(k) / (BINS - count);
+  const spill = leakage.length >> 1;
+  for (let k = count + spill; k < BINS - spill; k++) noise += at(k) / (BINS - count - 2 * spill);
   for (let k = 0; k < count; k++) {
     const amplitude = Math.sqrt(Math.max(at(k) - noise, 0));
     cosines[k] = -Math.cos((2 * Math.PI * (k + 0.5)) / count);
@@ -88,9 +108,11 @@ function fitBand(power: Float64Array, first: number, count: number): { misfit: n
   }
   const taper = Math.min(Math.max(curve / level || 0, 0), 1);
   const floor = FLOOR_SHARE * level ** 2;
+  for (let k = 0; k < BINS; k++) signal[k] = k < count ? (level * (1 + taper * cosines[k])) ** 2 : 0;
   for (let k = 0; k < BINS; k++) {
-    const signal = k < count ? (level * (1 + taper * cosines[k])) ** 2 : 0;
-    misfit += Math.log((at(k) + floor) / (signal + noise + floor)) ** 2;
+    let seen = noise + floor;
+    for (let i = 0; i < leakage.length; i++) seen += leakage[i] * signal[(k + i - (leakage.length >> 1)) & (BINS - 1)];
+    misfit += Math.log((at(k) + floor) / seen) ** 2;
   }
   return { misfit, taper };
 }
@@ -105,13 +127,19 @@ export function bandOf(field: Field, axis: Axis, of: Witness, statedWidth?: numb
     power.reduce((sum, value, k) => sum + Math.sqrt(value) * wave((2 * Math.PI * k) / BINS), 0);
   const middle = (Math.atan2(moment(Math.sin), moment(Math.cos)) / (2 * Math.PI)) * BINS;
 
+  const leakage = leakageOf(linesOf(field, axis).length);
   let best = { first: 0, count: BINS, misfit: Infinity, taper: 0 };
   const consider = (first: number, count: number): void => {
     if (count > BINS || count < MIN_WIDTH * BINS) return;
-    const fit = fitBand(power, first, count);
+    const fit = fitBand(power, leakage, first, count);
     if (fit.misfit < best.misfit) best = { first, count, ...fit };
   };
   for (let count = BINS; count > 0; count -= 4) consider(Math.round(middle - (count - 1) / 2), count);
+  // A band's edges are steps, so the misfit has a narrow dip there, which those even strides may pass over.
+  const sideOf = (from: number): number => sum(range(from, from + 3), (k) => power[k & (BINS - 1)]);
+  const stepAt = (k: number): number => sideOf(k) / sideOf(k - 3);
+  const [rise, fall] = [greatest(range(BINS), stepAt) ?? 0, least(range(BINS), stepAt) ?? 0];
+  consider(rise, (fall - rise) & (BINS - 1));
   for (let before; before !== best;) {
     const { first, count } = (before = best);
     for (const move of [-3, -1, 1, 3]) {

@@ -1,5 +1,4 @@
 import { extname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { ScatterSubject, ScatterView } from '../../src-preload/contract/scatterers.ts';
 import type { Box, ReadOptions, Rejection, Scatterer } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
@@ -8,6 +7,7 @@ import { MAX_CHIP_SIDE, regionAround, wholeImage } from '../imagery/chip.ts';
 import type { Region } from '../imagery/raster.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
+import { saveFile } from '../save-file.ts';
 import { moved } from '../scattering/map.ts';
 import type { Fit, Subject } from '../scattering/tasks.ts';
 import type { ChipRecord } from '../store/chips.ts';
@@ -37,6 +37,7 @@ const COLUMNS = [
   'orientationDeg',
   'gammaS',
   'alpha',
+  'aboveClutter',
 ] as const;
 
 /** Where a stored chip lies in its source: a whole file has its own edges as its box, and any other chip was cut about one. */
@@ -102,17 +103,19 @@ export async function saveScatterers(path: string, fits: FileFit[]): Promise<voi
   const format = exportFormatOf(path);
   if (fits.some((fit) => resolve(fit.path) === resolve(path)))
     throw new UserError(`${path} is the image itself. Choose another name.`);
-  if (format === 'png') return writeFileAtomic(path, Buffer.from(fits[0].png!));
+  if (format === 'png') return saveFile(path, Buffer.from(fits[0].png!));
   const rows = fits.flatMap(({ path, kind, centres }) => centres.map((centre) => ({ path, kind, ...centre })));
-  const fieldsOf = (row: (typeof rows)[number]): Record<string, string | number | null | undefined> =>
-    Object.fromEntries(COLUMNS.map((column) => [column, row[column]]));
-  if (format === 'csv')
-    return writeFileAtomic(path, (await import('../csv.ts')).csvOf([...COLUMNS], rows.map(fieldsOf)));
+  if (format === 'csv') {
+    const lines = rows.map((row) =>
+      COLUMNS.map((column) => (column === 'aboveClutter' ? Number(row[column]) : row[column])),
+    );
+    return saveFile(path, (await import('../csv.ts')).csvOf([...COLUMNS], lines));
+  }
   const features = rows.map((row) => ({
     positions: row.endPositions ?? (row.lon === undefined ? [] : [{ lon: row.lon, lat: row.lat! }]),
-    properties: fieldsOf(row),
+    properties: Object.fromEntries(COLUMNS.map((column) => [column, row[column]])),
   }));
-  return writeFileAtomic(path, geoJsonOf(features));
+  return saveFile(path, geoJsonOf(features));
 }
 
 export async function exportScatterers(

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { MARK_COLOURS } from '../../src-preload/display.ts';
+  import { MARK_COLOURS } from '../../src-preload/scatterer-marks.ts';
   import type { Scatterer, Scattering } from '../../src-preload/terms.ts';
   import { titleOf } from './state.svelte.ts';
 
@@ -45,6 +45,13 @@
   const columns = $derived(COLUMNS.filter((column) => (column.brief || !brief) && found.centres.some(column.text)));
   let scroller: HTMLElement;
 
+  function step(event: KeyboardEvent): void {
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    hovered = Math.min(Math.max((hovered ?? -1) + by, 0), found.centres.length - 1);
+  }
+
   // Only the table scrolls: scrollIntoView would also move the picture from under the pointer.
   $effect(() => {
     const row = hovered !== undefined && scroller.querySelectorAll<HTMLElement>('tbody tr')[hovered];
@@ -52,8 +59,16 @@
   });
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, so the keyboard must reach it) -->
-<div bind:this={scroller} class="small" role="group" aria-label="Table" tabindex="0">
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (it scrolls, and its arrow keys stand in for the pointer) -->
+<div
+  bind:this={scroller}
+  class="small"
+  role="group"
+  aria-label="Table: the arrow keys light each row's mark"
+  tabindex="0"
+  onkeydown={step}
+  onblur={() => (hovered = undefined)}
+>
   <table aria-label={titleOf(found.kind)}>
     <thead>
       <tr>
@@ -64,7 +79,7 @@
     <tbody onpointerleave={() => (hovered = undefined)}>
       {#each found.centres as centre, index (index)}
         {const shape = $derived(centre.ends ? 'line' : 'point')}
-        <tr class={{ lit: hovered === index }} onpointerenter={() => (hovered = index)}>
+        <tr class={{ lit: hovered === index, muted: !centre.aboveClutter }} onpointerenter={() => (hovered = index)}>
           <th scope="row">
             <span class={shape} style:color={MARK_COLOURS[shape]} role="img" aria-label={shape}></span>{index + 1}
           </th>

@@ -1,6 +1,6 @@
 <!-- @component Points and lines scaled by amplitude, for an SVG whose units are the image's pixel edges. -->
 <script lang="ts">
-  import { MARK_COLOURS, markSize } from '../../src-preload/display.ts';
+  import { FAINT_OPACITY, MARK_COLOURS, markSize } from '../../src-preload/scatterer-marks.ts';
   import type { Scatterer } from '../../src-preload/terms.ts';
 
   let { centres, hovered = $bindable() }: { centres: Scatterer[]; hovered?: number } = $props();
@@ -10,10 +10,11 @@
 </script>
 
 <g transform="translate(0.5 0.5)" role="presentation" onpointerleave={() => (hovered = undefined)}>
-  {#each centres as { x, y, ends, amplitude }, index (index)}
+  {#each centres as { x, y, ends, amplitude, aboveClutter }, index (index)}
     {const size = $derived(markSize(amplitude, strongest))}
     <g
-      class={['mark', { lit: hovered === index, dim: hovered !== undefined && hovered !== index }]}
+      class={['mark', { lit: hovered === index }]}
+      opacity={(hovered === undefined ? aboveClutter : hovered === index) ? 1 : FAINT_OPACITY}
       role="presentation"
       onpointerenter={() => (hovered = index)}
     >
@@ -39,8 +40,5 @@
   }
   .lit .ink {
     stroke: #fff;
-  }
-  .dim {
-    opacity: 0.55;
   }
 </style>

@@ -3,7 +3,7 @@
   import { sort, sum } from 'd3';
   import { untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
-  import { SCATTERER_NAMES } from '../../src-preload/display.ts';
+  import { SCATTERER_NAMES } from '../../src-preload/scatterer-marks.ts';
   import type { Box, Geometry, Scatterer } from '../../src-preload/terms.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';

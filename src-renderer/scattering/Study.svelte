@@ -3,10 +3,10 @@
   import { untrack, type Snippet } from 'svelte';
   import { MAX_SCATTERERS } from '../../src-preload/constants.ts';
   import type { ScatterSubject, ScatterView } from '../../src-preload/contract/scatterers.ts';
-  import { SCATTERER_NAMES } from '../../src-preload/display.ts';
+  import { SCATTERER_NAMES, totalOf } from '../../src-preload/scatterer-marks.ts';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
-  import { counted, fileName } from '../core/format.ts';
+  import { fileName } from '../core/format.ts';
   import { pickPaths } from '../core/paths.ts';
   import { afterPause, query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
@@ -135,7 +135,7 @@
           Auto
         </button>
       </div>
-      {const total = $derived(counted(view.centres.length, SCATTERER_NAMES[view.kind]))}
+      {const total = $derived(totalOf(view))}
       {#if view.centres.length === 0}
         <p class="small muted">Nothing here stands above the clutter.</p>
       {:else if layout === 'side'}

@@ -1,5 +1,5 @@
 import type { ScatterSubject } from '../../src-preload/contract/scatterers.ts';
-import { SCATTERER_NAMES } from '../../src-preload/display.ts';
+import { SCATTERER_NAMES } from '../../src-preload/scatterer-marks.ts';
 import type { Scattering } from '../../src-preload/terms.ts';
 import { perProject } from '../core/status.svelte.ts';
 

@@ -3,13 +3,13 @@ import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { MAX_SCATTERERS } from '../../../../src-preload/constants.ts';
-import { SCATTERER_NAMES } from '../../../../src-preload/display.ts';
+import { totalOf } from '../../../../src-preload/scatterer-marks.ts';
 import { ScattererCount } from '../../../../src-preload/terms.ts';
+import { percent } from '../../../../src-preload/words.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { counted, percent } from '../../../words.ts';
 import type { FileFit } from '../../../workflows/scatterers.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions } from '../options.ts';
 import { print, reportRejections, table } from '../output.ts';
@@ -28,7 +28,7 @@ const region = parsedBy(
 );
 
 function summaryOf({ path, kind, centres, explained, clutterShare, assumed }: FileFit): string {
-  const found = `${counted(centres.length, SCATTERER_NAMES[kind])}${kind === 'asc' ? '' : ' (the image has no phase)'}`;
+  const found = `${totalOf({ kind, centres })}${kind === 'asc' ? '' : ', since the image has no phase'}`;
   const energy = `${percent(explained)} of the central energy explained; clutter holds ${percent(clutterShare)}`;
   return `${path}: ${found}; ${energy}${assumed.length > 0 ? `. Assumed: ${assumed.join(', ')}` : ''}`;
 }
