@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { protocols } from '../../../src-main/evaluation/experiments/protocols.ts';
 import { experiment } from '../../../src-main/jobs/experiment-task.ts';
 import { jsonLines, runCli } from '../../support/cli.ts';
@@ -110,6 +110,12 @@ describe('on generated chips', () => {
     expect(values[0]).not.toBe(values[1]);
     expect(mean).toBeCloseTo((values[0] + values[1]) / 2);
     expect(spread).toBeCloseTo(Math.abs(values[0] - values[1]) / Math.SQRT2);
+  });
+
+  test('a cache that cannot be written does not stop a run', async () => {
+    vi.stubEnv('TRIHEDRAL_HOME', join(invented, 'test', 'Anvil', '0.png'));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(figuresOf((await run(['A'], invented)).results[0]).last).toBe(100);
   });
 
   test('a study changes each variant by the given settings, and runs the default method beside them', async () => {
