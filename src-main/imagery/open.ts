@@ -32,7 +32,10 @@ const SYSTEM_FAULTS: Partial<Record<string, string>> = {
 function unreadable(path: string, cause: unknown): UnreadableImage {
   const { code = '', syscall } = Object(cause) as NodeJS.ErrnoException;
   const told = cause instanceof UserError || syscall !== undefined;
-  const reason = SYSTEM_FAULTS[code] ?? (told ? messageOf(cause) : `damaged: ${messageOf(cause).trim()}`);
+  // What a parser says as it trips over nonsense means nothing to an analyst.
+  const tripped = cause instanceof TypeError || cause instanceof RangeError;
+  const detail = tripped ? 'its contents contradict its header' : messageOf(cause).trim();
+  const reason = SYSTEM_FAULTS[code] ?? (told ? messageOf(cause) : `damaged: ${detail}`);
   return new UnreadableImage(path, reason, { cause });
 }
 

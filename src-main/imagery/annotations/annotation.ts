@@ -56,7 +56,7 @@ export function readMark(place: string, faults: string[], read: () => Omit<Mark,
   }
 }
 
-const DECIMAL = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i;
+const DECIMAL = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 
 export function isNumber(text: string): boolean {
   return DECIMAL.test(text);
@@ -87,15 +87,16 @@ export function boxAround(coordinates: number[]): Box {
 /** The lines that hold anything, with their numbers. */
 export function linesOf(text: string): { line: string; place: string }[] {
   return text
-    .split(/\r*\n|\r/)
+    .split(/\r{0,2}\n|\r/)
     .map((line, index) => ({ line: line.trim(), place: `line ${index + 1}` }))
     .filter(({ line }) => line !== '');
 }
 
-/** The fields of a line, which are apart by spaces or else by commas. */
+/** The fields of a line, which are apart by spaces, or else by commas or semicolons. */
 export function fieldsOf(line: string): string[] {
-  const spaced = line.split(/,?\s+/);
-  return spaced.length >= 5 ? spaced : line.split(/\s*,\s*|\s+/);
+  const bare = line.replace(/[,;]$/, '').trimEnd();
+  const spaced = bare.split(/,?\s+/);
+  return spaced.length >= 5 ? spaced : bare.split(bare.includes(';') ? /\s*;\s*|\s+/ : /\s*,\s*|\s+/);
 }
 
 /** Escapes, as URLs do, what a folder name or a field cannot hold: A320/321 becomes A320%2F321. */

@@ -13,6 +13,9 @@ interface Element {
 
 const POSITION = XMLParser.getMetaDataSymbol() as symbol;
 
+/** As SSDD writes a turned box. */
+const CORNER_TAGS = ['x1', 'y1', 'x2', 'y2', 'x3', 'y3', 'x4', 'y4'];
+
 const parser = new XMLParser({
   isArray: () => true,
   parseTagValue: false,
@@ -31,7 +34,7 @@ const textIn = (parent: Element | undefined, tag: string): string | undefined =>
 export function readVoc(text: string): Annotations | undefined {
   if (!/<annotation[\s>]/i.test(text) || !/<(object|filename|size)[\s>]/i.test(text)) return;
   // Merged files are often just joined end to end, with many roots and many prologues.
-  const xml = `<file>${text.replace(/\r\n?/g, '\n').replace(/<\?xml[^>\n]*>|<!DOCTYPE[^>[\n]*>/g, '')}</file>`;
+  const xml = `<file>${text.replace(/\r\n?/g, '\n').replace(/<\?xml[^<>\n]*>|<!DOCTYPE[^<>[\n]*>/g, '')}</file>`;
   const verdict = XMLValidator.validate(xml);
   if (verdict !== true) {
     const cause = verdict.err.msg.includes("closing tag 'file'") ? 'it ends too soon' : verdict.err.msg;
@@ -67,6 +70,8 @@ function boxOf(object: Element): Box {
     );
     return [x0 - 1, y0 - 1, x1, y1];
   }
+  const corners = elementsIn(object, 'rotated_bndbox').at(0);
+  if (corners) return boxAround(CORNER_TAGS.map((tag) => numberOf(textIn(corners, tag), tag)));
   if (!turned) throw new UserError('the object has no bndbox');
   const [cx, cy, w, h, angleRad] = ['cx', 'cy', 'w', 'h', 'angle'].map((tag) => numberOf(textIn(turned, tag), tag));
   const [cos, sin] = [Math.abs(Math.cos(angleRad)), Math.abs(Math.sin(angleRad))];

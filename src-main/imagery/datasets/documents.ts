@@ -53,6 +53,7 @@ export class DocumentReader {
       const [format, annotations] =
         extension === '.xml' ? (['voc', readVoc(text)] as const) : (['coco', readCoco(text)] as const);
       if (annotations) return { kind: 'annotations', format, ...annotations };
+      if (text.includes('"shapes"')) throw new UserError('LabelMe annotations are not read: convert them to COCO');
       if (text.trim() === '') throw new UserError('the file is empty');
       return { kind: hasNamesake ? 'companion' : 'foreign' };
     }
@@ -63,7 +64,7 @@ export class DocumentReader {
       if (/[\\/]ImageSets[\\/]/i.test(path)) return { kind: 'companion' };
     }
     // Prose beside an image is a caption or metadata.
-    if (/\S/.test(text) && !/^\s*(-?\d|imagesource|gsd)/im.test(text))
+    if (/\S/.test(text) && !/^[^\S\r\n]*("?-?\d|imagesource|gsd)/im.test(text))
       return { kind: hasNamesake ? 'companion' : 'foreign' };
     if (isDota(text)) return { kind: 'annotations', format: 'dota', ...readDota(text) };
     const annotations = readYolo(text, await this.#classesFor(dirname(path)));

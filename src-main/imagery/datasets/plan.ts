@@ -42,7 +42,7 @@ export async function planImport(paths: string[]): Promise<ImportPlan> {
     placed.values(),
     (items) =>
       2 * items.filter(({ path }) => scenes.has(path)).length >= items.length ||
-      (scenes.size > 0 && IMAGE_FOLDER.test(items[0].label ?? '')),
+      (scenes.size + faults.length > 0 && IMAGE_FOLDER.test(items[0].label ?? '')),
     ({ path }) => dirname(path),
   );
   const items = [...placed.values()].map((item) => {

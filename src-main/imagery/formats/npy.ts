@@ -7,6 +7,9 @@ import { bandsNamed, complexPartsOf, numbered, type StoredImage } from './stored
 const VERSION_AT = 6;
 const LENGTH_AT = 8;
 
+/** NumPy's own limit. */
+const MAX_HEADER_BYTES = 10_000;
+
 /** NumPy has no complex integers, so they are saved as records of a real and an imaginary field. */
 function elementOf(header: string): { order?: string; type: string; complex: boolean } {
   const record = /descr['"]:\s*\[\('(\w+)', '([<>|])([a-z]\d+)'\), \('(\w+)', '\2\3'\)\]/.exec(header);
@@ -21,6 +24,7 @@ function elementOf(header: string): { order?: string; type: string; complex: boo
 export function open(file: ImageFile): StoredImage {
   const lengthBytes = file.read(VERSION_AT, 1)[0] === 1 ? 2 : 4;
   const headerLength = file.read(LENGTH_AT, lengthBytes).readUIntLE(0, lengthBytes);
+  if (headerLength > MAX_HEADER_BYTES) throw new UserError(`damaged: it declares a header of ${headerLength} bytes`);
   // The header is a Python dictionary.
   const header = file.read(LENGTH_AT + lengthBytes, headerLength).toString('latin1');
   const { order, type, complex } = elementOf(header);

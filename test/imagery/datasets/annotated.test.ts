@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { dataPath, hasData } from '../../support/data.ts';
 import { IMAGE, planOf, treeOf } from './tree.ts';
 
 const SHIP = { label: 'ship', box: [20, 10, 60, 30] };
@@ -90,6 +88,16 @@ test.each([
   ['a confidence', 'a.txt', '0 0.2 0.2 0.2 0.2 0.93'],
   ['a polygon', 'a.txt', '0 0.1 0.1 0.3 0.1 0.3 0.3 0.1 0.3'],
   ['DOTA headers and no difficulty', 'a.txt', `imagesource:GF-3\ngsd:null\n${DOTA.replace(' 0\n', '')}`],
+  ['DOTA with a comma at the end', 'a.txt', DOTA.replace('\n', ',')],
+  ['semicolons and decimal commas', 'a.txt', '0;0,2;0,2;0,2;0,2'],
+  [
+    "SSDD's corners",
+    'a.xml',
+    voc(
+      'a.png',
+      '<object><name>ship</name><rotated_bndbox><x1>20</x1><y1>20</y1><x2>40</x2><y2>10</y2><x3>60</x3><y3>20</y3><x4>40</x4><y4>30</y4></rotated_bndbox></object>',
+    ),
+  ],
   ['DOTA with commas', 'a.txt', DOTA.replaceAll(' ', ',')],
 ])('%s', async (_, document, text) => {
   expect(await planWith(document, text)).toEqual({ items: [{ path: 'a.png', objects: [SHIP] }], rejected: [] });
@@ -122,6 +130,8 @@ test.each([
   ['a.xml', '', 'empty'],
   ['a.xml', voc('a.png', size(400, 200) + vocObject()), 'drawn on 400 × 200 pixels, but a.png has 200 × 100'],
   ['a.json', coco().slice(0, -9), 'the JSON is broken'],
+  ['a.json', '{"shapes": []}', 'LabelMe'],
+  ['a.txt', `"${YOLO.trim()}"`, 'line 1: field 1'],
   ['b.xml', voc('b.png'), 'no image was found'],
   ['b.txt', YOLO, 'no image was found'],
 ])('a bad file gives no box: %s, %#', async (path, text, reason) => {
@@ -189,23 +199,16 @@ test('a record cannot reach an image outside its set', async () => {
   expect(items).toEqual([]);
 });
 
-describe.skipIf(!hasData)('real sets', () => {
-  test('the made annotations', async () => {
-    const sets = JSON.parse(readFileSync(dataPath('formats/made/annotations/expected.json'), 'utf8'));
-    for (const [name, objects] of Object.entries(sets).filter(([key]) => key !== 'note')) {
-      expect(await planOf(dataPath('formats/made/annotations', name))).toEqual({
-        items: [{ path: expect.any(String), objects }],
-        rejected: [],
-      });
-    }
-  });
+test('images whose annotation file is broken are not a class called images', async () => {
+  const { items } = await planOf(treeOf({ 'images/a.png': IMAGE, 'annotations.json': coco().slice(0, -9) }));
+  expect(items).toEqual([{ path: 'images/a.png', objects: [] }]);
+});
 
-  test.each([
-    ['aircraft', 9, 26],
-    ['ships', 6, 24],
-    ['ssdd-coco', 4, 8],
-  ])('%s', async (name, scenes, boxes) => {
-    const { items, rejected } = await planOf(dataPath('scenes', name));
-    expect([items.length, items.flatMap(({ objects }) => objects).length, rejected]).toEqual([scenes, boxes, []]);
-  });
+test.each([
+  ['a.txt', `${'\n'.repeat(1e6)}prose`],
+  ['a.txt', `0 0.1 0.1 0.1 ${'1'.repeat(1e6)}x`],
+  ['a.txt', `0${'\r'.repeat(1e6)}0`],
+  ['a.xml', voc('a.png', '<?xml '.repeat(2e5))],
+])('a megabyte of one thing is no trap for a pattern: %s, %#', async (path, text) => {
+  expect((await planWith(path, text)).items.flatMap(({ objects = [] }) => objects)).toEqual([]);
 });

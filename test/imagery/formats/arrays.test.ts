@@ -19,6 +19,14 @@ test.each([
   expect(await readBack(npyOf(descr, shape, values, fortran))).toMatchObject({ ...image, imaginary });
 });
 
+test('.npy records are complex only where their fields say so', async () => {
+  const records = (first, second) =>
+    npyOf(`[('${first}', '<i2'), ('${second}', '<i2')]`, [2, 3], Int16Array.from(pairs(byRow)));
+  expect(await readBack(records('real', 'imag'))).toMatchObject({ ...image, imaginary: negated });
+  expect(await readBack(records('r', 'i'))).toMatchObject({ ...image, imaginary: negated });
+  await expect(readBack(records('size', 'phase'))).rejects.toThrow('plain numbers');
+});
+
 test('the short axis of three holds bands, first or last', async () => {
   const values = Uint8Array.from({ length: 24 }, (_, index) => index);
   const options = { band: '2', region: { x: 1, y: 2, width: 2, height: 1 } };
@@ -56,6 +64,12 @@ test('the largest matrix is the image, even in a struct, and its like are bands'
   expect(await readBack(file)).toMatchObject({ ...image, bands: ['scene.pixels', 'mask'] });
   await expect(readBack(mat5Of({ count: 1 }))).rejects.toThrow('no numeric matrix');
   await expect(readBack(mat5Of({ huge: { ...mask, shape: [9e4, 9e4] } }))).rejects.toThrow('too little data');
+});
+
+test('a logical mask is not the image, and variables I and Q are one', async () => {
+  const [I, Q] = complex.parts.map((part) => ({ shape: [2, 3], parts: [part] }));
+  const mask = { shape: [9, 9], parts: [new Uint8Array(81)], logical: true };
+  expect(await readBack(mat5Of({ mask, Q, I }))).toMatchObject({ ...image, imaginary: negated });
 });
 
 test("MAT v7.3 is read by window in MATLAB's orientation", async () => {

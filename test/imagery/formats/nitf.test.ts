@@ -52,6 +52,27 @@ test('a plain NITF is placed by its corners, and a compressed one is refused by 
   await expect(readBack(nitfOf([iq(channels, { compression: 'C8N001' })]))).rejects.toThrow('JPEG 2000');
 });
 
+test('corners may be in UTM', async () => {
+  const corners = ['5000000000000', '5000600000000', '5000600000090', '5000000000090'].map((place) => `33${place}`);
+  const { locate } = await readBack(nitfOf([iq(channels, { corners: corners.join(''), cornerSystem: 'N' })]));
+  expect(locate(0.5, 0.5)).toEqual({ lon: expect.closeTo(15, 6), lat: expect.closeTo(0, 6) });
+});
+
+test.each([
+  [['\x07\x09'], [9, 7]],
+  [
+    ['\x01\0', '\x02\x03'],
+    [3, 258],
+  ],
+  [
+    ['\x07\x09', '\x07\x09', '\x07\x09'],
+    [9, 7],
+  ],
+])('lookup tables give grey levels (%#)', async (tables, expected) => {
+  const segment = { width: 2, height: 1, type: 'INT', channels: [Uint8Array.of(1, 0)], roles: [''], tables };
+  expect((await readBack(nitfOf([segment]))).values).toEqual(expected);
+});
+
 // The radar flies north at 100 m/s, 3 km up and 4 km west of latitude and longitude 0, where X is up and Y is east.
 const EQUATOR_M = 6378137;
 const MERIDIAN_RADIUS_M = 6335439;
@@ -104,19 +125,24 @@ test.each([
   },
 );
 
-test('a SIDD is placed by its plane, and knows which way range runs', async () => {
+function readSidd(RowUnitVector, ColUnitVector) {
   const PlaneProjection = {
     ReferencePoint: { 'si:ECEF': xyz(EQUATOR_M, 0, 0), 'si:Point': { Row: 0, Col: 0 } },
     SampleSpacing: { Row: 2, Col: 3 },
     TimeCOAPoly: poly(0),
-    ProductPlane: { RowUnitVector: xyz(0, 0, -1), ColUnitVector: xyz(0, 1, 0) },
+    ProductPlane: { RowUnitVector, ColUnitVector },
   };
   const segment = { width: 2, height: 2, type: 'INT', channels: [new Uint8Array(4)], roles: [''] };
-  const sidd = await readBack(nitfOf([segment], xmlOf({ SIDD: { Measurement: { PlaneProjection, ARPPoly: track } } })));
-  expectAt(sidd.locate(10.5, 10.5), 30, -20);
-  expect(sidd).toMatchObject({
-    format: 'sidd',
-    complex: false,
-    geometry: { plane: 'ground', rangeDirection: 'right' },
-  });
+  return readBack(nitfOf([segment], xmlOf({ SIDD: { Measurement: { PlaneProjection, ARPPoly: track } } })));
+}
+
+test('a SIDD is placed by its plane, and knows which way range runs', async () => {
+  const { format, locate, geometry } = await readSidd(xyz(0, 0, -1), xyz(0, 1, 0));
+  expectAt(locate(10.5, 10.5), 30, -20);
+  expect([format, geometry]).toEqual(['sidd', { plane: 'ground', rangeDirection: 'right', spacingM: { x: 3, y: 2 } }]);
+});
+
+test('a SIDD whose plane holds the line of sight is in the slant plane', async () => {
+  const { geometry } = await readSidd(xyz(-0.6, 0.8, 0), xyz(0, 0, 1));
+  expect(geometry).toEqual({ plane: 'slant', rangeDirection: 'down', spacingM: { x: 3, y: 2 } });
 });

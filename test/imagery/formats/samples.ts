@@ -61,7 +61,7 @@ native_header_length= ${native}\nNumberOfColumns= ${width}\nNumberOfRows= ${heig
 }
 
 export function npyOf(descr, shape, values, fortran = false) {
-  const header = `{'descr': '${descr}', 'fortran_order': ${fortran ? 'True' : 'False'}, 'shape': (${shape.join(', ')}), }`;
+  const header = `{'descr': ${descr[0] === '[' ? descr : `'${descr}'`}, 'fortran_order': ${fortran ? 'True' : 'False'}, 'shape': (${shape.join(', ')}), }`;
   return Buffer.concat([
     Buffer.from(`\x93NUMPY\x01\0\x76\0${header.padEnd(117)}\n`, 'latin1'),
     bytesIn(values, descr[0] === '>'),
@@ -85,7 +85,7 @@ export function mat5Of(variables, { bigEndian = false, compressed = false } = {}
   const element = (array) => tagged(MAT_TYPES[array.constructor.name], bytesIn(array, bigEndian));
   const text = (letters) => element(Int8Array.from(Buffer.from(letters)));
   const matrix = (name, variable) => {
-    const { shape = [1, 1], parts = [Float64Array.of(Number(variable))], fields } = variable;
+    const { shape = [1, 1], parts = [Float64Array.of(Number(variable))], fields, logical } = variable;
     const body = fields
       ? [
           element(Int32Array.of(32)),
@@ -93,7 +93,7 @@ export function mat5Of(variables, { bigEndian = false, compressed = false } = {}
           ...Object.values(fields).map((field) => matrix('', field)),
         ]
       : parts.map(element);
-    const flags = element(Uint32Array.of(fields ? 2 : parts.length === 2 ? 0x806 : 6, 0));
+    const flags = element(Uint32Array.of(fields ? 2 : parts.length === 2 ? 0x806 : logical ? 0x209 : 6, 0));
     return tagged(14, Buffer.concat([flags, element(Int32Array.from(shape)), text(name), ...body]));
   };
   const pack = (bytes) => (compressed ? tagged(15, deflateSync(bytes), deflateSync(bytes).length) : bytes);
@@ -115,7 +115,19 @@ const digits = (value, length) => String(value).padStart(length, '0');
 /** Each segment has `width`, `height`, `type` (PVTYPE), `channels` and their `roles`, and perhaps a layout. */
 export function nitfOf(segments, xml = '') {
   const images = segments.map(
-    ({ width, height, type, channels, roles, mode = 'P', block = [width, height], corners, compression = 'NC' }) => {
+    ({
+      width,
+      height,
+      type,
+      channels,
+      roles,
+      mode = 'P',
+      block = [width, height],
+      corners,
+      cornerSystem = 'D',
+      tables = [],
+      compression = 'NC',
+    }) => {
       const grid = [Math.ceil(width / block[0]), Math.ceil(height / block[1])];
       const lengths = { c: channels.length, b: grid[0] * grid[1], y: block[1], x: block[0] };
       let places = [{}];
@@ -129,9 +141,14 @@ export function nitfOf(segments, xml = '') {
         ({ c, b, y, x }) =>
           channels[c][(Math.floor(b / grid[0]) * block[1] + y) * width + (b % grid[0]) * block[0] + x] ?? 0,
       );
+      const lookup = tables.length + (tables.length > 0 ? digits(tables[0].length, 5) + tables.join('') : '');
       const header = [
-        'IM'.padEnd(333) + digits(height, 8) + digits(width, 8) + type.padEnd(22) + (corners ? `D${corners}` : ' '),
-        `0${compression}${roles.length}${roles.map((role) => `  ${role.padEnd(6)}N   0`).join('')}0${mode}`,
+        'IM'.padEnd(333) +
+          digits(height, 8) +
+          digits(width, 8) +
+          type.padEnd(22) +
+          (corners ? cornerSystem + corners : ' '),
+        `0${compression}${roles.length}${roles.map((role) => `  ${role.padEnd(6)}N   ${lookup}`).join('')}0${mode}`,
         [...grid, ...block].map((value) => digits(value, 4)).join('') +
           digits(8 * samples.BYTES_PER_ELEMENT, 2) +
           '0'.repeat(30),

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { coordinateSystemOf } from '../../../src-main/imagery/geolocation/coordinate-system.ts';
 import { openRaster } from '../../../src-main/imagery/open.ts';
 import { writeTiff16 } from '../../support/image-writers.ts';
 import { COMPRESSORS, geoKeyTags, tiffOf } from '../../support/tiff-writer.ts';
@@ -58,6 +59,7 @@ test('a BigTIFF and a big-endian file with long tables of strips are read', asyn
 
 test.each([
   [Float32Array, '-3.4e38\0', -3.4e38],
+  [Float32Array, '-3.40282e+38\0', -3.4028234663852886e38],
   [Float32Array, '-9999.9', -9999.9],
   [Float32Array, '-inf\0', -Infinity],
   [Float32Array, 'nan\0', NaN],
@@ -71,6 +73,21 @@ test('a complex pixel with one part at the nodata value is valid', async () => {
   const channels = [Int16Array.of(0, 0), Int16Array.of(0, 4)];
   const read = await readBack(tiffOf({ width: 2, height: 1, channels, complex: true, tags: { 42113: '0' } }));
   expect(read).toMatchObject({ values: [NaN, 0], imaginary: [NaN, 4] });
+});
+
+test('a mask marks pixels as missing', async () => {
+  const mask = row(Uint8Array.of(0b1010_0000), { tags: { 254: 4, 256: 3, 258: 1, 262: 4 } });
+  expect((await readBack(tiffOf([row(Uint8Array.of(5, 6, 0)), mask]))).values).toEqual([5, NaN, 0]);
+});
+
+test('an overview in a compression that is not read is passed over', async () => {
+  const file = tiffOf([row(Uint8Array.of(5, 6)), row(Uint8Array.of(9), { tags: { 254: 1, 259: 50001 } })]);
+  expect(await readBack(file, { step: 2 })).toMatchObject({ values: [5], hasOverviews: false });
+});
+
+test("a band's unit gives its scale", async () => {
+  const tags = { 42112: '<GDALMetadata><Item name="UNITTYPE" sample="0">dB</Item></GDALMetadata>' };
+  expect((await readBack(tiffOf(row(Uint8Array.of(40), { tags })))).geometry.scale).toBe('db');
 });
 
 test('unwritten blocks are nodata, or else zero', async () => {
@@ -101,6 +118,13 @@ test('two bands are I and Q only where the file or the user says so', async () =
   });
   expect(await readBack(file(), { band: 'iq' })).toMatchObject({ complex: true, values: [3], imaginary: [4] });
   expect(await readBack(file('q_VV', 'i_VV'))).toMatchObject({ band: 'VV', values: [4], imaginary: [3] });
+  for (const names of [
+    ['Re', 'Im'],
+    ['I (real)', 'Q (imaginary)'],
+    ['In-phase', 'Quadrature'],
+  ]) {
+    expect(await readBack(file(...names))).toMatchObject({ values: [3], imaginary: [4] });
+  }
   await expect(readBack(file('VV', 'VH'), { band: 'HH' })).rejects.toThrow('it offers VV, VH');
 });
 
@@ -123,6 +147,7 @@ test.each([
   [{ 256: 4e9 }, 'a side must be'],
   [{ 277: 60_000 }, '60000 bands'],
   [{ 259: 34712 }, 'JPEG 2000'],
+  [{ 266: 2 }, 'bits in reverse'],
 ])('%o is refused at open', async (tags, reason) => {
   await expect(openRaster(saved(tiffOf(row(new Uint8Array(9), { tags }))))).rejects.toThrow(reason);
 });
@@ -156,9 +181,21 @@ describe('positions', () => {
     ['a national grid on its own datum', { 3072: 27700 }, 468748.56, 233978.34, -1, 52],
     ['a grid in feet', { 3072: 2263, 3076: 9003 }, 984250.0, 194305.34, -74, 40.7],
     ['user-defined polar stereographic', polar, 256362.18, -1618607.1, -30, 75],
+    ['a recent grid in feet', { 3072: 8534 }, 15465843.74, 336490.46, -99.318, 37.674],
+    ['oblique Mercator', { 3072: 3375 }, 349509.04, 420871.37, 101.14, 3.802],
+    ['a grid that counts west and south', { 3072: 2053 }, 19744.87, 3172711.12, 28.798, -28.67],
     ['longitudes past 180', { 1024: 2, 2048: 4326 }, 190, 10, -170, 10],
   ])('%s', async (_, keys, x, y, lon, lat) => {
     expect((await mapped({ 1024: 1, ...keys }, x, y, 1e-3)).locate(0, 0)).toEqual(near(lon, lat));
+  });
+
+  test("ArcGIS's own text defines a system that the keys do not", async () => {
+    const citation =
+      'ESRI PE String = PROJCS["WGS_1984_Web_Mercator_Auxiliary_Sphere",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",' +
+      'SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],' +
+      'PROJECTION["Mercator_Auxiliary_Sphere"],PARAMETER["Central_Meridian",0.0],UNIT["Meter",1.0]]';
+    const system = await coordinateSystemOf({ GTModelTypeGeoKey: 32767, PCSCitationGeoKey: citation });
+    expect(system.toLonLat(2226389.816, 8399737.89)).toEqual(near(20, 60));
   });
 
   test('PixelIsPoint ties the centre of a pixel', async () => {

@@ -2,7 +2,7 @@ import type { LRUCache } from 'lru-cache';
 import { UserError } from '../../../errors.ts';
 import type { RasterInfo } from '../../raster.ts';
 import { type Block, blockReader } from '../blocks.ts';
-import { checkReaches, type ImageFile } from '../file.ts';
+import type { ImageFile } from '../file.ts';
 import { checkBandCount, checkMemory, checkSize } from '../limits.ts';
 import { bytesOf, isSampleType, type Numbers, type SampleType } from '../samples.ts';
 import type { ReadChannels } from '../stored-image.ts';
@@ -93,7 +93,10 @@ export function openLevel(file: ImageFile, directory: Directory, cache: BlockCac
     if (length < (code === UNCOMPRESSED ? bytesNeeded(index) : 1)) throw tooLittle('short');
     end = Math.max(end, offsets[index] + (isDirect ? bytesNeeded(index) : length));
   }
-  checkReaches(file, end);
+  if (end > file.size) {
+    const declared = `the ${unit} of its declared size, ${width} x ${height} pixels, need ${end} bytes`;
+    throw new UserError(`truncated: ${declared}, but it has only ${file.size}`);
+  }
 
   const decode = async (index: number): Promise<Block> => {
     const bytes = await decompress(file.read(offsets[index], lengths[index]), rowBytes * block.height, directory);
