@@ -9,6 +9,7 @@ const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default
   scattering: { needsData: false, load: () => import('./scattering.ts') },
   viewer: { needsData: true, load: () => import('./viewer.ts') },
   grid: { needsData: false, load: () => import('./grid.ts') },
+  formats: { needsData: true, load: () => import('./formats.ts') },
   detection: { needsData: true, load: () => import('./detection.ts') },
 };
 
