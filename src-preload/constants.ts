@@ -7,6 +7,26 @@ export const MODEL_EXTENSION = 'trimodel';
 /** The title of the job that finds and names the targets in a scene. */
 export const DETECTION_JOB = 'Detecting';
 
+/** The title of the job in which the live model answers for the chips that it has not seen. */
+export const SCORING_JOB = 'Scoring chips';
+
+/** The names of the interface's `--class-N` colours. */
+export const CLASS_COLOURS = [
+  'sky',
+  'orange',
+  'green',
+  'pink',
+  'yellow',
+  'blue',
+  'vermilion',
+  'mint',
+  'violet',
+  'rose',
+] as const;
+
+/** The steps from the narrowest groups of discovery to the broadest. */
+export const MAX_BREADTH = 7;
+
 /** Spacing and depression have no default: a chip without them is taken to match each class. */
 export const ASSUMED_GEOMETRY = {
   scale: 'amplitude',

@@ -13,6 +13,9 @@ export const computeTasks = {
   predict: async () => (await import('./recognition-tasks.ts')).predict,
   explain: async () => (await import('./recognition-tasks.ts')).explain,
   locate: async () => (await import('./recognition-tasks.ts')).locate,
+  addAnchors: async () => (await import('./discovery-tasks.ts')).addAnchors,
+  findNeighbours: async () => (await import('./discovery-tasks.ts')).findNeighbours,
+  dropAnchors: async () => (await import('./discovery-tasks.ts')).dropAnchors,
   experiment: async () => (await import('./experiment-task.ts')).experiment,
 } satisfies Record<string, () => Promise<(input: never, report: Job['report']) => unknown>>;
 

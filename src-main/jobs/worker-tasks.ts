@@ -25,6 +25,8 @@ export const workerTasks = {
   fitChip: async () => (await import('../scattering/tasks.ts')).fitChip,
   simulateChips: async () => (await import('../scattering/simulator/demo-data.ts')).simulateChips,
   simulateScene: async () => (await import('../scattering/simulator/demo-data.ts')).simulateScene,
+  propose: async () => (await import('../recognition/discovery/proposals.ts')).propose,
+  similarChips: async () => (await import('../recognition/discovery/similar.ts')).similarChips,
   flatten: async () => (await import('../evaluation/flatten.ts')).flatten,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 

@@ -1,4 +1,5 @@
-import type { Role } from '../../src-preload/terms.ts';
+import type { Mark } from '../../src-preload/contract/chips.ts';
+import type { Box, Role } from '../../src-preload/terms.ts';
 import { IN_LIST, Queries } from './database.ts';
 
 export interface LabelState {
@@ -7,6 +8,10 @@ export interface LabelState {
   role: Role | null;
   /** A role that the app chose is `free` to change until an update has used it, and `settled` from then on. */
   roleOrigin: 'user' | 'free' | 'settled';
+  /** Only a chip with no class has one. */
+  mark: Mark | null;
+  /** A person stands by its label, whatever the model or a duplicate says. */
+  confirmed: 0 | 1;
   /** A removed chip has no class and is listed nowhere, but is kept so that undo can bring it back. */
   removed: 0 | 1;
 }
@@ -17,6 +22,8 @@ export interface Example extends LabelState {
   role: Role;
   hash: string;
   sceneKey: string | null;
+  source: string;
+  box: Box;
   /** Differs wherever the pixels or the geometry do. */
   content: string;
 }
@@ -26,8 +33,8 @@ export interface LabelStep {
   text: string;
 }
 
-const STATE = 'class_id AS classId, role, role_origin AS roleOrigin, removed';
-const EXAMPLES = `SELECT id, ${STATE}, hash, scene_key AS sceneKey, hash || geometry AS content FROM chips`;
+const STATE = 'class_id AS classId, role, role_origin AS roleOrigin, mark, confirmed, removed';
+const EXAMPLES = `SELECT id, ${STATE}, hash, scene_key AS sceneKey, source, box, hash || geometry AS content FROM chips`;
 
 /** Each chip's class and role, and the steps by which they can be undone. */
 export class Labels extends Queries {
@@ -35,22 +42,27 @@ export class Labels extends Queries {
     return this.sql.all(`SELECT id, ${STATE} FROM chips WHERE id ${IN_LIST}`, JSON.stringify(ids));
   }
 
-  set({ id, classId, role, roleOrigin, removed }: LabelState): void {
+  set(state: LabelState): void {
     this.sql.run(
-      'UPDATE chips SET class_id = ?, role = ?, role_origin = ?, removed = ? WHERE id = ?',
-      classId,
-      role,
-      roleOrigin,
-      removed,
-      id,
+      `UPDATE chips SET class_id = :classId, role = :role, role_origin = :roleOrigin, mark = :mark,
+         confirmed = :confirmed, removed = :removed WHERE id = :id`,
+      state,
     );
+  }
+
+  /** Notes that a chip's pixels came again under another label. A new claim opens a settled conflict again. */
+  claim(id: number, classId: number, source: string): void {
+    const added = this.sql.all('INSERT OR IGNORE INTO label_claims VALUES (?, ?, ?) RETURNING 1', id, classId, source);
+    if (added.length > 0) this.sql.run('UPDATE chips SET confirmed = 0 WHERE id = ?', id);
   }
 
   /** In the order of their hashes, which does not depend on how they came into the project. */
   examples(classId?: number): Example[] {
-    return classId === undefined
-      ? this.sql.all(`${EXAMPLES} WHERE class_id IS NOT NULL ORDER BY hash`)
-      : this.sql.all(`${EXAMPLES} WHERE class_id = ? ORDER BY hash`, classId);
+    const rows: (Omit<Example, 'box'> & { box: string })[] =
+      classId === undefined
+        ? this.sql.all(`${EXAMPLES} WHERE class_id IS NOT NULL ORDER BY hash`)
+        : this.sql.all(`${EXAMPLES} WHERE class_id = ? ORDER BY hash`, classId);
+    return rows.map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));
   }
 
   /** Fixes these chips in the roles that an update used them in, unless the user has chosen since. */
@@ -61,10 +73,12 @@ export class Labels extends Queries {
     }
   }
 
-  /** A new step ends the chance to redo earlier ones. */
-  addStep(text: string, before: LabelState[]): void {
+  /** Returns its id. A new step ends the chance to redo earlier ones. */
+  addStep(text: string, before: LabelState[]): number {
     this.sql.run('DELETE FROM label_steps WHERE undone');
-    this.#remember(this.sql.run('INSERT INTO label_steps (text) VALUES (?)', text), before);
+    const stepId = this.sql.run('INSERT INTO label_steps (text) VALUES (?)', text);
+    this.#remember(stepId, before);
+    return stepId;
   }
 
   nextStep(direction: 'undo' | 'redo'): LabelStep | undefined {
@@ -84,16 +98,9 @@ export class Labels extends Queries {
   }
 
   #remember(stepId: number, states: LabelState[]): void {
-    for (const { id, classId, role, roleOrigin, removed } of states) {
-      this.sql.run(
-        'INSERT OR REPLACE INTO label_step_chips VALUES (?, ?, ?, ?, ?, ?)',
-        stepId,
-        id,
-        classId,
-        role,
-        roleOrigin,
-        removed,
-      );
+    const values = ':stepId, :id, :classId, :role, :roleOrigin, :mark, :confirmed, :removed';
+    for (const state of states) {
+      this.sql.run(`INSERT OR REPLACE INTO label_step_chips VALUES (${values})`, { ...state, stepId });
     }
   }
 }

@@ -6,7 +6,9 @@ const firstFormat = `
   CREATE TABLE classes (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
-    colour INTEGER NOT NULL
+    colour INTEGER NOT NULL,
+    retired INTEGER NOT NULL DEFAULT 0,
+    merged_into INTEGER REFERENCES classes
   ) STRICT;
 
   CREATE TABLE scenes (
@@ -53,6 +55,8 @@ const firstFormat = `
     role TEXT CHECK (role IN ('train', 'test')),
     -- A role that the app chose is free to change until an update has used it.
     role_origin TEXT NOT NULL DEFAULT 'free' CHECK (role_origin IN ('user', 'free', 'settled')),
+    mark TEXT CHECK (mark IS NULL OR (mark IN ('unsure', 'not-target') AND class_id IS NULL)),
+    confirmed INTEGER NOT NULL DEFAULT 0, -- a person stands by its label, whatever speaks against it
     removed INTEGER NOT NULL DEFAULT 0 CHECK (NOT removed OR class_id IS NULL) -- hidden, and kept for undo
   ) STRICT;
   CREATE INDEX chips_by_class ON chips (class_id, role, role_origin);
@@ -64,6 +68,14 @@ const firstFormat = `
     chip_id INTEGER PRIMARY KEY REFERENCES chips ON DELETE CASCADE,
     data BLOB NOT NULL -- CBOR
   ) STRICT;
+
+  -- Another label under which a chip's very pixels were imported.
+  CREATE TABLE label_claims (
+    chip_id INTEGER REFERENCES chips ON DELETE CASCADE,
+    class_id INTEGER REFERENCES classes,
+    source TEXT NOT NULL,
+    PRIMARY KEY (chip_id, class_id)
+  ) STRICT, WITHOUT ROWID;
 
   CREATE TABLE label_steps (
     id INTEGER PRIMARY KEY,
@@ -77,8 +89,20 @@ const firstFormat = `
     class_id INTEGER REFERENCES classes,
     role TEXT,
     role_origin TEXT NOT NULL,
+    mark TEXT,
+    confirmed INTEGER NOT NULL,
     removed INTEGER NOT NULL,
     PRIMARY KEY (step_id, chip_id)
+  ) STRICT, WITHOUT ROWID;
+  -- Likewise, the state that a class does not have now.
+  CREATE TABLE label_step_classes (
+    step_id INTEGER REFERENCES label_steps ON DELETE CASCADE,
+    class_id INTEGER REFERENCES classes,
+    name TEXT NOT NULL,
+    colour INTEGER NOT NULL,
+    retired INTEGER NOT NULL,
+    merged_into INTEGER REFERENCES classes,
+    PRIMARY KEY (step_id, class_id)
   ) STRICT, WITHOUT ROWID;
   -- Likewise, the box that a chip does not have now.
   CREATE TABLE label_step_boxes (
@@ -148,6 +172,7 @@ const firstFormat = `
   -- One row in a project of simulated imagery, and none in any other.
   CREATE TABLE demo (
     scene_id INTEGER REFERENCES scenes ON DELETE SET NULL,
+    later_scene_id INTEGER REFERENCES scenes ON DELETE SET NULL,
     first_version INTEGER NOT NULL REFERENCES versions,
     new_type TEXT NOT NULL
   ) STRICT;

@@ -89,15 +89,17 @@ class Intake {
     this.result[state.removed ? 'imported' : 'duplicates']++;
 
     // A duplicate gains a label or a role that it lacked, but never loses one.
-    const classId = state.classId ?? (label ? classes.ensure(label) : null);
+    const claimedId = label ? classes.forLabel(label) : null;
+    const classId = state.classId ?? (state.mark ? null : claimedId);
     const labelled = withClass(state, classId);
     labels.set(role && (state.removed || state.roleOrigin === 'free') ? withRole(labelled, role) : labelled);
     this.classIds.add(classId);
-    if (label && classId !== classes.find(label)) {
+    if (claimedId !== null && claimedId !== classId) {
+      labels.claim(id, claimedId, path);
       const first = chips.record(id);
       this.result.conflicts.push({
         path,
-        reason: `it is labelled ${label}, but the same pixels (${first.source}) stay labelled ${first.label}`,
+        reason: `it is labelled ${label}, but the same pixels (${first.source}) stay ${state.mark ? 'set aside' : `labelled ${first.label}`}`,
       });
     }
   }

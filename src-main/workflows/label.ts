@@ -1,5 +1,5 @@
+import type { Mark } from '../../src-preload/contract/chips.ts';
 import type { Role } from '../../src-preload/terms.ts';
-import { UserError } from '../errors.ts';
 import { chooseTestChips } from '../evaluation/split.ts';
 import type { NewChip } from '../store/chips.ts';
 import type { LabelState } from '../store/labels.ts';
@@ -21,11 +21,13 @@ export function assignRoles(project: Project, classIds: Iterable<number | null>)
 
 /** A role that the user gave stays. Any other is chosen anew, since it was chosen for another class. */
 export function withClass(state: LabelState, classId: number | null): LabelState {
-  if (state.roleOrigin === 'user' || state.classId === classId) return { ...state, classId, removed: 0 };
-  if (classId === null) return { ...state, classId, role: null, roleOrigin: 'free', removed: 0 };
+  if (state.classId === classId) return { ...state, removed: 0 };
+  const changed: LabelState = { ...state, classId, mark: null, confirmed: 0, removed: 0 };
+  if (state.roleOrigin === 'user') return changed;
+  if (classId === null) return { ...changed, role: null, roleOrigin: 'free' };
   // A chip that a model has learned from can no longer serve as a test.
-  if (state.roleOrigin === 'settled' && state.role === 'train') return { ...state, classId, removed: 0 };
-  return { ...state, classId, role: 'train', roleOrigin: 'free', removed: 0 };
+  if (state.roleOrigin === 'settled' && state.role === 'train') return changed;
+  return { ...changed, role: 'train', roleOrigin: 'free' };
 }
 
 export function withRole(state: LabelState, role: Role | null): LabelState {
@@ -34,7 +36,7 @@ export function withRole(state: LabelState, role: Role | null): LabelState {
 }
 
 export function asRemoved(state: LabelState): LabelState {
-  return { ...withClass(state, null), removed: 1 };
+  return { ...withClass(state, null), mark: null, removed: 1 };
 }
 
 function apply(project: Project, states: LabelState[]): void {
@@ -46,6 +48,14 @@ function apply(project: Project, states: LabelState[]): void {
   );
 }
 
+/** Gives chips these states as one step of undo. Returns its id, for other tables to hang their changes on. */
+export function applyStep(project: Project, text: string, states: LabelState[]): number {
+  const stepId = project.labels.addStep(text, project.labels.states(states.map(({ id }) => id)));
+  apply(project, states);
+  project.history.add('label', text);
+  return stepId;
+}
+
 /** Changes chips as one step that can be undone, and counts those that do change. `describe` is given them as "3 chips". */
 export function changeChips(
   project: Project,
@@ -54,21 +64,12 @@ export function changeChips(
   describe: (chips: string) => string,
 ): number {
   return project.transaction(() => {
-    const changes = project.labels
-      .states(ids)
-      .map((before) => ({ before, after: change(before) }))
-      .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
+    const changes = project.labels.states(ids).flatMap((before) => {
+      const after = change(before);
+      return JSON.stringify(before) === JSON.stringify(after) ? [] : after;
+    });
     if (changes.length === 0) return 0;
-    const text = describe(counted(changes.length, 'chip'));
-    project.labels.addStep(
-      text,
-      changes.map(({ before }) => before),
-    );
-    apply(
-      project,
-      changes.map(({ after }) => after),
-    );
-    project.history.add('label', text);
+    applyStep(project, describe(counted(changes.length, 'chip')), changes);
     return changes.length;
   });
 }
@@ -88,11 +89,25 @@ export function storeChip(project: Project, newChip: NewChip): number {
 
 export function labelChips(project: Project, ids: number[], name: string | null): number {
   return project.transaction(() => {
-    const classId = name === null ? null : project.classes.ensure(name);
+    const classId = name === null ? null : project.classes.forLabel(name);
     const describe = (chips: string): string =>
       name === null ? `Leave ${chips} unlabelled` : `Label ${chips} as ${name}`;
-    return changeChips(project, ids, (state) => withClass(state, classId), describe);
+    return changeChips(project, ids, (state) => ({ ...withClass(state, classId), mark: null }), describe);
   });
+}
+
+/** Sets chips aside, out of training and out of the queue. They lose their labels. */
+export function markChips(project: Project, ids: number[], mark: Mark): number {
+  const words = mark === 'unsure' ? 'unsure' : 'not a target';
+  const marked = (state: LabelState): LabelState => ({ ...withClass(state, null), mark, confirmed: 1 });
+  return changeChips(project, ids, marked, (chips) => `Mark ${chips} as ${words}`);
+}
+
+/** Stands by the labels or marks that chips have, so that they are flagged no more. */
+export function confirmLabels(project: Project, ids: number[]): number {
+  const confirmed = (state: LabelState): LabelState =>
+    (state.classId ?? state.mark) === null ? state : { ...state, confirmed: 1 };
+  return changeChips(project, ids, confirmed, (chips) => `Keep the label of ${chips}`);
 }
 
 /** Labels chips as the live model names them. A chip that it calls unknown stays as it is. */
@@ -115,28 +130,17 @@ export function removeChips(project: Project, ids: number[]): number {
   return changeChips(project, ids, asRemoved, (chips) => `Remove ${chips}`);
 }
 
-export function stepLabels(project: Project, direction: 'undo' | 'redo'): void {
-  project.transaction(() => {
+/** Returns the step in words, and the chips that it changed. Null where there is none. */
+export function stepLabels(project: Project, direction: 'undo' | 'redo'): { text: string; ids: number[] } | null {
+  return project.transaction(() => {
     const step = project.labels.nextStep(direction);
-    if (!step) return;
-    apply(project, project.labels.flip(step.id));
+    if (!step) return null;
+    const states = project.labels.flip(step.id);
+    apply(project, states);
+    project.classes.flip(step.id);
     project.scenes.flip(step.id);
     project.detections.flip(step.id);
     project.history.add('label', `${direction === 'undo' ? 'Undo' : 'Redo'}: ${step.text}`);
-  });
-}
-
-export function renameClass(project: Project, id: number, name: string): void {
-  project.transaction(() => {
-    const oldName = project.classes.names().get(id);
-    if (oldName === undefined) throw new UserError(`This project has no class ${id}.`);
-    if (oldName === name) return;
-    if (project.classes.find(name) !== undefined) {
-      throw new UserError(
-        `This project has, or once had, a class named ${name}. To join it, give the chips that label.`,
-      );
-    }
-    project.classes.rename(id, name);
-    project.history.add('label', `Rename ${oldName} to ${name}`);
+    return { text: step.text, ids: states.map(({ id }) => id) };
   });
 }

@@ -7,6 +7,7 @@ import { completeSettings, DEFAULT_METHOD, methodNamed } from '../recognition/me
 import type { Model, StoredPart } from '../recognition/model.ts';
 import type { Example } from '../store/labels.ts';
 import type { Project } from '../store/project.ts';
+import type { ProjectModel } from '../store/versions.ts';
 import { counted } from '../words.ts';
 import { liveModel } from './classifier.ts';
 
@@ -38,6 +39,8 @@ export interface PlannedClass {
   /** The part, where it is there already, or else how to learn it. A removed class has neither. */
   part?: StoredPart;
   recipe?: Recipe;
+  /** For a removed class: why, in words that follow its name. */
+  cause?: string;
 }
 
 export interface Plan extends Omit<UpdatePlan, 'classes'> {
@@ -60,6 +63,21 @@ export function learnsAlike(one: Learner, other: Learner): boolean {
 export function importedBase(project: Project, part: StoredPart): StoredPart | undefined {
   if (part.recipe === null) return part;
   return part.base === null ? undefined : project.versions.part(part.base);
+}
+
+/** The parts from model files that a class, or one that was merged into it, stands on and cannot learn again here. */
+export function irreplaceableParts(
+  project: Project,
+  live: ProjectModel | undefined,
+  classId: number,
+  examples: Example[],
+): StoredPart[] {
+  const joined = project.classes.mergedInto(classId);
+  const here = new Set(trainingOf(examples).map(({ hash }) => hash));
+  return (live?.classes ?? [])
+    .filter(({ id }) => id === classId || joined.includes(id))
+    .flatMap(({ part }) => importedBase(project, part) ?? [])
+    .filter(({ chipHashes }) => chipHashes.some((hash) => !here.has(hash)));
 }
 
 export function recipeFor({ method, settings, extractor }: Learner, training: Example[], base?: StoredPart): Recipe {
@@ -94,8 +112,8 @@ function planExtractor(
   return ready ? { extractor: ready.extractor } : { extractorRecipe };
 }
 
-function warningsFor({ name, change, examples, recipe }: PlannedClass): string[] {
-  if (change === 'removed') return [`${name} has no training chips left, and will be taken out of the model.`];
+function warningsFor({ name, change, examples, recipe, cause }: PlannedClass): string[] {
+  if (change === 'removed') return [`${name} ${cause}, and will be taken out of the model.`];
   if (!recipe || recipe.base) return [];
   const { chips } = recipe;
   const isOneScene = chips.length > 1 && new Set(examples.map(({ sceneKey, hash }) => sceneKey ?? hash)).size === 1;
@@ -112,7 +130,9 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const method = request.method ?? live?.method ?? DEFAULT_METHOD;
   const inherited: Settings = method === live?.method ? live.settings : {};
   const chosen = { method, settings: completeSettings(method, { ...inherited, ...request.settings }) };
-  const allExamples = project.labels.examples();
+  const states = project.classes.states();
+  const retiredIds = new Set(states.flatMap(({ id, retired }) => (retired ? [id] : [])));
+  const allExamples = project.labels.examples().filter(({ classId }) => !retiredIds.has(classId));
   const candidates = project.versions.candidates().map((version) => project.versions.model(version));
   const learner = { ...chosen, ...planExtractor(chosen, allExamples, live, candidates) };
   const canGrow = live !== undefined && learnsAlike(live, learner);
@@ -122,15 +142,20 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const learned = new Map([...candidateClasses, ...(live?.classes ?? [])].map(({ part }) => [part.recipe, part]));
   const examplesByClass = group(allExamples, ({ classId }) => classId);
   const stranded: string[] = [];
+  const unmergeable: string[] = [];
 
-  const classes = [...project.classes.names()].flatMap(([id, name]): PlannedClass[] => {
+  const classes = states.flatMap(({ id, name, retired, mergedInto }): PlannedClass[] => {
     const examples = examplesByClass.get(id) ?? [];
     const training = trainingOf(examples);
     const livePart = liveParts.get(id);
-    const imported = livePart && importedBase(project, livePart);
-    const here = new Set(training.map(({ hash }) => hash));
-    const lacksOldChips = imported?.chipHashes.some((hash) => !here.has(hash)) ?? false;
+    const removed = (cause: string): PlannedClass[] =>
+      livePart ? [{ id, name, examples, change: 'removed', cause }] : [];
+    if (retired) return removed(mergedInto ? `is merged into ${project.classes.state(mergedInto).name}` : 'is retired');
+    const irreplaceable = irreplaceableParts(project, live, id, examples);
+    const imported = irreplaceable.at(0) ?? (livePart && importedBase(project, livePart));
+    const lacksOldChips = irreplaceable.length > 0;
     if (lacksOldChips && !canGrow) stranded.push(name);
+    if (irreplaceable.length > 1) unmergeable.push(name);
 
     const planned = (change: ClassChange, how?: Pick<PlannedClass, 'part' | 'recipe'>): PlannedClass[] => [
       { id, name, examples, change, ...how },
@@ -138,7 +163,7 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     const settledOn = (part: StoredPart): PlannedClass[] =>
       planned(!livePart ? 'added' : part.hash === livePart.hash ? 'unchanged' : 'changed', { part });
     if (imported && canGrow && recipeFor(learner, training, imported).chips.length === 0) return settledOn(imported);
-    if (training.length === 0) return livePart ? planned('removed') : [];
+    if (training.length === 0) return removed('has no training chips left');
     const recipe = recipeFor(learner, training, lacksOldChips ? imported : undefined);
     const ready = learned.get(recipe.digest);
     if (ready && ready.hash === livePart?.hash) return settledOn(livePart);
@@ -153,10 +178,13 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   }
   // A threshold that the analyst chose means the same only on the same scale.
   const threshold = canGrow ? live.threshold : 0;
-  return { ...learner, threshold, classes, warnings, obstacle: obstacleTo(classes, stranded) };
+  return { ...learner, threshold, classes, warnings, obstacle: obstacleTo(classes, stranded, unmergeable) };
 }
 
-function obstacleTo(classes: PlannedClass[], stranded: string[]): string | null {
+function obstacleTo(classes: PlannedClass[], stranded: string[], unmergeable: string[]): string | null {
+  if (unmergeable.length > 0) {
+    return `The live model holds ${unmergeable[0]} as two classes from a model file, and this project lacks their chips. Import them, or restore the merged class.`;
+  }
   if (stranded.length > 0) {
     return `Another method or other settings must learn every class again, and this project lacks the chips of ${stranded.join(', ')}.`;
   }

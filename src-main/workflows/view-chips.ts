@@ -52,6 +52,7 @@ export function detailsOf(project: Project, id: number): ChipDetails {
     sceneId,
     geometry,
     image: pictureOf(chip),
+    claims: project.search.claims(id),
     complex: chip.imaginary !== undefined,
     trainedOn: liveModel(project)?.classes.some(({ part }) => part.chipHashes.includes(hash)) ?? false,
   };

@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SCORING_JOB } from '../../src-preload/constants.ts';
 import type { OpenProject, Status } from '../../src-preload/contract/app.ts';
 import { isCancellation, messageOf, UserError } from '../errors.ts';
 import { Engines } from '../jobs/engines.ts';
@@ -135,7 +136,7 @@ export class Workbench implements AsyncDisposable {
     const work = outstanding();
     if (work.endsWith(' 0') || work === this.#abandonedScoring) return;
     this.jobs
-      .run('Scoring chips', (job) => scoreUnseenChips(this.engines.compute, project, job))
+      .run(SCORING_JOB, (job) => scoreUnseenChips(this.engines.compute, project, job))
       .catch((error) => {
         if (!isCancellation(error)) console.error(error);
         if (project === this.#project) this.#abandonedScoring = outstanding();

@@ -14,11 +14,29 @@ export const ClassSummary = z.object({
   train: z.int(),
   test: z.int(),
   inLiveModel: z.boolean(),
+  /** It keeps its labels, but is left out of the next model. A merged class is retired too. */
+  retired: z.boolean(),
+  mergedInto: z.int().nullable(),
 });
 export type ClassSummary = z.infer<typeof ClassSummary>;
 
-/** The last three follow the live model: it rejects the chip, is unsure of it, or names another class than its label. */
-export const ChipView = z.enum(['all', 'unlabelled', 'unknown', 'doubtful', 'disagreeing']);
+/** Sets a chip aside, with no label: out of training, and out of the queue. */
+export const Mark = z.enum(['unsure', 'not-target']);
+export type Mark = z.infer<typeof Mark>;
+
+/** What speaks against a label: the live model is sure of another class, or the same pixels came under another. */
+export const Flag = z.enum(['disagreeing', 'conflicting']);
+
+/** `triage` is all that waits for a person: the unknown first, then the doubtful, the flagged and the rest. */
+export const ChipView = z.enum([
+  'all',
+  'triage',
+  'unlabelled',
+  'unknown',
+  'doubtful',
+  ...Flag.options,
+  ...Mark.options,
+]);
 export type ChipView = z.infer<typeof ChipView>;
 
 /** A cell of a confusion matrix. A null answer is the unknown column. */
@@ -34,6 +52,8 @@ export const ChipFilter = z.object({
   cell: MatrixCell.optional(),
   /** Part of the source's path. */
   text: z.string().optional(),
+  /** Only these chips, and in this order. */
+  among: z.array(z.int()).optional(),
 });
 export type ChipFilter = z.infer<typeof ChipFilter>;
 
@@ -43,10 +63,16 @@ export const ChipSummary = z.object({
   classId: z.int().nullable(),
   /** Null while the chip has no label. */
   role: Role.nullable(),
+  mark: Mark.nullable(),
+  flag: Flag.nullable(),
   /** Null until the live model has seen the chip. */
   answer: Answer.nullable(),
 });
 export type ChipSummary = z.infer<typeof ChipSummary>;
+
+/** Another label under which a chip's very pixels were imported. */
+export const Claim = z.object({ name: z.string(), source: z.string() });
+export type Claim = z.infer<typeof Claim>;
 
 export const ChipDetails = ChipSummary.extend({
   /** The whole chip. */
@@ -54,6 +80,7 @@ export const ChipDetails = ChipSummary.extend({
   /** The target's place in its source. */
   box: Box,
   sceneId: z.int().nullable(),
+  claims: z.array(Claim),
   complex: z.boolean(),
   geometry: Geometry,
   /** The live model learned from this chip, so its answer proves nothing. */
@@ -77,9 +104,11 @@ const Ids = z.object({ ids: z.array(z.int()) });
 /** A call that changes chips is one step to undo, and counts the chips that it did change. */
 const change = oc.output(z.int());
 const Id = z.object({ id: z.int() });
+/** What the step did, in words, and the chips that it changed. Null where there was no step. */
+const step = oc.output(Ids.extend({ text: z.string() }).nullable());
 
 export const chips = {
-  /** Every matching id, in the order of import. */
+  /** Every matching id, in the order of import unless the view or `among` has its own. */
   list: oc.input(ChipFilter).output(z.array(z.int())),
   counts: oc.output(z.record(ChipView, z.int())),
   summaries: oc.input(Ids).output(z.array(ChipSummary)),
@@ -87,20 +116,27 @@ export const chips = {
   thumbnails: oc.input(Ids).output(z.array(GreyImage)),
   details: oc.input(Id).output(ChipDetails),
   explain: oc.input(Id).output(Explanation),
-  /** A new name makes a new class, and null takes the label off. */
+  /** A new name makes a new class, and null takes the label or mark off. */
   label: change.input(Ids.extend({ name: ClassName.nullable() })),
   /** Labels each chip as the live model names it. One that it calls unknown stays as it is. */
   accept: change.input(Ids),
+  mark: change.input(Ids.extend({ mark: Mark })),
+  /** Stands by each chip's label, so that it is flagged no more. */
+  confirm: change.input(Ids),
   /** Null leaves the choice to the app. */
   setRole: change.input(Ids.extend({ role: Role.nullable() })),
   /** Takes chips out of the project. Their source files stay, and undo brings them back. */
   remove: change.input(Ids),
-  undo: oc,
-  redo: oc,
+  undo: step,
+  redo: step,
 };
 
 export const classes = {
   /** In the order in which they were made. */
   list: oc.output(z.array(ClassSummary)),
   rename: oc.input(Id.extend({ name: ClassName })),
+  recolour: oc.input(Id.extend({ colour: z.int().min(0) })),
+  /** Its chips, and from then on any label of its name, go to the other class. */
+  merge: oc.input(Id.extend({ intoId: z.int() })),
+  retire: oc.input(Id.extend({ retired: z.boolean() })),
 };

@@ -2,6 +2,7 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { app, projects } from './app.ts';
 import { chips, classes } from './chips.ts';
+import { discovery } from './discovery.ts';
 import { imports } from './imports.ts';
 import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
@@ -17,6 +18,7 @@ export const contract = {
   chips,
   classes,
   labels,
+  discovery,
   updates,
   models,
   scatterers,

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Project } from '../../src-main/store/project.ts';
-import { labelChips, removeChips, renameClass, setRoles, stepLabels } from '../../src-main/workflows/label.ts';
+import { renameClass } from '../../src-main/workflows/classes.ts';
+import { labelChips, removeChips, setRoles, stepLabels } from '../../src-main/workflows/label.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { addChips, newProject } from '../support/projects.ts';
 

@@ -2,8 +2,10 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
 import { isCancellation, userMessageOf } from '../../errors.ts';
 import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
+import { classesCommand, redoCommand, undoCommand } from './commands/classes.ts';
 import { demoCommand } from './commands/demo.ts';
 import { detectCommand } from './commands/detect.ts';
+import { discoverCommand } from './commands/discover.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { exportLabelsCommand } from './commands/export-labels.ts';
 import { doctorCommand } from './commands/doctor.ts';
@@ -26,6 +28,10 @@ const commands = [
   inspectCommand,
   importCommand,
   labelsCommand,
+  discoverCommand,
+  classesCommand,
+  undoCommand,
+  redoCommand,
   exportLabelsCommand,
   updateCommand,
   evaluateCommand,

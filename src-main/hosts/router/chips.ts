@@ -1,4 +1,13 @@
-import { acceptAnswers, labelChips, removeChips, renameClass, setRoles, stepLabels } from '../../workflows/label.ts';
+import { mergeClass, recolourClass, renameClass, retireClass } from '../../workflows/classes.ts';
+import {
+  acceptAnswers,
+  confirmLabels,
+  labelChips,
+  markChips,
+  removeChips,
+  setRoles,
+  stepLabels,
+} from '../../workflows/label.ts';
 import { detailsOf, explainChip, thumbnailOf } from '../../workflows/view-chips.ts';
 import { route } from './base.ts';
 
@@ -19,6 +28,8 @@ export const chips = {
     labelChips(context.workbench.project, input.ids, input.name),
   ),
   accept: route.chips.accept.handler(({ context, input }) => acceptAnswers(context.workbench.project, input.ids)),
+  mark: route.chips.mark.handler(({ context, input }) => markChips(context.workbench.project, input.ids, input.mark)),
+  confirm: route.chips.confirm.handler(({ context, input }) => confirmLabels(context.workbench.project, input.ids)),
   setRole: route.chips.setRole.handler(({ context, input }) =>
     setRoles(context.workbench.project, input.ids, input.role),
   ),
@@ -31,5 +42,14 @@ export const classes = {
   list: route.classes.list.handler(({ context }) => context.workbench.project.classes.inUse()),
   rename: route.classes.rename.handler(({ context, input }) =>
     renameClass(context.workbench.project, input.id, input.name),
+  ),
+  recolour: route.classes.recolour.handler(({ context, input }) =>
+    recolourClass(context.workbench.project, input.id, input.colour),
+  ),
+  merge: route.classes.merge.handler(({ context, input }) =>
+    mergeClass(context.workbench.project, input.id, input.intoId),
+  ),
+  retire: route.classes.retire.handler(({ context, input }) =>
+    retireClass(context.workbench.project, input.id, input.retired),
   ),
 };

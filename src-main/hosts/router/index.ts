@@ -2,6 +2,7 @@
 import { app, imports, projects } from './app.ts';
 import { explainFailures, route } from './base.ts';
 import { chips, classes } from './chips.ts';
+import { discovery } from './discovery.ts';
 import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
 import { demo, scatterers } from './scatterers.ts';
@@ -16,6 +17,7 @@ export const router = route.router({
   chips,
   classes,
   labels,
+  discovery,
   updates,
   models,
   scatterers,

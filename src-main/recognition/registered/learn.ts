@@ -24,7 +24,7 @@ const MAX_TURN_STEPS = 4;
 const CALIBRATION_CHIPS = 96;
 
 /** The window's samples if the target turned on the spot. Its shadow still falls away from the radar, so it shears. */
-function turned(field: Field, degrees: number, window: Window): number[] {
+export function turned(field: Field, degrees: number, window: Window): number[] {
   const [cos, sin] = [Math.cos(radians(degrees)), Math.sin(radians(degrees))];
   const samples = window.points.map(
     ({ x, y }) =>

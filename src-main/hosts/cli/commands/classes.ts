@@ -1,0 +1,62 @@
+import { Option } from '@commander-js/extra-typings';
+import { CLASS_COLOURS } from '../../../../src-preload/constants.ts';
+import { ClassName } from '../../../../src-preload/terms.ts';
+import { UserError } from '../../../errors.ts';
+import { Project } from '../../../store/project.ts';
+import { parsedBy, projectCommand } from '../options.ts';
+import { print, table } from '../output.ts';
+
+const className = parsedBy(ClassName, 'a name of 1 to 200 characters');
+
+function idOf(project: Project, name: string): number {
+  const found = project.classes.inUse().find((one) => one.name === name);
+  if (!found) throw new UserError(`${project.path} has no class named ${name}.`);
+  return found.id;
+}
+
+export const classesCommand = projectCommand('classes', 'list the classes, or rename, recolour, merge or retire one')
+  .argument('[name]', 'the class to change', className)
+  .option('--rename <name>', 'its new name', className)
+  .addOption(new Option('--colour <colour>', 'its colour in the app').choices(CLASS_COLOURS))
+  .option('--merge-into <name>', 'the class that takes over its chips', className)
+  .addOption(new Option('--retire', 'keep its labels, but leave it out of the next model').conflicts('restore'))
+  .option('--restore', 'take it back into use')
+  .action(async (name, options) => {
+    const { mergeClass, recolourClass, renameClass, retireClass } = await import('../../../workflows/classes.ts');
+    const { rename, colour, mergeInto, retire, restore } = options;
+    if (name === undefined && (rename ?? colour ?? mergeInto ?? retire ?? restore)) {
+      throw new UserError('Name the class to change, as in: classes T72 --rename T-72');
+    }
+    using project = new Project(options.project);
+    if (name !== undefined) {
+      project.transaction(() => {
+        const id = idOf(project, name);
+        if (retire ?? restore) retireClass(project, id, retire === true);
+        if (rename) renameClass(project, id, rename);
+        if (colour) recolourClass(project, id, CLASS_COLOURS.indexOf(colour));
+        if (mergeInto) mergeClass(project, id, idOf(project, mergeInto));
+      });
+    }
+
+    const names = project.classes.names();
+    const classes = project.classes.inUse().map(({ id, colour, mergedInto, ...summary }) => ({
+      ...summary,
+      colour: CLASS_COLOURS[colour % CLASS_COLOURS.length],
+      mergedInto: names.get(mergedInto ?? NaN) ?? null,
+    }));
+    const rows = classes.map(({ name, train, test, inLiveModel, retired, mergedInto }) => [
+      ...[name, train, test, inLiveModel ? 'yes' : 'no'],
+      mergedInto === null ? (retired ? 'retired' : '') : `merged into ${mergedInto}`,
+    ]);
+    print(options, classes, () => table(['class', 'train', 'test', 'in live model', ''], rows));
+  });
+
+export const [undoCommand, redoCommand] = (['undo', 'redo'] as const).map((direction) =>
+  projectCommand(direction, `${direction} the last change to labels or classes`).action(async (options) => {
+    const { stepLabels } = await import('../../../workflows/label.ts');
+    using project = new Project(options.project);
+    const step = stepLabels(project, direction);
+    if (!step) throw new UserError(`There is nothing to ${direction}.`);
+    print(options, [{ text: step.text }], () => `${direction === 'undo' ? 'Undone' : 'Redone'}: ${step.text}`);
+  }),
+);

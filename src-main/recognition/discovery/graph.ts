@@ -1,0 +1,58 @@
+// Chips of one type differ more across aspect than types do at one aspect, so no type is a ball about a centre. It is a
+// chain, in which each chip is tied to those at the next aspects.
+
+export const NEIGHBOURS = 40;
+
+/** Each chip's most alike anchors, best first. */
+export interface Neighbours {
+  /** [chips, NEIGHBOURS], ending in -1 where there are fewer anchors. */
+  anchors: Int32Array;
+  cosines: Float32Array;
+  /** [chips]: how much stands out from the ground. */
+  energies: Float32Array;
+}
+
+/** The first `anchorCount` chips are the anchors. */
+export interface Graph extends Neighbours {
+  anchorCount: number;
+}
+
+/** Two chips of bare ground come near this by chance. */
+export const CHANCE_COSINE = 0.5;
+
+/** Copies of one picture are told apart no further. */
+const MAX_COSINE = 0.99;
+
+/** A tie falls by a factor of e for each such step of closeness. */
+const TIE_SOFTNESS = 0.08;
+
+/** With the usual 300 chips of a vehicle, so many neighbours are nearly always of the same type. */
+export const USUAL_TIGHT_COUNT = 4;
+
+const closeness = (cosine: number): number => -Math.log(1 - Math.min(cosine, MAX_COSINE));
+
+/**
+ * [chips, NEIGHBOURS]: 1 where two chips are as close as each is to its own `tightCount` nearest, and falling fast from
+ * there. So a type that was seen at few aspects holds together, and yet does not cling to one that was seen at many.
+ */
+export function tiesOf({ anchors, cosines, energies }: Graph, tightCount = USUAL_TIGHT_COUNT): Float32Array {
+  const usual = energies.map((_, chip) => closeness(cosines[chip * NEIGHBOURS + tightCount - 1]));
+  return cosines.map((cosine, at) => {
+    if (cosine < CHANCE_COSINE) return 0;
+    const gap = Math.max(usual[Math.floor(at / NEIGHBOURS)], usual[anchors[at]]) - closeness(cosine);
+    return Math.exp(-Math.max(gap, 0) / TIE_SOFTNESS);
+  });
+}
+
+/** The sum of a chip's ties to each kind of neighbour. Those whose kind is `NONE` are left out. */
+export function pullsOn(chip: number, { anchors }: Graph, ties: Float32Array, kinds: Int32Array): Map<number, number> {
+  const pulls = new Map<number, number>();
+  for (let at = chip * NEIGHBOURS; at < (chip + 1) * NEIGHBOURS; at++) {
+    const kind = ties[at] > 0 ? kinds[anchors[at]] : NONE;
+    if (kind !== NONE) pulls.set(kind, (pulls.get(kind) ?? 0) + ties[at]);
+  }
+  return pulls;
+}
+
+/** In place of a label, an answer or a chain. */
+export const NONE = -1;

@@ -1,0 +1,135 @@
+// Finds the chips that are most like a chip, at its best shift, mirrored or not, and turned by a few degrees.
+import type { Chip } from '../../imagery/chip.ts';
+import { symmetricEigen } from '../../tensor/kernels.ts';
+import { withTensors } from '../../tensor/scope.ts';
+import { tf, type Tensor, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { frameOf, type Frame } from '../frame.ts';
+import { fieldsOf, type Field } from '../registered/field.ts';
+import { turned } from '../registered/learn.ts';
+import { extentOf, SHIFTS, Window } from '../registered/window.ts';
+import { NEIGHBOURS, type Neighbours } from './graph.ts';
+
+/** Turning lets a chip reach its own type at the next aspects before it reaches another type at its own. */
+const TURNS_DEG = [0, -6, 6, -12, 12];
+
+/** Windows are compared in so many principal components. The rest is mostly speckle. */
+const COMPONENTS = 256;
+
+/** So many anchors, the best without any shift, are then tried at every shift. */
+const CANDIDATES = 64;
+
+/** Few enough that the candidates' components stay in the processor's cache. */
+const BATCH_CHIPS = 16;
+
+/** Chips to search among, its anchors. The first that are added set the window, so they must be a fair sample. */
+export class NeighbourIndex {
+  readonly #frame: Frame;
+  readonly #window: Window;
+  /** [window samples, 2 · components]: the components, then their mirror images. */
+  readonly #basis: Tensor2D;
+  /** For each turn, [anchors, components]. */
+  #anchors: Tensor2D[];
+
+  constructor(chips: Chip[]) {
+    this.#frame = frameOf(chips.map(({ geometry }) => geometry));
+    const fields = fieldsOf(chips, this.#frame);
+    const window = (this.#window = new Window(extentOf(fields)));
+    const turns = TURNS_DEG.map((degrees) => this.#turned(fields, degrees));
+    const components = withTensors(() => {
+      const rows = tf.concat(turns.map((samples) => this.#matrix(window.withMirrorImages(samples))));
+      const { vectors } = symmetricEigen(tf.matMul<Tensor2D>(rows, rows, true));
+      return vectors
+        .transpose()
+        .slice(Math.max(window.size - COMPONENTS, 0))
+        .dataSync<'float32'>();
+    });
+    this.#basis = tf.tidy(() => this.#matrix(window.withMirrorImages(components)).transpose());
+    this.#anchors = turns.map((samples) => this.#components(samples));
+  }
+
+  add(chips: Chip[]): void {
+    const fields = fieldsOf(chips, this.#frame);
+    const earlier = this.#anchors;
+    this.#anchors = TURNS_DEG.map((degrees, turn) =>
+      tf.tidy(() => earlier[turn].concat(this.#components(this.#turned(fields, degrees)))),
+    );
+    tf.dispose(earlier);
+  }
+
+  /** `own` gives each chip's place in the graph, since an anchor is not its own neighbour. */
+  search(chips: Chip[], own: number[]): Neighbours {
+    const fields = fieldsOf(chips, this.#frame);
+    const anchors = new Int32Array(chips.length * NEIGHBOURS).fill(-1);
+    const cosines = new Float32Array(chips.length * NEIGHBOURS);
+    const energies = new Float32Array(chips.length);
+    const { size } = this.#window;
+    const memory = new Float32Array(BATCH_CHIPS * SHIFTS.length * size);
+
+    for (let first = 0; first < chips.length; first += BATCH_CHIPS) {
+      const batch = fields.slice(first, first + BATCH_CHIPS);
+      const views = memory.subarray(0, batch.length * SHIFTS.length * size);
+      const viewEnergies = batch.flatMap((field, i) =>
+        SHIFTS.map((_, shift) => this.#window.read(field, shift, views, (i * SHIFTS.length + shift) * size)),
+      );
+      const found = this.#match(views, viewEnergies);
+      const count = found.cosines.length / batch.length;
+      batch.forEach((_, i) => {
+        const chip = first + i;
+        energies[chip] = viewEnergies[i * SHIFTS.length];
+        for (let at = i * count, rank = 0; at < (i + 1) * count && rank < NEIGHBOURS; at++) {
+          if (found.anchors[at] === own[chip]) continue;
+          anchors[chip * NEIGHBOURS + rank] = found.anchors[at];
+          cosines[chip * NEIGHBOURS + rank++] = found.cosines[at];
+        }
+      });
+    }
+    return { anchors, cosines, energies };
+  }
+
+  dispose(): void {
+    tf.dispose([this.#basis, ...this.#anchors]);
+  }
+
+  /** Takes [chips, shifts, window samples], and gives [chips, candidates], best first. */
+  #match(views: Float32Array, energies: number[]): { anchors: Int32Array; cosines: Float32Array } {
+    const chipCount = energies.length / SHIFTS.length;
+    const [anchorCount, width] = this.#anchors[0].shape;
+    const count = Math.min(CANDIDATES, anchorCount);
+    const bestOf = (each: (anchors: Tensor2D) => Tensor): Tensor =>
+      this.#anchors.map(each).reduce((best, next) => best.maximum(next));
+    return withTensors(() => {
+      const gains = energies.map((energy) => energy && 1 / Math.sqrt(energy));
+      const poses = this.#matrix(views)
+        .matMul(this.#basis)
+        .mul(tf.tensor2d(gains, [gains.length, 1]))
+        .reshape([chipCount, 2 * SHIFTS.length, width]);
+      const unshifted = poses.slice([0, 0], [-1, 2]).reshape([-1, width]);
+      const glance = bestOf((anchors) => unshifted.matMul(anchors, false, true));
+      const { indices } = tf.topk(glance.reshape([chipCount, 2, -1]).max(1), count, false);
+      const close = bestOf((anchors) => poses.matMul(anchors.gather(indices), false, true));
+      const ranked = tf.topk(close.max(1), count);
+      const candidates = indices.dataSync<'int32'>();
+      return {
+        anchors: ranked.indices.dataSync<'int32'>().map((place, at) => candidates[at - (at % count) + place]),
+        cosines: ranked.values.dataSync<'float32'>(),
+      };
+    });
+  }
+
+  #matrix(samples: Float32Array): Tensor2D {
+    return tf.tensor2d(samples, [samples.length / this.#window.size, this.#window.size]);
+  }
+
+  /** [fields, window samples], each of unit length. */
+  #turned(fields: Field[], degrees: number): Float32Array {
+    const samples = new Float32Array(fields.length * this.#window.size);
+    fields.forEach((field, i) => samples.set(turned(field, degrees, this.#window), i * this.#window.size));
+    return samples;
+  }
+
+  #components(samples: Float32Array): Tensor2D {
+    return tf.tidy(() =>
+      tf.matMul<Tensor2D>(this.#matrix(samples), this.#basis.slice(0, [-1, this.#basis.shape[1] / 2])),
+    );
+  }
+}
