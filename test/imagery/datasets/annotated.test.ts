@@ -55,6 +55,13 @@ test.each([
     Buffer.from(voc('a.png', `<folder>\xb4\xac</folder>${vocObject()}`), 'latin1'),
   ],
   ['exchanged corners and decimal commas', 'a.xml', voc('a.png', vocObject(' ship ', ['60,0', 30, 21, 11]))],
+  ['records joined with their prologues', 'b.xml', `${voc()}\uFEFF${voc().replace('\n', '<!DOCTYPE annotation>')}`],
+  [
+    "VOC's own source element",
+    'a.xml',
+    voc('a.png', `<source><annotation>VOC2007</annotation></source>${vocObject()}`),
+  ],
+  ['CDATA and a comment', 'a.xml', voc('a.png', `${vocObject('<![CDATA[ship]]>')}<!-- ${vocObject('old')} -->`)],
   ['a size of zero', 'a.xml', voc('a.png', size(0, 0) + vocObject())],
   ['width and height exchanged', 'a.xml', voc('a.png', size(100, 200) + vocObject())],
   [
