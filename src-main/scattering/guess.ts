@@ -5,8 +5,9 @@ import { MAX_LENGTH, pointAt, responseOf, type Aperture, type Centre, type Field
 /** The point response is matched out to this many resolution cells. */
 const FILTER_CELLS = 2.5;
 
-/** A line is followed from its peak until the power has stayed under this share for more than a resolution cell. */
+/** A line is followed until its power has stayed, for over a resolution cell, under this share of its peak's or this many times the ground's. */
 const LINE_POWER_SHARE = 0.08;
+const LINE_OVER_GROUND = 1.2;
 
 /** A stretch of the matched row, taken as a line. */
 interface Run {
@@ -30,12 +31,14 @@ export class Guesser {
   readonly #overlap: Float64Array;
   readonly #alongEnergy: number;
   readonly #width: number;
+  /** The matched filter's power under which a line is lost in the ground. */
+  readonly #groundPower: number;
   /** The matched filter's output along one row, then its running sum under one flash: [columns, real and imaginary]. */
   readonly #matched = new Float64Array(2 * (2 * MAX_LENGTH + 1));
   readonly #sums = new Float64Array(2 * (2 * MAX_LENGTH + 2));
   readonly #energies = new Float64Array(2 * MAX_LENGTH + 2);
 
-  constructor(field: Field, aperture: Aperture) {
+  constructor(field: Field, aperture: Aperture, clutterPower: number) {
     this.#field = field;
     this.#width = aperture.cross.width;
     this.#along = responseOf(aperture.range, Math.round(FILTER_CELLS / aperture.range.width));
@@ -44,6 +47,7 @@ export class Guesser {
     this.#alongEnergy = overlaps[0][0];
     this.#overlap = overlaps[1];
     this.grain = overlaps.reduce((product, lags) => product * (2 * sum(lags, (lag) => (lag / lags[0]) ** 2) - 1), 1);
+    this.#groundPower = LINE_OVER_GROUND * clutterPower * this.grain * this.#alongEnergy * this.#overlap[0];
   }
 
   /** Writes the field's product with a point at one pixel into place `at` of the matched row, and returns its power. */
@@ -124,7 +128,10 @@ export class Guesser {
   /** The best run of whole pixels through a centre, at any flash, and about how much energy it would explain. */
   line({ row, column, reach }: Centre): { centre: Centre; gain: number } {
     const [pixelRow, origin] = [Math.round(row), Math.round(column) - MAX_LENGTH];
-    const faint = LINE_POWER_SHARE * this.#match(pixelRow, origin + MAX_LENGTH, MAX_LENGTH);
+    const faint = Math.max(
+      LINE_POWER_SHARE * this.#match(pixelRow, origin + MAX_LENGTH, MAX_LENGTH),
+      this.#groundPower,
+    );
     const first = this.#follow(pixelRow, origin, -1, faint);
     const span = this.#follow(pixelRow, origin, 1, faint) - first + 1;
 

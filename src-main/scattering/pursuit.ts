@@ -76,7 +76,7 @@ class Pursuit {
     const { aperture, clutter, coherent, alphaPower, count } = search;
     this.#search = search;
     this.#problem = { field, aperture, alphaPower, fitsFade: coherent, tolerance: TOLERANCE * clutter.power };
-    this.#guesser = new Guesser(field, aperture);
+    this.#guesser = new Guesser(field, aperture, clutter.power);
     this.#judge = new Judge(aperture, coherent, clutter.power, this.#guesser.grain);
     this.#peaks = new Peaks(field, aperture, count ? OFF_TARGET_INTEREST : ON_TARGET_SHARE, !coherent);
     this.#clutterGain = ON_TARGET_SHARE * clutter.ceiling * this.#guesser.grain;

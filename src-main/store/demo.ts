@@ -1,13 +1,14 @@
 import type { DemoProgress } from '../../src-preload/contract/scatterers.ts';
 import { LIVE, Queries } from './database.ts';
 
-/** The classes that the demo's first model did not have. */
-const IS_NEW = 'class_id NOT IN (SELECT class_id FROM version_classes WHERE version = first_version)';
+/** Whether a column holds a class that the demo's first model did not have. */
+const isNew = (column: string): string =>
+  `${column} NOT IN (SELECT class_id FROM version_classes WHERE version = first_version)`;
 
 /** A project that has a row here holds simulated imagery. */
 export class Demo extends Queries {
-  mark(sceneId: number, firstVersion: number, newType: string): void {
-    this.sql.run('INSERT INTO demo VALUES (?, ?, ?)', sceneId, firstVersion, newType);
+  mark([sceneId, laterSceneId]: number[], firstVersion: number, newType: string): void {
+    this.sql.run('INSERT INTO demo VALUES (?, ?, ?, ?)', sceneId, laterSceneId, firstVersion, newType);
   }
 
   isSimulated(): boolean {
@@ -16,13 +17,16 @@ export class Demo extends Queries {
 
   progress(): DemoProgress | undefined {
     const hasNewClass = (state: string): string =>
-      `(SELECT count(*) FROM versions JOIN version_classes ON version = id WHERE state = '${state}' AND ${IS_NEW})`;
+      `(SELECT count(*) FROM versions JOIN version_classes ON version = id WHERE state = '${state}' AND ${isNew('class_id')})`;
+    const named = (scene: string, condition: string): string =>
+      `(SELECT count(*) FROM detections WHERE scene_id = demo.${scene} AND version = ${LIVE} AND ${condition})`;
     return this.sql.get(`
-      SELECT scene_id AS sceneId, new_type AS newType,
-        (SELECT count(*) FROM detections WHERE scene_id = demo.scene_id AND version = ${LIVE} AND known < 0) AS unknown,
-        (SELECT count(*) FROM chips WHERE class_id IS NOT NULL AND ${IS_NEW}) AS labelled,
+      SELECT scene_id AS sceneId, later_scene_id AS laterSceneId, new_type AS newType,
+        ${named('scene_id', 'known < 0')} AS unknown,
+        (SELECT count(*) FROM chips WHERE class_id IS NOT NULL AND ${isNew('class_id')}) AS labelled,
         ${hasNewClass('candidate')} AS trained,
-        ${hasNewClass('live')} AS approved
+        ${hasNewClass('live')} AS approved,
+        ${named('later_scene_id', `known >= 0 AND ${isNew('best_id')}`)} AS recognised
       FROM demo`);
   }
 }

@@ -33,11 +33,14 @@ export const scatterers = {
 /** How far the analyst has come, as counts. `trained` and `approved` count the new classes in a candidate and in the live model. */
 export const DemoProgress = z.object({
   sceneId: z.int().nullable(),
+  laterSceneId: z.int().nullable(),
   newType: z.string(),
   unknown: z.int(),
   labelled: z.int(),
   trained: z.int(),
   approved: z.int(),
+  /** The targets of the later scene that the live model gives a new class. */
+  recognised: z.int(),
 });
 export type DemoProgress = z.infer<typeof DemoProgress>;
 

@@ -1,4 +1,4 @@
-<!-- @component Points and lines scaled by amplitude, for an SVG whose units are the image's pixel edges. -->
+<!-- @component Points and lines scaled by amplitude, for an SVG whose units are the image's pixel edges. `--pen` sets the rings' width. -->
 <script lang="ts">
   import { FAINT_OPACITY, MARK_COLOURS, markSize } from '../../src-preload/scatterer-marks.ts';
   import type { Scatterer } from '../../src-preload/terms.ts';
@@ -23,8 +23,8 @@
         <path d="M{ends.join(' ')}" stroke="#000a" stroke-width={size / 2 + 0.2} />
         <path class="ink" d="M{ends.join(' ')}" stroke={MARK_COLOURS.line} stroke-width={size / 2} />
       {:else}
-        <circle cx={x} cy={y} r={size} stroke="#000a" stroke-width="3.2" />
-        <circle class="ink" cx={x} cy={y} r={size} stroke={MARK_COLOURS.point} stroke-width="1.6" />
+        <circle cx={x} cy={y} r={size} class="halo" stroke="#000a" />
+        <circle class="ink" cx={x} cy={y} r={size} stroke={MARK_COLOURS.point} />
       {/if}
     </g>
   {/each}
@@ -36,7 +36,14 @@
     stroke-linecap: round;
   }
   circle {
+    stroke-width: var(--pen, 1.6px);
     vector-effect: non-scaling-stroke;
+  }
+  .halo {
+    stroke-width: calc(2 * var(--pen, 1.6px));
+  }
+  .lit {
+    --pen: 3px;
   }
   .lit .ink {
     stroke: #fff;

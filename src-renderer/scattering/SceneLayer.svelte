@@ -1,6 +1,6 @@
 <!-- @component The scatterers of the boxes that are in view, over a scene. They are fitted as the boxes come near. -->
 <script lang="ts">
-  import { sort, sum } from 'd3';
+  import { least, sort, sum } from 'd3';
   import { untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
   import { SCATTERER_NAMES } from '../../src-preload/scatterer-marks.ts';
@@ -19,6 +19,9 @@
 
   /** Further out than this many scene pixels to one on the screen, marks would hide the targets. */
   const MAX_RESOLUTION = 1;
+
+  /** From this close, single marks are told apart. */
+  const CLOSE_RESOLUTION = 1 / 4;
 
   /** The boxes nearest the middle of the view that are shown, and those that are asked for at a time. */
   const MAX_BOXES = 64;
@@ -63,6 +66,13 @@
     if (!busy && wanted.length > 0) untrack(() => void fit(wanted));
   });
 
+  function zoomIn(): void {
+    const [x, y] = map.centre;
+    const target = selected ?? least(targets.drawn, ({ box }) => Math.hypot(box[0] - x, box[1] - y));
+    if (target) map.centreOn(centreOf(target.box));
+    map.zoomTo(CLOSE_RESOLUTION / 2);
+  }
+
   const open = (): unknown =>
     selected && openDialog(StudyDialog, { subject: { sceneId, box: [...selected.box] }, kind });
 
@@ -72,12 +82,16 @@
 </script>
 
 {#if viewing().inScene}
-  <svg viewBox="{seen[0]} {seen[1]} {seen[2] - seen[0]} {seen[3] - seen[1]}" aria-hidden="true">
+  <svg
+    viewBox="{seen[0]} {seen[1]} {seen[2] - seen[0]} {seen[3] - seen[1]}"
+    style:--pen="{Math.min(0.45 / resolution, 1.6)}px"
+    aria-hidden="true"
+  >
     {#each shown as key (key)}<Marks centres={fits.get(key)!.centres} />{/each}
   </svg>
   <div class="legend row small" role="status">
     {#if resolution > MAX_RESOLUTION}
-      Zoom in to 100% to see {SCATTERER_NAMES[kind]}s
+      Zoom in to see {SCATTERER_NAMES[kind]}s
     {:else if boxes.length === 0}
       Detect targets, click one or draw a box to see its {SCATTERER_NAMES[kind]}s
     {:else}
@@ -87,6 +101,7 @@
       )} in {counted(shown.length, 'box', 'boxes')}{busy ? '…' : ''}
     {/if}
     {#if reason}<span class="warn">Nothing can be fitted in one: {reason}</span>{/if}
+    {#if resolution > CLOSE_RESOLUTION}<button onclick={zoomIn}>Zoom in</button>{/if}
     {#if selected}<button onclick={open}>Open the selection <kbd>O</kbd></button>{/if}
   </div>
 {/if}

@@ -115,6 +115,7 @@
       {@render children?.()}
       <Energy found={view} />
       <div class="row small">
+        <span class="muted" aria-hidden="true">Count</span>
         <input
           class="grow"
           type="range"

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Engines } from '../../src-main/jobs/engines.ts';
-import { scenePlacements } from '../../src-main/scattering/simulator/demo-layout.ts';
+import { placementsOf, SCENES } from '../../src-main/scattering/simulator/demo-layout.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { createDemo } from '../../src-main/workflows/demo.ts';
 import { cliJson, runCli } from '../support/cli.ts';
@@ -10,25 +10,32 @@ import { scratchFolder } from '../support/data.ts';
 
 test('the command teaches the new type, and leaves a simulated project with a georeferenced scene', async () => {
   const folder = scratchFolder();
-  const [path, taken] = [join(folder, 'demo.trihedral'), join(folder, 'demo scene.tif')];
+  const [path, taken] = [join(folder, 'demo.trihedral'), join(folder, 'Day 1 (demo).tif')];
   writeFileSync(taken, 'mine');
   const [run] = await cliJson('demo', '--project', path);
   expect(run.classes).toHaveLength(5);
-  expect(run.detected).toBeGreaterThanOrEqual(run.vehicles);
+  expect(run.first.detected).toBeGreaterThanOrEqual(run.first.vehicles);
   expect(run.labelled).toBeGreaterThanOrEqual(30);
-  expect(run.unknownAfter).toBeLessThan(5);
+  // The guide has the analyst label every unknown, so few of them may be anything else.
+  expect(run.first.unknown - run.labelled).toBeLessThanOrEqual(2);
+  expect(run.later.recognised).toBeGreaterThanOrEqual(run.later.ofNewType - 1);
   expect(run.evaluation.accuracy.value).toBeGreaterThan(0.95);
   expect(readFileSync(taken, 'utf8')).toBe('mine');
   {
     using project = new Project(path);
     expect(project.demo.isSimulated()).toBe(true);
-    expect(project.demo.progress()).toMatchObject({ labelled: run.labelled, trained: 0, approved: 1 });
+    expect(project.demo.progress()).toMatchObject({
+      labelled: run.labelled,
+      trained: 0,
+      approved: 1,
+      recognised: run.later.recognised,
+    });
   }
 
-  const [{ x, y }] = scenePlacements(1);
+  const [{ x, y }] = placementsOf(SCENES[0]);
   const box = [x - 48, y - 48, x + 48, y + 48].map(Math.round).join();
   const out = join(folder, 'centres.geojson');
-  await cliJson('scatterers', join(folder, 'demo scene 2.tif'), '--box', box, '--count', '25', '--out', out);
+  await cliJson('scatterers', join(folder, 'Day 1 (demo 2).tif'), '--box', box, '--count', '25', '--out', out);
   const { features } = JSON.parse(readFileSync(out, 'utf8'));
   expect(features).toHaveLength(25);
   for (const { geometry, properties } of features) {

@@ -1,17 +1,17 @@
-// The demo's imagery, as worker tasks: chips of the types that its model knows, and a scene that also holds one it does not.
+// The demo's imagery, as worker tasks: chips of the types that its model knows, and scenes that also hold one it does not.
 import { range } from 'd3-array';
 import { randomLcg, randomUniform } from 'd3-random';
 import { writeArrayBuffer } from 'geotiff';
 import type { Chip } from '../../imagery/chip.ts';
 import { pixelsHash } from '../../imagery/fingerprint.ts';
-import { GRID, scenePlacements } from './demo-layout.ts';
+import { MARGIN, PITCH, placementsOf, type Layout } from './demo-layout.ts';
 import { simulate, SIMULATED_GEOMETRY } from './simulate.ts';
 import { VEHICLES } from './vehicles.ts';
 
 /** Room for the longest vehicle with its shadow. */
 const CHIP_SIDE = 96;
 
-/** The scene's top left corner, in UTM zone 31N. It lies in the open sea, so it can be mistaken for no real place. */
+/** The scenes' top left corner, in UTM zone 31N. It lies in the open sea, so it can be mistaken for no real place. */
 const CORNER = { epsg: 32631, eastingM: 400_000, northingM: 100_000 };
 
 /** Grass has this amplitude in the file's 16-bit numbers, which leaves room for a flash 50 dB above it. */
@@ -42,10 +42,9 @@ export function simulateChips({
 
 /** Meadows of slightly different roughness, crossed by two smooth tracks that keep between the parking places. */
 function meadows(x: number, y: number): number {
-  const { pitch } = GRID;
   const offTrack = Math.min(
-    Math.abs(y - 3 * pitch - 9 * Math.sin(x / 170)),
-    Math.abs(x - 7 * pitch - 9 * Math.sin(y / 140)),
+    Math.abs(y - MARGIN - 3 * PITCH - 9 * Math.sin(x / 170)),
+    Math.abs(x - MARGIN - 7 * PITCH - 9 * Math.sin(y / 140)),
   );
   return offTrack < 9 ? 0.5 : 1 + 0.16 * Math.sin(x / 130 + 2 * Math.sin(y / 210)) * Math.cos(y / 95 - x / 400);
 }
@@ -76,7 +75,7 @@ function geoTiffOf({ width, height, values, imaginary }: ReturnType<typeof simul
   return Buffer.concat([new Uint8Array(header.slice(0, -1)), Buffer.from(samples.buffer).swap16()]);
 }
 
-export function simulateScene({ seed }: { seed: number }): Uint8Array {
-  const size = { width: GRID.columns * GRID.pitch, height: GRID.rows * GRID.pitch };
-  return geoTiffOf(simulate({ ...size, placements: scenePlacements(seed), ground: meadows, seed }));
+export function simulateScene(layout: Layout): Uint8Array {
+  const [width, height] = [layout.columns, layout.rows].map((places) => places * PITCH + 2 * MARGIN);
+  return geoTiffOf(simulate({ width, height, placements: placementsOf(layout), ground: meadows, seed: layout.seed }));
 }

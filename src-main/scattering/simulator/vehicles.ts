@@ -92,7 +92,7 @@ export const VEHICLES = [
   ]),
   // A lorry: load bed and cab.
   vehicle(
-    'Drayman',
+    'Dray',
     2,
     [-2.6, -1.4, 2.6],
     [
@@ -102,7 +102,7 @@ export const VEHICLES = [
   ),
   // A scout car.
   vehicle(
-    'Lapwing',
+    'Plover',
     3,
     [-1.4, 1.4],
     [
@@ -122,7 +122,7 @@ export const VEHICLES = [
   ),
   // A radar vehicle: chassis, shelter and a broad aerial.
   vehicle(
-    'Watchman',
+    'Sentry',
     5,
     [-1.9, -0.6, 1.9],
     [

@@ -11,9 +11,10 @@ import { describeEvaluation } from '../review-text.ts';
 import { terminalJob } from '../session.ts';
 
 export const demoCommand = command('demo', 'on simulated imagery: detect, label an unknown type, update and approve')
-  .option('-p, --project <file>', 'keep the project here, with its scene beside it (default: keep nothing)')
+  .option('-p, --project <file>', 'keep the project here, with its scenes beside it (default: keep nothing)')
   .action(async (options) => {
-    const { createDemo, DEMO_NAME, playDemo } = await import('../../../workflows/demo.ts');
+    const { createDemo, DEMO_NAME } = await import('../../../workflows/demo.ts');
+    const { playDemo } = await import('../../../workflows/demo-play.ts');
     await using scratch = await mkdtempDisposable(join(tmpdir(), 'trihedral-demo-'));
     await using engines = new Engines();
     const path = options.project ?? join(scratch.path, `${DEMO_NAME}.${PROJECT_EXTENSION}`);
@@ -22,6 +23,7 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
     using project = new Project(path);
     const run = await playDemo(engines, project, job);
 
+    const { first, later } = run;
     const { evaluation } = reviewOf(project, run.version);
     const { classes, learnSeconds } = summaryOf(project, run.version);
     print(options, [{ simulated: true, ...run, classes, learnSeconds, evaluation }], () =>
@@ -29,9 +31,11 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
         'All imagery here is simulated, and its figures say nothing of real targets.',
         '',
         `1. The live model knows ${classes.filter((name) => name !== run.newType).join(', ')}.`,
-        `2. The scene holds ${run.vehicles} vehicles, ${run.ofNewType} of them of a new type. The detector found ${run.detected} objects, and the model called ${run.unknownBefore} unknown.`,
+        `2. The first scene holds ${first.vehicles} vehicles, ${first.ofNewType} of them of a new type. The detector found ${first.detected}, and the model called ${first.unknown} unknown.`,
         `3. ${run.labelled} of those were labelled ${run.newType}, and learned in ${learnSeconds.toFixed(2)} s without the old chips.`,
-        `4. Version ${run.version} was approved, and calls ${run.unknownAfter} of the scene's objects unknown. On the test chips:`,
+        `4. Version ${run.version} was approved. In a later scene it recognises ${later.recognised} of the ${later.ofNewType} ${run.newType} vehicles.`,
+        '',
+        'On the test chips:',
         '',
         describeEvaluation(evaluation),
       ].join('\n'),
