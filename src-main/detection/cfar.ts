@@ -8,7 +8,7 @@ import { CLUTTER_REACH_CELLS, estimateClutter, PATCH_CELLS } from './clutter.ts'
 export const HALO_PX = CLUTTER_REACH_CELLS * CELL_PX;
 
 /** A cell passes at this many spreads above the clutter's level. It is low, since whole objects are tested again. */
-const HIT_SPREADS = 4.5;
+export const HIT_SPREADS = 4.5;
 
 /** Heavily filtered clutter is so smooth that any mottling would pass, so the spread is at least this share of the level. */
 const MIN_SPREAD_SHARE = 0.05;

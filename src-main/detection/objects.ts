@@ -3,7 +3,7 @@ import { mean, quantile, sort, sum } from 'd3-array';
 import type { Box, Detection, DetectionSettings } from '../../src-preload/terms.ts';
 import type { RasterInfo } from '../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
-import { strictnessOf, type Hit } from './cfar.ts';
+import { HIT_SPREADS, strictnessOf, type Hit } from './cfar.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
 
 /** Hits this many cells apart belong together: a vehicle is a handful of glints with dark metal between them. */
@@ -21,6 +21,9 @@ const MIN_CONTRAST = 8;
 /** Contrast times the square root of the count of cells: a small object has to be brighter than a large one. */
 const MIN_EVIDENCE = 64;
 
+/** The cells are smoothed, so even a single bright pixel lifts this many. */
+const MIN_CELLS = 4;
+
 /** Where the clutter has no spread at all, contrast is this much (60 dB). */
 const MAX_CONTRAST = 1000;
 
@@ -31,7 +34,13 @@ const MIN_STOUTNESS = 0.06;
 const CALM_ROUGHNESS = 1.5;
 
 /** What has at most `cells` of an object's cells, and lies within `gap` of its length from it, is a part of it. */
-const PART = { cells: 0.5, gap: 0.25 };
+const PART = { cells: 0.6, gap: 0.25 };
+
+/** A blob this large and this stout may be a clearing or an islet that was too small to count as clutter. */
+const FIELD = { minCells: 600, minStoutness: 0.22 };
+
+/** The distance between the quartiles of a normal distribution, in deviations. */
+const QUARTILES_APART = 1.35;
 
 interface Candidate extends Detection {
   cells: number;
@@ -47,13 +56,37 @@ const linkOf = ({ minSizePx }: DetectionSettings): number =>
 export const clusterReachOf = (settings: DetectionSettings): number => linkOf(settings) + LINK_CELLS.least;
 
 export function objectsIn(cluster: Hit[], scene: RasterInfo, settings: DetectionSettings): Detection[] {
+  // Most clusters are a grain of speckle.
+  if (cluster.length < MIN_CELLS) return [];
   const link = linkOf(settings);
-  const candidates = linkedGroups(cluster, link)
-    .flatMap((blob) => linkedGroups(outlined(blob), link))
-    .flatMap((hits) => candidateOf(hits, scene, strictnessOf(settings)) ?? []);
+  const candidatesIn = (blob: Hit[]): Candidate[] =>
+    linkedGroups(outlined(blob), link).flatMap((hits) => candidateOf(hits, scene, strictnessOf(settings)) ?? []);
+  const candidates = linkedGroups(cluster, link).flatMap((blob) => {
+    const onField = linkedGroups(aboveField(blob), link).flatMap(candidatesIn);
+    return onField.length > 0 ? onField : candidatesIn(blob);
+  });
   return withPartsJoined(candidates).filter(
     ({ box }) => lengthOf(box) >= settings.minSizePx && lengthOf(box) <= settings.maxSizePx,
   );
+}
+
+function stoutnessOf(hits: Hit[]): number {
+  const [x0, y0, x1, y1] = boundsOf(hits);
+  return hits.length / ((x1 - x0) ** 2 + (y1 - y0) ** 2);
+}
+
+/** The hits that stand out from the blob itself, taken as their clutter. */
+function aboveField(blob: Hit[]): Hit[] {
+  if (blob.length < FIELD.minCells || stoutnessOf(blob) < FIELD.minStoutness) return [];
+  const sorted = Float32Array.from(blob, ({ excess }) => excess).sort();
+  const [low, level, high] = [0.25, 0.5, 0.75].map((rank) => sorted[Math.floor(rank * sorted.length)]);
+  return blob
+    .map((hit) => ({
+      ...hit,
+      excess: hit.excess - level,
+      spread: Math.max(hit.spread, (high - low) / QUARTILES_APART),
+    }))
+    .filter(({ excess, spread }) => excess > HIT_SPREADS * spread);
 }
 
 function outlined(blob: Hit[]): Hit[] {
@@ -63,15 +96,14 @@ function outlined(blob: Hit[]): Hit[] {
 }
 
 function candidateOf(hits: Hit[], scene: RasterInfo, strictness: number): Candidate | undefined {
-  const box = boundsOf(hits).map((edge) => edge * CELL_PX) as Box;
-  if (hits.length * CELL_PX ** 2 < MIN_STOUTNESS * ((box[2] - box[0]) ** 2 + (box[3] - box[1]) ** 2)) return;
-
+  if (stoutnessOf(hits) < MIN_STOUTNESS) return;
   const spread = mean(hits, (hit) => hit.spread)!;
   const contrast = Math.min(quantile(hits, BRIGHT_QUANTILE, (hit) => hit.excess)! / spread, MAX_CONTRAST);
   if (contrast < MIN_CONTRAST * strictness) return;
 
   // What the scene's edge cuts off is a target where all around is calm, and else most often a piece of land.
   const roughness = mean(hits, (hit) => hit.busySpread)! / spread;
+  const box = boundsOf(hits).map((edge) => edge * CELL_PX) as Box;
   const gaps = [box[0], box[1], scene.width - box[2], scene.height - box[3]];
   const edgesTouched = gaps.filter((gap) => gap < CELL_PX).length;
   const doubt = roughness > CALM_ROUGHNESS ? (roughness / CALM_ROUGHNESS) ** (2 * edgesTouched) : 1;

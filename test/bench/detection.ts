@@ -8,6 +8,7 @@ import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { detect } from '../../src-main/workflows/detect.ts';
 import { DetectionSettings } from '../../src-preload/terms.ts';
 import { matches, mosaicOf } from '../detection/scenes.ts';
+import { seaScene } from '../detection/terrain.ts';
 import { cliJson } from '../support/cli.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import { writePng, writeTiff16 } from '../support/image-writers.ts';
@@ -15,6 +16,8 @@ import type { BenchContext, Benchmark } from './benchmark.ts';
 
 /** The side of the square that each chip gets. */
 const MOSAICS = { butted: 112, scattered: 224 };
+
+const settings = DetectionSettings.parse({});
 
 const share = (name, part, whole, goal?) => ({
   name: `${name} (${part} of ${whole})`,
@@ -48,9 +51,32 @@ async function vehicles({ report }: BenchContext, chips, folder) {
   }
 }
 
-async function annotated({ report }: BenchContext, name, sets, minOverlap, goals = []) {
+/** Generated ships, 40 pixels long and 15 dB above the sea unless it says otherwise. */
+const SEAS = {
+  'faint ships (11 dB)': { contrastDb: 11 },
+  'spiky sea (shape 0.4, 20 dB)': { shape: 0.4, contrastDb: 20 },
+  'ships of 5 pixels (22 dB)': { lengthPx: 5, contrastDb: 22 },
+  'ships of 250 pixels': { lengthPx: 250, squares: 4 },
+  'sampled three times too finely': { grainPx: 3, lengthPx: 80 },
+  'a coast with a town (18 dB)': { coast: true, contrastDb: 18 },
+};
+
+async function seas({ report }: BenchContext, folder) {
+  await using engines = new Engines();
+  for (const [index, [name, kind]] of Object.entries(SEAS).entries()) {
+    const { width, height, values, objects } = seaScene({ ...kind, seed: 2 });
+    const path = join(folder, `sea-${index}.tif`);
+    writeTiff16(path, width, height, (y) => new Uint16Array(values.subarray(y * width, (y + 1) * width)));
+    const detections = (await Array.fromAsync(detect(engines, { path, settings }, UNWATCHED))).flat();
+    const found = matches(objects, detections, 0.3).length;
+    report(share(`${name}: found`, found, objects.length));
+    report(share(`${name}: precision`, found, detections.length));
+  }
+}
+
+async function annotated({ report }: BenchContext, name, sets, minOverlap, goals = [], options = []) {
   const paths = sets.map((set) => dataPath('scenes', set));
-  const [{ items }, detections] = [await planImport(paths), await cliJson('detect', ...paths)];
+  const [{ items }, detections] = [await planImport(paths), await cliJson('detect', ...paths, ...options)];
   const found = sum(
     items,
     ({ path, objects }) =>
@@ -75,7 +101,6 @@ async function annotated({ report }: BenchContext, name, sets, minOverlap, goals
 async function speed({ report }: BenchContext, chips, folder) {
   const texture = mosaicOf(chips.filter((_, index) => index % 6 === 0).slice(0, 400), MOSAICS.scattered);
   await using engines = new Engines();
-  const settings = DetectionSettings.parse({});
   for (const [width, height, isWarmUp] of [
     [4000, 4000, true],
     [7900, 5400],
@@ -111,6 +136,8 @@ const detection: Benchmark = async (context) => {
   await annotated(context, 'ships and ssdd-coco, IoU 0.5', ['ships', 'ssdd-coco'], 0.5);
   await annotated(context, 'aircraft, centre in box', ['aircraft'], 0);
   await annotated(context, 'aircraft, IoU 0.3', ['aircraft'], 0.3);
+  await annotated(context, 'aircraft, --min-size 30, centre in box', ['aircraft'], 0, [], ['--min-size', '30']);
+  await seas(context, folder);
   rmSync(folder, { recursive: true });
 };
 

@@ -144,6 +144,12 @@ test('a part that stands apart joins its body, and two like ships side by side s
   expectExactly([[60, 60, 150, 90], ...ships], await search(speckledScene(500, 400, [body, barrel, ...ships])));
 });
 
+test('a target on a small bright field is boxed without the field', async () => {
+  const levelAt = (x, y) => (Math.abs(x - 250) < 44 && Math.abs(y - 200) < 44 ? 100 : 5);
+  const boxes = [[260, 180, 284, 194, 4]];
+  expectExactly(boxes, await search(speckledScene(500, 400, boxes, { levelAt })));
+});
+
 test('a larger least size gathers glints that lie further apart', async () => {
   const glints = [
     [200, 150, 210, 160],
