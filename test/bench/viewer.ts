@@ -17,8 +17,8 @@ const SCENES = [
   { name: '25,000 x 17,000 in strips', width: 25_000, height: 17_000 },
   { name: '25,000 x 17,000 in Deflate tiles', width: 25_000, height: 17_000, tiled: true },
   { name: 'a tenth of that, in strips', width: 7_900, height: 5_380 },
-  // It takes 8.5 GB of the disk for a minute or two.
-  { name: 'ten times that, in strips', width: 79_000, height: 53_800, onRequest: true },
+  // Its rows repeat and are stored once, so it takes 0.3 GB of the disk and not 8.5. Every one is still read.
+  { name: 'ten times that, in strips', width: 79_000, height: 53_800, sharesRows: true },
 ];
 
 const [FILE_TILE_PX, TEXTURE_PX] = [256, 1792];
@@ -34,15 +34,16 @@ async function realTexture() {
   return Uint16Array.from(values, (value) => 16 * (value + random()));
 }
 
-export async function writeLargeScene(path, { width, height, tiled = false }) {
+export async function writeLargeScene(path, { width, height, tiled = false, sharesRows = false }) {
   const texture = await realTexture();
   const textureRow = (y, x = 0, length = TEXTURE_PX) => texture.subarray(y * TEXTURE_PX + x).subarray(0, length);
   if (!tiled) {
     const row = new Uint16Array(width + TEXTURE_PX);
-    return writeTiff16(path, width, height, (y) => {
+    const rowAt = (y) => {
       for (let x = 0; x < width; x += TEXTURE_PX) row.set(textureRow(y % TEXTURE_PX), x);
       return row.subarray(0, width);
-    });
+    };
+    return writeTiff16(path, width, height, rowAt, sharesRows ? TEXTURE_PX : height);
   }
   const starts = range(0, TEXTURE_PX, FILE_TILE_PX);
   const tileAt = (x, y) => range(y, y + FILE_TILE_PX).flatMap((line) => [...textureRow(line, x, FILE_TILE_PX)]);
@@ -100,11 +101,7 @@ async function measure(folder, path, size, report) {
 }
 
 const viewer: Benchmark = async ({ report }) => {
-  for (const { name, onRequest, ...scene } of SCENES) {
-    if (onRequest && !process.env.TRIHEDRAL_BENCH_HUGE) {
-      console.log(`  ${name}: skipped without TRIHEDRAL_BENCH_HUGE=1`);
-      continue;
-    }
+  for (const { name, ...scene } of SCENES) {
     const folder = scratchFolder();
     try {
       const path = join(folder, 'scene.tif');

@@ -43,12 +43,18 @@ export function writeChips(folder, chips) {
 const [SHORT, LONG, LONG8] = [3, 4, 16];
 
 /** Streams a 16-bit BigTIFF block by block. `layout` has the tags that shape the blocks, and those of their tables. */
-function writeBlocks(path, width, height, layout, blockCount, blockAt) {
+function writeBlocks(path, width, height, layout, blockCount, blockAt, period = blockCount) {
   const tablesStart = 512;
   const header = Buffer.alloc(tablesStart + 16 * blockCount);
   const file = openSync(path, 'w');
   let end = header.length;
   for (let index = 0; index < blockCount; index++) {
+    if (index >= period) {
+      for (const entry of [index, blockCount + index].map((place) => tablesStart + 8 * place)) {
+        header.copyWithin(entry, entry - 8 * period, entry - 8 * period + 8);
+      }
+      continue;
+    }
     const block = blockAt(index);
     header.writeUIntLE(end, tablesStart + 8 * index, 6);
     header.writeUIntLE(block.byteLength, tablesStart + 8 * (blockCount + index), 6);
@@ -79,10 +85,13 @@ function writeBlocks(path, width, height, layout, blockCount, blockAt) {
   closeSync(file);
 }
 
-/** Streams an uncompressed 16-bit BigTIFF of any size, a strip a row. `rowAt(y)` gives a Uint16Array of `width`. */
-export function writeTiff16(path, width, height, rowAt) {
+/**
+ * Streams an uncompressed 16-bit BigTIFF of any size, a strip a row. `rowAt(y)` gives a Uint16Array of `width`. Rows
+ * after the first `period` point at the bytes of those.
+ */
+export function writeTiff16(path, width, height, rowAt, period = height) {
   const layout = { tags: Object.entries({ 259: 1, 278: 1 }), tables: [273, 279] };
-  writeBlocks(path, width, height, layout, height, rowAt);
+  writeBlocks(path, width, height, layout, height, rowAt, period);
 }
 
 /** The same in square Deflate tiles. `tileAt(column, row)` gives a tile's deflated bytes. */
