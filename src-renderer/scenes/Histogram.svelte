@@ -70,7 +70,6 @@
         step={STEP_DB}
         value={Math.max(dbOf(stretch[end]), lowDb)}
         oninput={({ currentTarget }) => set(end, currentTarget)}
-        onpointerup={({ currentTarget }) => currentTarget.blur()}
       />
     {/each}
   </div>

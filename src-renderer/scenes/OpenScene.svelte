@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { onDestroy, tick, untrack } from 'svelte';
   import type { SceneView } from '../../src-preload/contract/scenes.ts';
   import type { Stretch } from '../../src-preload/terms.ts';
   import Segmented from '../components/Segmented.svelte';
@@ -7,6 +7,7 @@
   import { Gestures } from './gestures.svelte.ts';
   import Histogram from './Histogram.svelte';
   import Readout from './Readout.svelte';
+  import { returnKeys } from './return-keys.ts';
   import { SceneMap } from './scene-map.svelte.ts';
   import SceneFacts from './SceneFacts.svelte';
   import SelectedTarget from './SelectedTarget.svelte';
@@ -18,12 +19,16 @@
 
   let { view, path, reopen }: { view: SceneView; path: string; reopen: () => Promise<void> } = $props();
 
-  let checking: Promise<void> | undefined;
+  let checking: Promise<unknown> | undefined;
+  let isClosed = false;
+  onDestroy(() => (isClosed = true));
 
-  /** A read that fails is most often a file that has been moved, which opening it again explains. */
+  /** A read that fails is most often a file that has been moved or changed, which opening it again explains. */
   function onReadFailure(error: unknown): void {
-    checking ??= reopen().finally(() => (checking = undefined));
-    void attempt(() => Promise.reject(error));
+    checking ??= reopen()
+      .then(tick)
+      .then(() => isClosed || attempt(() => Promise.reject(error)))
+      .finally(() => (checking = undefined));
   }
 
   // Other pixels have another key, and so another instance of this component.
@@ -38,9 +43,12 @@
   let stretch: Stretch = $derived(first.stretches[remap]);
 
   $effect.pre(() => map.tiles.setStretch(stretch));
+  $effect(() => {
+    if (targets.previewError) untrack(() => void reopen());
+  });
 </script>
 
-<div class="scene">
+<div class="scene" {@attach returnKeys}>
   <div class="picture">
     <ViewerToolbar {map} {gestures} {targets} {remap} />
     <Viewer {map} {gestures} {targets} {geometry} />

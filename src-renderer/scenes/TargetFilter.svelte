@@ -9,9 +9,6 @@
 
   const { filter } = $derived(session());
   const strongest = $derived(Math.ceil(max(marks, ({ strength }) => strength) ?? 0));
-
-  /** A control that kept the focus would keep the keys from the targets. */
-  const release = ({ currentTarget }: { currentTarget: HTMLElement }): void => currentTarget.blur();
 </script>
 
 <Segmented
@@ -25,12 +22,12 @@
   bind:value={filter.state}
 />
 <div class="row small">
-  <select class="grow" aria-label="Class" bind:value={filter.kind} onchange={release}>
+  <select class="grow" aria-label="Class" bind:value={filter.kind}>
     <option value="any">Any class</option>
     <option value="unknown">Unknown to the model</option>
     {#each classes.all as { id, name } (id)}<option value={id}>{name}</option>{/each}
   </select>
-  <select class="grow" aria-label="Order" bind:value={filter.order} onchange={release}>
+  <select class="grow" aria-label="Order" bind:value={filter.order}>
     {#each Object.entries(ORDERS) as [value, { title }] (value)}<option {value}>{title}</option>{/each}
   </select>
 </div>
@@ -44,7 +41,6 @@
       max={Math.max(strongest, filter.minStrength)}
       step="0.5"
       bind:value={filter.minStrength}
-      onpointerup={release}
     />
     <span class="number">{filter.minStrength > 0 ? `≥ ${filter.minStrength.toFixed(1)} dB` : 'any'}</span>
   </label>

@@ -9,6 +9,7 @@
   import { count, counted, fileName } from '../core/format.ts';
   import { pickPaths } from '../core/paths.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
+  import ActionMenu from './ActionMenu.svelte';
   import { acceptAll, canAccept, chooseLabel, dismiss, label, restore } from './decisions.ts';
   import { classIdOf, isUnknown } from './marks.ts';
   import { session } from './session.svelte.ts';
@@ -46,16 +47,8 @@
       : { title: 'Dismiss the unlabelled', count: open.length, run: () => dismiss(targets, open) },
     { title: 'Export detections as CSV…', count: detectionIds.length, run: () => exportAs('csv') },
     { title: 'Export detections as GeoJSON…', count: detectionIds.length, run: () => exportAs('geojson') },
+    { title: "Export the project's labels…", run: () => openDialog(ExportLabelsDialog, {}) },
   ]);
-
-  const exportLabels = (): Promise<void> => openDialog(ExportLabelsDialog, {});
-
-  function act({ currentTarget: menu }: { currentTarget: HTMLSelectElement }): void {
-    const run = actions.at(Number(menu.value))?.run ?? exportLabels;
-    menu.value = '';
-    menu.blur();
-    void attempt(async () => run());
-  }
 </script>
 
 <div class="head stack">
@@ -80,14 +73,7 @@
       <span class="grow" role="status" aria-label="Listed">
         {targets.index < 0 ? '' : `${count(targets.index + 1)} of `}{counted(listed.length, 'target')}
       </span>
-      <select aria-label="All listed" disabled={listed.length === 0} onchange={act}>
-        <option value="" hidden>All listed</option>
-        {#each actions as action, index (index)}
-          <option value={index} disabled={action.count === 0}>{action.title} ({count(action.count)})</option>
-        {/each}
-        <hr />
-        <option value={actions.length}>Export the project's labels…</option>
-      </select>
+      <ActionMenu title="All listed" {actions} />
     </div>
   {/if}
 </div>
@@ -135,9 +121,6 @@
     flex: none;
     gap: 6px;
     padding: 10px 12px 6px;
-  }
-  select {
-    width: 96px;
   }
   .strength {
     width: 48px;

@@ -7,19 +7,17 @@
   import { distanceText, scaleBarOf } from './distances.ts';
   import { drawMarks, paletteOf } from './draw-marks.ts';
   import type { Gestures } from './gestures.svelte.ts';
-  import { centreOf } from './marks.ts';
   import OverviewMap from './OverviewMap.svelte';
-  import type { SceneMap } from './scene-map.svelte.ts';
+  import type { Point, SceneMap } from './scene-map.svelte.ts';
   import type { Targets } from './targets.svelte.ts';
 
   const SCALE_BAR_PX = 140;
   const HANDLE_PX = 7;
-  const PAN_STEPS: Record<string, [number, number]> = {
-    ArrowLeft: [-0.25, 0],
-    ArrowRight: [0.25, 0],
-    ArrowUp: [0, -0.25],
-    ArrowDown: [0, 0.25],
-  };
+  const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+  /** In pixels of the screen. A key that is held goes `HELD_SPEED` times as far with each repeat. */
+  const STEP_PX = { pan: 10, nudge: 2 };
+  const HELD_SPEED = 4;
 
   let {
     map,
@@ -47,24 +45,35 @@
     $effect(() => drawMarks(canvas, map.frame, targets.drawn, palette));
   }
 
-  function backOut(): void {
-    if (gestures.ruler || gestures.tool !== 'select') [gestures.ruler, gestures.tool] = [undefined, 'select'];
-    else targets.select(undefined);
+  const stepOf = ({ key, repeat }: KeyboardEvent, px: number): number[] =>
+    ARROWS[key].map((way) => way * px * (repeat ? HELD_SPEED : 1));
+
+  /** With no key, the window has lost the focus, and will not hear of any key that is let go. */
+  function letGo(key?: string): void {
+    if (!key || key.toLowerCase() === 'h') hidden = false;
+    if (!key || key === 'Alt') gestures.endNudge();
   }
 
   useShortcuts('Moving about a scene', [
-    { keys: 'Shift+(Arrow.*)', shown: 'Shift Arrows', title: 'Pan', run: ({ key }) => map.pan(...PAN_STEPS[key]) },
     {
-      keys: 'c',
-      title: 'Pick the middle of the view, as a click does',
-      run: () => gestures.pick(centreOf(map.frame.box)),
+      keys: 'Shift+(Arrow.*)',
+      shown: 'Shift Arrows',
+      title: 'Pan, and aim the crosshair',
+      run: (event) => gestures.aim(stepOf(event, STEP_PX.pan)),
+    },
+    { keys: 'c', title: 'At the crosshair: pick, or begin or end a box or a measurement', run: () => gestures.press() },
+    {
+      keys: 'Alt+[Shift]+(Arrow.*)',
+      shown: 'Alt Arrows',
+      title: 'Move the selected box; with Shift, resize it',
+      run: (event) => gestures.nudge(stepOf(event, STEP_PX.nudge), event.shiftKey),
     },
     { keys: 'h', title: 'Hide the overlays while it is held', run: () => (hidden = true) },
-    { keys: 'Escape', title: 'Put the tool away, or select nothing', run: backOut },
+    { keys: 'Escape', title: 'Put the tool away, or select nothing', run: () => gestures.backOut() },
   ]);
 </script>
 
-<svelte:window onkeyup={({ key }) => key.toLowerCase() === 'h' && (hidden = false)} onblur={() => (hidden = false)} />
+<svelte:window onkeyup={({ key }) => letGo(key)} onblur={() => letGo()} />
 
 <div class="viewer">
   <!-- OpenLayers takes the pointer's events, so the focus would otherwise stay in a field and keep the keys. -->
@@ -95,12 +104,19 @@
         <polyline class="ruler" points={ends.join(' ')} />
         {#each ends as [cx, cy], end (end)}<circle class="handle" {cx} {cy} r="3.5" />{/each}
       {/if}
+      {#if map.aiming}
+        <svg x="50%" y="50%">
+          {#each ['halo', 'selection'] as layer (layer)}<path class={layer} d="M-14,0h9m10,0h9M0,-14v9m0,10v9" />{/each}
+        </svg>
+      {/if}
     </svg>
     {#if gestures.ruler}
       {const [from, to] = $derived(gestures.ruler)}
       <output class="tag hint" aria-label="Distance">{distanceText(to[0] - from[0], to[1] - from[1], geometry)}</output>
     {:else if gestures.tool !== 'select'}
-      <p class="tag hint">Drag to {gestures.tool === 'box' ? 'draw a box' : 'measure'}. Esc goes back to panning.</p>
+      <p class="tag hint">
+        Drag to {gestures.tool === 'box' ? 'draw a box' : 'measure'}, or press C at each end. Esc goes back to panning.
+      </p>
     {/if}
     <div class="tag scale" role="img" aria-label="Scale: {scaleBar.text}">
       {scaleBar.text}
@@ -136,6 +152,7 @@
     pointer-events: none;
   }
   svg {
+    overflow: visible;
     fill: none;
     stroke-width: 1.5;
   }

@@ -44,11 +44,6 @@
     session().remap = remaps.at((remaps.indexOf(remap) + (shiftKey ? -1 : 1)) % remaps.length);
   }
 
-  function chooseRemap({ currentTarget: menu }: { currentTarget: HTMLSelectElement }): void {
-    session().remap = menu.value as Remap;
-    menu.blur();
-  }
-
   async function detect(): Promise<void> {
     const { sceneId: id, detections } = targets;
     if (detections.job) return;
@@ -61,7 +56,7 @@
   }
 
   useShortcuts('Viewing a scene', [
-    ...TOOLS.map(({ tool, key, title }) => ({ keys: key, title, run: () => (gestures.tool = tool) })),
+    ...TOOLS.map(({ tool, key, title }) => ({ keys: key, title, run: () => gestures.choose(tool) })),
     { keys: ['[Shift]++', '=', 'NumpadAdd'], shown: '+', title: 'Zoom in', run: () => zoomBy(2) },
     { keys: '-', title: 'Zoom out', run: () => zoomBy(1 / 2) },
     { keys: 'f', title: 'Fit the whole scene', run: () => map.fit() },
@@ -78,7 +73,7 @@
         class="icon"
         title="{title} ({key.toUpperCase()})"
         aria-pressed={gestures.tool === tool}
-        onclick={() => (gestures.tool = tool)}
+        onclick={() => gestures.choose(tool)}
       >
         <Icon size={16} />
       </button>
@@ -92,7 +87,12 @@
     <button class="icon" title="Zoom in (+)" onclick={() => zoomBy(2)}><ZoomIn size={16} /></button>
     <button class="icon" title="Fit the whole scene (F)" onclick={() => map.fit()}><Maximize size={15} /></button>
   </div>
-  <select aria-label="Remap" title="Remap (M)" value={remap} onchange={chooseRemap}>
+  <select
+    aria-label="Remap"
+    title="Remap (M)"
+    value={remap}
+    onchange={({ currentTarget }) => (session().remap = currentTarget.value as Remap)}
+  >
     {#each Object.entries(REMAPS) as [value, title] (value)}<option {value}>{title}</option>{/each}
   </select>
   <SceneToggle complex={map.scene.complex} />

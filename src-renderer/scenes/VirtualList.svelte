@@ -26,6 +26,13 @@
     list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), current * rowPx);
     untrack(() => (top = list.scrollTop));
   }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const index = { ArrowDown: current + 1, ArrowUp: current - 1, Home: 0, End: items.length - 1 }[event.key];
+    if (index === undefined || event.shiftKey || event.altKey || items.length === 0) return;
+    event.preventDefault();
+    onpick(items[Math.min(Math.max(index, 0), items.length - 1)]);
+  }
 </script>
 
 <div
@@ -36,6 +43,7 @@
   aria-activedescendant={current >= first && current < first + shown.length ? `${id}-${current}` : undefined}
   bind:clientHeight={height}
   onscroll={({ currentTarget }) => (top = currentTarget.scrollTop)}
+  {onkeydown}
   {@attach follow}
 >
   <div style:height="{items.length * rowPx}px" style:padding-top="{first * rowPx}px">

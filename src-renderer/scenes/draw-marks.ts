@@ -31,7 +31,7 @@ function captionOf(mark: Mark): string {
 /** A canvas cannot read the theme's tokens, so each is resolved through the canvas element's own style. */
 export function paletteOf(canvas: HTMLCanvasElement): Map<number | null, string> {
   return new Map(
-    classes.all.map((entry) => {
+    [...classes.byId.values()].map((entry) => {
       canvas.style.color = classColour(entry);
       return [entry.id, getComputedStyle(canvas).color];
     }),

@@ -4,7 +4,7 @@ import type { Box } from '../../src-preload/terms.ts';
 import { drawBox, moveBox } from './decisions.ts';
 import { markAt } from './marks.ts';
 import { flipped, type Point, type SceneMap } from './scene-map.svelte.ts';
-import type { Targets } from './targets.svelte.ts';
+import type { Draft, Targets } from './targets.svelte.ts';
 
 export type Tool = 'select' | 'box' | 'ruler';
 
@@ -30,7 +30,7 @@ function cursorOf([left, top, right, bottom]: Grip): string {
 
 const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
-/** What the pointer does on a scene, besides pan and zoom. */
+/** What the pointer does on a scene, besides pan and zoom, and the keys that stand in for it. */
 export class Gestures {
   tool = $state<Tool>('select');
   /** The box that is being drawn, moved or resized. */
@@ -40,6 +40,10 @@ export class Gestures {
   readonly #map: SceneMap;
   readonly #targets: Targets;
   #drag?: Drag;
+  /** A drag that a key began at the middle of the view, and that follows it until the key is pressed again. */
+  #keyDrag?: Drag;
+  /** The mark that the arrow keys are moving. */
+  #nudged?: Draft;
 
   constructor(map: SceneMap, targets: Targets) {
     this.#map = map;
@@ -52,9 +56,7 @@ export class Gestures {
           if (this.dragged || Math.hypot(point[0] - from[0], point[1] - from[1]) > this.#reach / 2) to(point);
         },
         handleUpEvent: () => {
-          const box = this.dragged;
-          this.dragged = undefined;
-          if (box && box[2] > box[0] && box[3] > box[1]) this.#drag?.end?.(box);
+          this.#drop(this.#drag?.end);
           return false;
         },
         handleMoveEvent: ({ coordinate }) => {
@@ -64,12 +66,72 @@ export class Gestures {
       }),
     );
     map.ol.on('click', ({ coordinate }) => {
-      if (this.tool !== 'ruler') this.pick(flipped(coordinate));
+      if (this.tool !== 'ruler') this.#pick(flipped(coordinate));
     });
   }
 
+  /** Picks what is in the middle of the view, or begins or ends a box or a measurement there. */
+  press(): void {
+    this.#map.aim();
+    if (this.#keyDrag) {
+      this.#drop(this.#keyDrag.end);
+    } else if (this.tool === 'select') {
+      this.#pick(this.#map.centre);
+    } else {
+      this.#keyDrag = this.#toolDrag(this.#map.centre);
+      this.#keyDrag.to(this.#map.centre);
+    }
+  }
+
+  aim(by: number[]): void {
+    this.#map.aim(by);
+    this.#keyDrag?.to(this.#map.centre);
+  }
+
+  /** Moves the selected box, or its right and bottom edges, by pixels of the screen. `endNudge` saves it. */
+  nudge(by: number[], resize: boolean): void {
+    const mark = (this.#nudged ??= this.#targets.selected);
+    if (!mark) return;
+    const { frame, scene } = this.#map;
+    const box = [...(this.dragged ?? mark.box)] as Box;
+    for (const [axis, extent] of [scene.width, scene.height].entries()) {
+      const wanted = Math.sign(by[axis]) * Math.max(1, Math.round(Math.abs(by[axis]) * frame.resolution));
+      const step = clamp(wanted, resize ? box[axis] - box[axis + 2] + 1 : -box[axis], extent - box[axis + 2]);
+      box[axis] += resize ? 0 : step;
+      box[axis + 2] += step;
+    }
+    this.dragged = box;
+  }
+
+  endNudge(): void {
+    const mark = this.#nudged;
+    if (mark) this.#drop((box) => this.#move(mark, box));
+  }
+
+  /** Gives up the drag that is under way, or else the tool, or else the selection. */
+  backOut(): void {
+    if (this.dragged) this.#drop();
+    else if (this.ruler || this.tool !== 'select') this.choose('select');
+    else this.#targets.select(undefined);
+  }
+
+  choose(tool: Tool): void {
+    this.#drop();
+    [this.tool, this.ruler] = [tool, undefined];
+  }
+
+  #drop(end?: Drag['end']): void {
+    const box = this.dragged;
+    this.dragged = this.#keyDrag = this.#nudged = undefined;
+    if (box && box[2] > box[0] && box[3] > box[1]) end?.(box);
+  }
+
+  #move(mark: Draft, box: Box): void {
+    if (box.join() !== mark.box.join()) moveBox(this.#targets, mark, box);
+  }
+
   /** Selects the mark at a point, or else the chip about it. */
-  pick(point: Point): void {
+  #pick(point: Point): void {
     const { drawn, selected } = this.#targets;
     const mark = markAt(drawn, point, this.#reach);
     if (mark || !this.#map.holds(point)) return this.#targets.select(mark);
@@ -111,7 +173,6 @@ export class Gestures {
 
   #dragFrom({ coordinate, originalEvent }: MapBrowserEvent): Drag | undefined {
     const from = flipped(coordinate);
-    if (this.tool === 'ruler') return { from, to: (point) => (this.ruler = [from, point]) };
     const [mark, grip] = [this.#targets.selected, this.#gripAt(from)];
     if (mark && grip && !originalEvent.shiftKey) {
       const to = (point: Point): void => {
@@ -119,9 +180,13 @@ export class Gestures {
           mark.box.map((edge, i) => (grip[i] ? edge + Math.round(point[i % 2] - from[i % 2]) : edge)),
         );
       };
-      return { from, to, end: (box) => box.join() !== mark.box.join() && moveBox(this.#targets, mark, box) };
+      return { from, to, end: (box) => this.#move(mark, box) };
     }
-    if (this.tool !== 'box' && !originalEvent.shiftKey) return undefined;
+    return this.tool !== 'select' || originalEvent.shiftKey ? this.#toolDrag(from) : undefined;
+  }
+
+  #toolDrag(from: Point): Drag {
+    if (this.tool === 'ruler') return { from, to: (point) => (this.ruler = [from, point]) };
     return {
       from,
       to: (point) => (this.dragged = this.#fitted([...from, ...point])),

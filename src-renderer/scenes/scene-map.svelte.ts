@@ -33,6 +33,8 @@ export class SceneMap {
   frame = $state.raw({ box: [0, 0, 0, 0] as Box, resolution: 1 });
   /** The pixel under the cursor. */
   cursor = $state.raw<Point>();
+  /** The keys moved the view last, so its middle stands in for the pointer. */
+  aiming = $state(false);
   readonly #view: View;
 
   constructor(scene: SceneView, onFailure: (error: unknown) => void) {
@@ -68,12 +70,16 @@ export class SceneMap {
       } = frameState as typeof frameState & { extent: number[] };
       this.frame = { box: [left, -top, right, -bottom], resolution };
       views[scene.id] = { center, resolution };
+      if (this.aiming) this.#pointAt(flipped(center));
     });
     this.ol.on('pointermove', ({ coordinate }) => {
-      const point = flipped(coordinate);
-      const [x, y] = point.map(Math.floor);
-      if (x !== this.cursor?.[0] || y !== this.cursor[1]) this.cursor = this.holds(point) ? [x, y] : undefined;
+      this.aiming = false;
+      this.#pointAt(flipped(coordinate));
     });
+  }
+
+  get centre(): Point {
+    return flipped(this.#view.getCenter()!);
   }
 
   holds([x, y]: Point): boolean {
@@ -101,11 +107,11 @@ export class SceneMap {
     this.#view.setCenter(flipped(point));
   }
 
-  /** By shares of the view's width and height. */
-  pan(across: number, down: number): void {
-    const { box } = this.frame;
-    const [x, y] = centreOf(box);
-    this.centreOn([x + across * (box[2] - box[0]), y + down * (box[3] - box[1])]);
+  /** Moves the middle of the view by pixels of the screen, and reads what is there. */
+  aim(by: number[] = [0, 0]): void {
+    this.aiming = true;
+    this.centreOn(this.centre.map((at, axis) => at + by[axis] * this.frame.resolution));
+    this.#pointAt(this.centre);
   }
 
   /** Moves and zooms only as much as it takes for a box to be seen well. */
@@ -119,5 +125,10 @@ export class SceneMap {
     this.#view.cancelAnimations();
     this.#view.setResolution(wanted);
     this.centreOn(centreOf(box));
+  }
+
+  #pointAt(point: Point): void {
+    const [x, y] = point.map(Math.floor);
+    if (x !== this.cursor?.[0] || y !== this.cursor[1]) this.cursor = this.holds(point) ? [x, y] : undefined;
   }
 }

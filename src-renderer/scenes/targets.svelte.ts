@@ -101,6 +101,7 @@ export class Targets {
   select(mark: Draft | undefined, { stepping = false } = {}): void {
     this.#chosen = mark;
     this.stepping = stepping;
+    if (mark) session().panel = 'targets';
   }
 
   selectDraft(box: Box, classId: number | null = null): Draft {

@@ -1,33 +1,41 @@
+import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
 import { button, decide, statusBar } from './screen.ts';
 
-test('a newcomer follows the guide from the Start screen through the whole loop', async ({ page, openApp }) => {
+test('a newcomer follows the guide from the Start screen until the new type is recognised', async ({
+  page,
+  openApp,
+}) => {
   await openApp();
   const guide = page.getByRole('region', { name: 'Guide' });
   const step = guide.locator('[aria-current=step]');
+  const press = (name: string) => button(page, name).press('Enter');
+  const detect = async () => {
+    await press('Detect…');
+    await press('Detect');
+  };
 
-  await button(page, 'Try the demo').click();
+  await press('Try the demo');
   await expect(statusBar(page)).toContainText(/Simulated.*Live model v1.*4 classes/);
   await expect(step).toContainText('Detect');
 
-  await button(page, 'Detect…').click();
-  await button(page, 'Detect').click();
+  await detect();
   await expect(guide).toContainText(/calls 3\d targets unknown/);
-  await button(page, 'List the unknowns').click();
+  await press('List the unknowns');
   await expect(page.getByRole('status', { name: 'Listed' })).toHaveText(/3\d targets/);
 
-  await test.step('the layer shows the centres of the targets in view, and opens the selected one', async () => {
+  await test.step('the layer shows the centres of the targets in view', async () => {
     await page.keyboard.press('s');
-    await expect(page.getByText('Zoom in to 100% to see scattering centres')).toBeVisible();
-    await page.keyboard.press('j');
-    await expect(page.getByText(/^\s*\d+ scattering centres in \d+ box(es)?\s/)).toBeVisible();
-    await page.keyboard.press('o');
-    await expect(page.getByRole('table', { name: 'Scattering centres' }).getByRole('row').nth(10)).toBeVisible();
-    await page.keyboard.press('Escape');
+    await expect(page.getByText('Zoom in to see scattering centres')).toBeVisible();
+    await page.getByRole('status').getByRole('button', { name: 'Zoom in' }).press('Enter');
+    await expect(page.getByText(/^\s*\d\d+ scattering centres in \d+ box(es)?\s/)).toBeVisible();
+    await expectAccessible(page, 'the guide and the layer');
+    await page.keyboard.press('s');
   });
 
-  await page.getByRole('combobox', { name: 'All listed' }).selectOption({ index: 2 });
-  await page.getByRole('combobox', { name: 'Class name' }).fill('Watchman');
+  await press('All listed');
+  await page.getByRole('menuitem', { name: /^Label as…/ }).press('Enter');
+  await page.getByRole('combobox', { name: 'Class name' }).fill('Sentry');
   await page.keyboard.press('Enter');
   await expect(step).toContainText('Train');
 
@@ -37,15 +45,22 @@ test('a newcomer follows the guide from the Start screen through the whole loop'
     await page.keyboard.press('ControlOrMeta+Shift+z');
   });
 
-  await button(page, 'Go to Update').click();
-  await button(page, 'Train').click();
-  await expect(step).toContainText('Approve');
-  await decide(page, 'Approve', 'The new type is recognised');
-  await expect(guide).toContainText('That is the whole loop');
+  await press('Go to Update');
+  await press('Train a candidate');
+  await expect(step).toContainText('Review');
+  await decide(page, 'Approve', 'No old class got worse');
   await expect(statusBar(page)).toContainText(/Live model v2.*5 classes/);
 
-  await button(page, 'Hide the guide').click();
+  await press('Open day 2');
+  await detect();
+  await expect(guide).toContainText(/the whole loop: the model finds [6-9] vehicles of the new type/);
+  await page.keyboard.press('j');
+  await page.keyboard.press('o');
+  await expect(page.getByRole('table', { name: 'Scattering centres' }).getByRole('row').nth(3)).toBeVisible();
+  await page.keyboard.press('Escape');
+
+  await press('Hide the guide');
   await expect(guide).toBeHidden();
-  await button(page, 'Simulated').click();
+  await press('Simulated');
   await expect(guide).toBeVisible();
 });
