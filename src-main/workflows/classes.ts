@@ -1,69 +1,72 @@
-// Renaming, recolouring, merging and retiring classes. Each is one step of undo, and none touches a model version.
+// Renaming, recolouring, merging and retiring a class. No model version is touched: the next update brings it in line.
+import type { ClassEdit } from '../../src-preload/contract/chips.ts';
 import { UserError } from '../errors.ts';
 import type { ClassState } from '../store/classes.ts';
-import type { LabelState } from '../store/labels.ts';
 import type { Project } from '../store/project.ts';
 import { liveModel } from './classifier.ts';
 import { applyStep } from './label.ts';
 import { irreplaceableParts } from './update-plan.ts';
 
-function change(project: Project, text: string, states: ClassState[], chips: LabelState[] = []): void {
-  const isSame = states.every((state) => JSON.stringify(state) === JSON.stringify(project.classes.state(state.id)));
-  if (!isSame) project.classes.set(applyStep(project, text, chips), states);
-}
-
 /** A class that is out of use gives its name up, and old versions then show it as "name (former)". */
-export function renameClass(project: Project, id: number, name: string): void {
-  project.transaction(() => {
-    const state = project.classes.state(id);
-    const holderId = project.classes.find(name) ?? id;
-    const holders = holderId === id ? [] : [project.classes.state(holderId)];
-    if (project.classes.inUse().some((other) => other.id === holders[0]?.id && other.mergedInto === null)) {
-      throw new UserError(`There is a class named ${name} already. To make the two one class, merge them.`);
-    }
-    change(project, `Rename ${state.name} to ${name}`, [
-      ...holders.map((holder) => ({ ...holder, name: project.classes.freeName(name) })),
-      { ...state, name },
-    ]);
-  });
+function makeRoomFor(project: Project, name: string): ClassState[] {
+  const holderId = project.classes.find(name);
+  if (holderId === undefined) return [];
+  if (project.classes.inUse().some(({ id, mergedInto }) => id === holderId && mergedInto === null)) {
+    throw new UserError(`There is a class named ${name} already. To make the two one class, merge them.`);
+  }
+  return [{ ...project.classes.state(holderId), name: project.classes.freeName(name) }];
 }
 
-export function recolourClass(project: Project, id: number, colour: number): void {
-  project.transaction(() => {
-    const state = project.classes.state(id);
-    change(project, `Recolour ${state.name}`, [{ ...state, colour }]);
-  });
-}
-
-/** Restoring a merged class frees its name again, but its chips stay where they went. */
-export function retireClass(project: Project, id: number, retired: boolean): void {
-  project.transaction(() => {
-    const state = project.classes.state(id);
-    const after: ClassState = retired ? { ...state, retired: 1 } : { ...state, retired: 0, mergedInto: null };
-    change(project, `${retired ? 'Retire' : 'Restore'} ${state.name}`, [after]);
-  });
-}
-
-/** The chips keep their roles, so that no test chip becomes one that a model has learned from. */
-export function mergeClass(project: Project, id: number, intoId: number): void {
-  project.transaction(() => {
-    const [from, into] = [id, intoId].map((one) => project.classes.state(one));
-    if (id === intoId) throw new UserError(`${from.name} cannot be merged into itself.`);
-    if (into.retired) throw new UserError(`${into.name} is retired. Restore it first.`);
-    if (from.mergedInto !== null) throw new UserError(`${from.name} has been merged already.`);
-    const joining = project.classes.states().filter((state) => state.id === id || state.mergedInto === id);
-    change(
-      project,
-      `Merge ${from.name} into ${into.name}`,
-      joining.map((state) => ({ ...state, retired: 1, mergedInto: intoId })),
-      project.labels
-        .states(project.labels.examples(id).map((chip) => chip.id))
-        .map((chip) => ({ ...chip, classId: intoId })),
+function checkMerge(project: Project, from: ClassState, into: ClassState): void {
+  if (from.id === into.id) throw new UserError(`${from.name} cannot be merged into itself.`);
+  if (into.retired) throw new UserError(`${into.name} is retired. Restore it first.`);
+  if (from.mergedInto !== null) throw new UserError(`${from.name} has been merged already.`);
+  const live = liveModel(project);
+  const examples = [from, into].flatMap(({ id }) => project.labels.examples(id));
+  if ([from, into].every(({ id }) => irreplaceableParts(project, live, id, examples).length > 0)) {
+    throw new UserError(
+      `${from.name} and ${into.name} both came in a model file and their chips are not here, so one would be forgotten. Import the chips of either first.`,
     );
-    if (irreplaceableParts(project, liveModel(project), intoId, project.labels.examples(intoId)).length > 1) {
-      throw new UserError(
-        `${from.name} and ${into.name} both came in a model file, and their chips are not here, so one would be forgotten. Import the chips of either first.`,
-      );
+  }
+}
+
+/** Makes all of an edit one step of undo, and returns it in words. Null where it changes nothing. */
+export function editClass(project: Project, { id, name, colour, retired, mergeInto }: ClassEdit): string | null {
+  return project.transaction(() => {
+    const before = project.classes.state(id);
+    const after = { ...before };
+    const others = new Map<number, ClassState>();
+    const words: string[] = [];
+
+    if (name !== undefined && name !== before.name) {
+      for (const holder of makeRoomFor(project, name)) others.set(holder.id, holder);
+      after.name = name;
+      words.push(`Rename ${before.name} to ${name}`);
     }
+    if (colour !== undefined && colour !== before.colour) {
+      after.colour = colour;
+      words.push(`Recolour ${after.name}`);
+    }
+    if (mergeInto !== undefined) {
+      const into = project.classes.state(mergeInto);
+      checkMerge(project, before, into);
+      for (const joined of project.classes.mergedInto(id)) {
+        others.set(joined, { ...(others.get(joined) ?? project.classes.state(joined)), mergedInto: mergeInto });
+      }
+      Object.assign(after, { retired: 1, mergedInto: mergeInto });
+      words.push(`Merge ${after.name} into ${into.name}`);
+    } else if (retired !== undefined && (Number(retired) !== before.retired || before.mergedInto !== null)) {
+      // A merged class gets its name back for new labels, but its chips stay where they went.
+      Object.assign(after, { retired: Number(retired), mergedInto: null });
+      words.push(`${retired ? 'Retire' : 'Restore'} ${after.name}`);
+    }
+    if (words.length === 0) return null;
+
+    // Merged chips keep their roles, so that a test chip stays one.
+    const chips = mergeInto === undefined ? [] : project.labels.examples(id);
+    const moved = chips.map((chip) => ({ ...chip, classId: mergeInto ?? id }));
+    const text = words.join('; ');
+    project.classes.set(applyStep(project, text, moved), [...others.values(), after]);
+    return text;
   });
 }

@@ -20,6 +20,17 @@ export const ClassSummary = z.object({
 });
 export type ClassSummary = z.infer<typeof ClassSummary>;
 
+/** One step of undo. What is left out stays as it is. */
+export const ClassEdit = z.object({
+  id: z.int(),
+  name: ClassName.optional(),
+  colour: z.int().min(0).optional(),
+  retired: z.boolean().optional(),
+  /** The class that takes over its chips, and from then on any label of its name. */
+  mergeInto: z.int().optional(),
+});
+export type ClassEdit = z.infer<typeof ClassEdit>;
+
 /** Sets a chip aside, with no label: out of training, and out of the queue. */
 export const Mark = z.enum(['unsure', 'not-target']);
 export type Mark = z.infer<typeof Mark>;
@@ -134,9 +145,6 @@ export const chips = {
 export const classes = {
   /** In the order in which they were made. */
   list: oc.output(z.array(ClassSummary)),
-  rename: oc.input(Id.extend({ name: ClassName })),
-  recolour: oc.input(Id.extend({ colour: z.int().min(0) })),
-  /** Its chips, and from then on any label of its name, go to the other class. */
-  merge: oc.input(Id.extend({ intoId: z.int() })),
-  retire: oc.input(Id.extend({ retired: z.boolean() })),
+  /** Returns what was done, in words. Null where nothing changed. */
+  edit: oc.input(ClassEdit).output(z.string().nullable()),
 };

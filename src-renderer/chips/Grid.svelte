@@ -13,7 +13,7 @@
   /** Rows beyond each edge that are ready before they scroll in. */
   const SPARE_ROWS = 2;
 
-  let { ids, selection }: { ids: number[]; selection: Selection } = $props();
+  let { ids, selection, onopen }: { ids: number[]; selection: Selection; onopen: () => void } = $props();
 
   const prefix = $props.id();
   let scroller: HTMLElement;
@@ -99,6 +99,7 @@
     class="tiles"
     role="presentation"
     style:height="{layout.height}px"
+    ondblclick={() => selection.ids.length === 1 && onopen()}
     onpointerdown={(event) => pointer.press(event)}
   >
     {#each shown as index (ids[index])}

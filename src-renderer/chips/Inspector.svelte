@@ -9,7 +9,9 @@
   import { query } from '../core/query.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import ChipScatterers from '../scattering/ChipScatterers.svelte';
+  import { MARK_WORDS } from './changes.ts';
   import ChipFacts from './ChipFacts.svelte';
+  import LabelDoubt from './LabelDoubt.svelte';
   import ModelAnswer from './ModelAnswer.svelte';
 
   let { id }: { id: number } = $props();
@@ -27,9 +29,12 @@
     <section class="stack">
       <div class="row">
         <h2 class="grow truncate" title={chip.source}>{fileName(chip.source)}</h2>
-        {#if label}<ClassName name={label.name} />{:else}<span class="muted">No label</span>{/if}
+        {#if label}<ClassName name={label.name} />{:else}<span class="muted">
+            {chip.mark ? MARK_WORDS[chip.mark] : 'No label'}
+          </span>{/if}
         {#if chip.role}<span class="badge">{chip.role}</span>{/if}
       </div>
+      {#if chip.flag}<LabelDoubt {chip} />{/if}
       <ChipScatterers chipId={chip.id} complex={chip.complex}>
         <div class="picture"><GreyImage image={chip.image} alt="The whole chip" /></div>
       </ChipScatterers>

@@ -17,7 +17,8 @@
   const names = $derived.by(() => {
     const name = typed.normalize().trim();
     const folded = name.toLowerCase();
-    const matches = classes.all.map((entry) => entry.name).filter((other) => other.toLowerCase().includes(folded));
+    const offered = name ? [...classes.all, ...classes.retired] : classes.all;
+    const matches = offered.map((entry) => entry.name).filter((other) => other.toLowerCase().includes(folded));
     const same = matches.filter(
       (other) => other === name || (other.toLowerCase() === folded && !matches.includes(name)),
     );
@@ -62,7 +63,10 @@
       >
         {#if entry}
           <span class="grow row"><ClassName {name} /></span>
-          <span class="muted small">{counted(entry.train + entry.test, 'chip')}</span>
+          <span class="muted small truncate">
+            {#if entry.mergedInto !== null}merged into {classes.byId.get(entry.mergedInto)
+                ?.name}{:else if entry.retired}retired{:else}{counted(entry.train + entry.test, 'chip')}{/if}
+          </span>
         {:else}
           <Plus size={14} /><span class="truncate">New class <strong>{name}</strong></span>
         {/if}

@@ -1,71 +1,111 @@
-<!-- @component The views and the classes, each a filter. -->
+<!-- @component Discovery, the views and the classes. -->
 <script lang="ts">
+  import Inbox from '@lucide/svelte/icons/inbox';
   import Pencil from '@lucide/svelte/icons/pencil';
-  import type { ChipView } from '../../src-preload/contract/chips.ts';
+  import Telescope from '@lucide/svelte/icons/telescope';
+  import type { ChipView, ClassSummary } from '../../src-preload/contract/chips.ts';
   import ClassName from '../components/ClassName.svelte';
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { count } from '../core/format.ts';
-  import { query } from '../core/query.svelte.ts';
+  import { afterPause, query } from '../core/query.svelte.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { CLASS_KEYS } from './class-keys.ts';
-  import { browsing } from './filter.svelte.ts';
-  import RenameDialog from './RenameDialog.svelte';
+  import ClassDialog from './ClassDialog.svelte';
+  import { browsing, showChips, showDiscovery } from './filter.svelte.ts';
   import { VIEWS } from './views.ts';
 
-  const counts = query(() => api.chips.counts());
-  const { view: current = 'all', classId } = $derived(browsing().filter);
+  // Counting reads every chip, so it lets the grid go first.
+  const counts = query(() => afterPause(() => api.chips.counts()));
+  const { discovering, filter, conditions } = $derived(browsing());
+  const current = $derived(discovering || filter.among ? undefined : (filter.view ?? 'all'));
+  const classId = $derived(discovering ? undefined : filter.classId);
 
   /** The counts beside views and classes are of the whole project, so each starts afresh. */
-  const showView = (view: ChipView): unknown => (browsing().filter = view === 'all' ? {} : { view });
+  const showView = (view: ChipView): void => showChips(view === 'all' ? {} : { view });
 
   function showClass(id: number): void {
-    const view = current === 'unlabelled' || current === 'all' ? undefined : current;
-    browsing().narrow({ view, classId: id === classId ? undefined : id, importId: undefined });
+    const { role, text } = filter;
+    const view = current && (VIEWS[current].needsModel || current === 'conflicting') ? current : undefined;
+    showChips({ role, text, view, classId: id === classId ? undefined : id });
   }
+
+  useShortcuts('Viewing chips', [
+    { keys: 'd', title: 'Discover new classes', run: showDiscovery },
+    { keys: 'q', title: 'Triage queue', run: () => showView('triage') },
+    { keys: 'g', title: 'Grid of all chips', run: () => showView('all') },
+  ]);
 </script>
+
+{#snippet classItem(entry: ClassSummary, key?: string)}
+  <li>
+    <button class="item" aria-pressed={entry.id === classId} onclick={() => showClass(entry.id)}>
+      {#if key}<kbd class="muted" aria-hidden="true">{key}</kbd>{/if}
+      <ClassName name={entry.name} />
+      {#if entry.mergedInto !== null}
+        <span class="badge">merged</span>
+      {:else if status.project?.live && !entry.inLiveModel && !entry.retired}
+        <span class="badge accent" title="Not in the live model">new</span>
+      {/if}
+      <span class="total number muted small" title="{entry.train} train, {entry.test} test">
+        {count(entry.train + entry.test)}
+      </span>
+    </button>
+    <button class="icon edit" title="Edit {entry.name}" onclick={() => openDialog(ClassDialog, { entry })}>
+      <Pencil size={13} />
+    </button>
+  </li>
+{/snippet}
 
 <aside aria-label="Filters">
   <ul>
+    <li>
+      <button
+        class="item"
+        title="Group the unlabelled chips, to find new classes (D)"
+        aria-pressed={discovering}
+        onclick={showDiscovery}
+      >
+        <Telescope size={15} />Discover
+      </button>
+    </li>
     {#each Object.keys(VIEWS) as ChipView[] as view (view)}
-      {const { title, meaning, needsModel } = $derived(VIEWS[view])}
-      <li>
-        <button
-          class="item"
-          title={meaning}
-          aria-pressed={view === 'all' ? browsing().conditions.length === 0 : view === current}
-          disabled={needsModel && !status.project?.live}
-          onclick={() => showView(view)}
-        >
-          <span class="grow">{title}</span>
-          <span class="number muted small">{counts.value ? count(counts.value[view]) : ''}</span>
-        </button>
-      </li>
+      {const { title, meaning, needsModel, occasional } = $derived(VIEWS[view])}
+      {#if !occasional || view === current || counts.value?.[view]}
+        <li class={{ apart: view === 'all' }}>
+          <button
+            class="item"
+            title={meaning}
+            aria-pressed={view === current && (view !== 'all' || conditions.length === 0)}
+            disabled={needsModel && !status.project?.live}
+            onclick={() => showView(view)}
+          >
+            {#if view === 'triage'}<Inbox size={15} />{/if}
+            <span class="grow">{title}</span>
+            <span class="number muted small">{counts.value ? count(counts.value[view]) : ''}</span>
+          </button>
+        </li>
+      {/if}
     {/each}
   </ul>
   <h2 class="eyebrow">Classes</h2>
-  <ul class="classes">
-    {#each classes.all as entry, index (entry.id)}
-      <li>
-        <button class="item" aria-pressed={entry.id === classId} onclick={() => showClass(entry.id)}>
-          {#if index < CLASS_KEYS.length}<kbd class="muted" aria-hidden="true">{CLASS_KEYS[index]}</kbd>{/if}
-          <ClassName name={entry.name} />
-          {#if status.project?.live && !entry.inLiveModel}<span class="badge accent" title="Not in the live model">
-              new
-            </span>{/if}
-          <span class="total number muted small" title="{entry.train} train, {entry.test} test">
-            {count(entry.train + entry.test)}
-          </span>
-        </button>
-        <button class="icon rename" title="Rename {entry.name}" onclick={() => openDialog(RenameDialog, { entry })}>
-          <Pencil size={13} />
-        </button>
-      </li>
-    {:else}
-      <li class="muted hint">None yet. Select chips and press <kbd>L</kbd> to name one.</li>
-    {/each}
-  </ul>
+  <div class="classes">
+    <ul>
+      {#each classes.all as entry, index (entry.id)}
+        {@render classItem(entry, CLASS_KEYS[index])}
+      {:else}
+        <li class="muted hint">None yet. Select chips and press <kbd>L</kbd> to name one.</li>
+      {/each}
+    </ul>
+    {#if classes.retired.length > 0}
+      <h2 class="eyebrow">Retired</h2>
+      <ul>
+        {#each classes.retired as entry (entry.id)}{@render classItem(entry)}{/each}
+      </ul>
+    {/if}
+  </div>
 </aside>
 
 <style>
@@ -75,6 +115,11 @@
     padding: 8px 8px 0;
     border-right: 1px solid var(--line);
     background: var(--panel);
+  }
+  .apart {
+    margin-top: 7px;
+    padding-top: 7px;
+    border-top: 1px solid var(--line);
   }
   h2 {
     padding: 16px 8px 6px;
@@ -88,6 +133,9 @@
   .classes li {
     position: relative;
   }
+  .item {
+    display: flex;
+  }
   .classes .item:not(:has(kbd)) {
     padding-left: 34px;
   }
@@ -99,17 +147,18 @@
     min-width: 16px;
     flex: none;
   }
-  .rename {
+  .edit {
     position: absolute;
+    top: 0;
     right: 0;
     opacity: 0;
   }
-  li:hover .rename,
-  .rename:focus-visible {
+  li:hover .edit,
+  .edit:focus-visible {
     opacity: 1;
   }
   li:hover .total,
-  li:has(.rename:focus-visible) .total {
+  li:has(.edit:focus-visible) .total {
     margin-right: 22px;
   }
 </style>

@@ -1,28 +1,36 @@
 <!-- @component One chip in the grid. A label is upright and has its colour; the model's answer is italic. -->
 <script lang="ts">
+  import Flag from '@lucide/svelte/icons/flag';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
+  import { MARK_WORDS } from './changes.ts';
   import { summaries, thumbnails } from './tiles.svelte.ts';
 
   let { id }: { id: number } = $props();
 
   const image = $derived(thumbnails().get(id));
   const summary = $derived(summaries().get(id));
-  const label = $derived(classes.byId.get(summary?.classId ?? NaN)?.name);
+  const labelClass = $derived(classes.byId.get(summary?.classId ?? NaN));
+  const label = $derived(labelClass?.name);
   const answer = $derived(summary?.answer);
 </script>
 
 <div class="picture">
   {#if image}<GreyImage {image} />{/if}
   {#if summary?.role === 'test'}<span class="mark role">test</span>{/if}
-  {#if label && answer && answer.label !== label}
+  {#if summary?.flag}
+    <span class="mark flag"><Flag size={11} /><span class="visually-hidden">{summary.flag}</span></span>
+  {/if}
+  {#if label && answer && answer.label !== label && labelClass?.inLiveModel}
     <em class="mark other truncate"><span class="visually-hidden">model says</span> {answer.label ?? 'unknown'}</em>
   {/if}
 </div>
 <div class="caption">
   {#if label}
     <ClassName name={label} />
+  {:else if summary?.mark}
+    <span class="muted truncate">{MARK_WORDS[summary.mark]}</span>
   {:else if answer?.label}
     <em class="muted truncate">{answer.label}?</em>
   {:else if answer}
@@ -62,6 +70,13 @@
     top: 3px;
     right: 3px;
     color: #d0d7e1;
+  }
+  .flag {
+    top: 3px;
+    left: 3px;
+    display: flex;
+    padding: 3px;
+    color: #ffa580;
   }
   .other {
     bottom: 3px;

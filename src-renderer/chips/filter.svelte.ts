@@ -4,6 +4,14 @@ import { perProject } from '../core/status.svelte.ts';
 
 class Browsing {
   filter = $state.raw<ChipFilter>({});
+  /** What the filter's `among` lists. */
+  title = $state('');
+  /** One large chip at a time, and not a grid. */
+  oneByOne = $state(false);
+  /** Discovery's groups stand in place of the list. */
+  discovering = $state(false);
+  /** Left to the app until the analyst chooses. */
+  breadth = $state<number>();
 
   /** The names of the fields that narrow the list. */
   readonly conditions = $derived(
@@ -12,6 +20,7 @@ class Browsing {
 
   narrow(change: ChipFilter): void {
     this.filter = { ...this.filter, ...change };
+    this.discovering = false;
   }
 }
 
@@ -19,6 +28,17 @@ class Browsing {
 export const browsing = perProject(() => new Browsing());
 
 export function showChips(filter: ChipFilter): void {
-  browsing().filter = filter;
+  Object.assign(browsing(), { filter, discovering: false, oneByOne: filter.view === 'triage' });
+  goTo('chips');
+}
+
+/** Shows the chips that `filter.among` lists, under a title. */
+export function showList(title: string, filter: ChipFilter, oneByOne = false): void {
+  showChips(filter);
+  Object.assign(browsing(), { title, oneByOne });
+}
+
+export function showDiscovery(): void {
+  browsing().discovering = true;
   goTo('chips');
 }

@@ -41,6 +41,11 @@ export class Selection {
     this.set([this.#cursor.id]);
   }
 
+  /** From the one chip that is selected to the one after it. */
+  passOn(): void {
+    this.only(this.#list().indexOf(this.ids[0]) + 1);
+  }
+
   toggle(index: number): void {
     this.point(index);
     const { id } = (this.#anchor = this.#cursor);

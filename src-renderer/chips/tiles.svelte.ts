@@ -8,16 +8,20 @@ import { attempt } from '../core/toasts.svelte.ts';
 const MOST_KEPT = 6000;
 /** Small enough that a jump of the scroll bar never waits long behind chips that have left the screen. */
 const BATCH = 48;
+/** A whole chip may hold a million pixels. */
+const MOST_PICTURES = 16;
 
 /** Values by chip id, fetched one batch at a time, always for the chips that are wanted now. */
 class BatchedCache<T> {
   readonly #held = new SvelteMap<number, { value: T | undefined; revision: unknown }>();
   readonly #fetch: (ids: number[]) => Promise<(T | undefined)[]>;
+  readonly #mostKept: number;
   #wanted = { ids: [] as number[], revision: undefined as unknown };
   #busy = false;
 
-  constructor(fetch: (ids: number[]) => Promise<(T | undefined)[]>) {
+  constructor(fetch: (ids: number[]) => Promise<(T | undefined)[]>, mostKept = MOST_KEPT) {
     this.#fetch = fetch;
+    this.#mostKept = mostKept;
   }
 
   get(id: number): T | undefined {
@@ -44,8 +48,8 @@ class BatchedCache<T> {
         const values = await this.#fetch(ids);
         ids.forEach((id, index) => this.#held.set(id, { value: values[index], revision }));
         for (const oldest of this.#held.keys()) {
-          if (this.#held.size <= MOST_KEPT + this.#wanted.ids.length) break;
-          this.#held.delete(oldest);
+          if (this.#held.size <= this.#mostKept + this.#wanted.ids.length) break;
+          if (!this.#wanted.ids.includes(oldest)) this.#held.delete(oldest);
         }
       }
     } finally {
@@ -59,5 +63,9 @@ async function summariesOf(ids: number[]): Promise<(ChipSummary | undefined)[]> 
   return ids.map((id) => found.find((summary) => summary.id === id));
 }
 
+const picturesOf = (ids: number[]): Promise<GreyImage[]> =>
+  Promise.all(ids.map(async (id) => (await api.chips.details({ id })).image));
+
+export const pictures = perProject(() => new BatchedCache(picturesOf, MOST_PICTURES));
 export const thumbnails = perProject(() => new BatchedCache<GreyImage>((ids) => api.chips.thumbnails({ ids })));
 export const summaries = perProject(() => new BatchedCache(summariesOf));

@@ -1,13 +1,25 @@
 import type { ChipView } from '../../src-preload/contract/chips.ts';
 
-export const VIEWS: Record<ChipView, { title: string; meaning: string; needsModel?: true }> = {
+interface View {
+  title: string;
+  meaning: string;
+  needsModel?: true;
+  /** It is listed only while it has chips. */
+  occasional?: true;
+}
+
+export const VIEWS: Record<ChipView, View> = {
+  triage: { title: 'Triage', meaning: 'All that waits for you, one chip at a time: unknown and doubtful ones first.' },
   all: { title: 'All chips', meaning: 'Every chip in the project.' },
-  unlabelled: { title: 'Unlabelled', meaning: 'Chips that no one has labelled.' },
+  unlabelled: { title: 'Unlabelled', meaning: 'Chips that no one has labelled or set aside.' },
   unknown: { title: 'Unknown', meaning: 'Chips that the live model calls unknown.', needsModel: true },
   doubtful: { title: 'Doubtful', meaning: 'Chips that the live model is unsure of.', needsModel: true },
   disagreeing: {
     title: 'Disagreeing',
-    meaning: 'Chips for which the live model names another class than their label.',
+    meaning: 'Chips that the live model is sure are of another class than their label.',
     needsModel: true,
   },
+  conflicting: { title: 'Conflicting', meaning: 'Chips that were imported under two labels.', occasional: true },
+  unsure: { title: 'Unsure', meaning: 'Chips that were set aside as unsure.', occasional: true },
+  'not-target': { title: 'Not a target', meaning: 'Chips that were set aside as not a target.', occasional: true },
 };

@@ -1,10 +1,8 @@
+import { CLASS_COLOURS } from '../../src-preload/constants.ts';
 import type { ClassSummary } from '../../src-preload/contract/chips.ts';
 import { api } from './api.ts';
 import { query, type Query } from './query.svelte.ts';
 import { status } from './status.svelte.ts';
-
-/** The count of `--class-N` tokens. */
-const PALETTE_SIZE = 10;
 
 let listed: Query<ClassSummary[]>;
 $effect.root(() => {
@@ -13,13 +11,16 @@ $effect.root(() => {
 
 /** The open project's classes, always current. */
 class Classes {
-  readonly all = $derived(listed.value ?? []);
-  readonly byId = $derived(new Map(this.all.map((entry) => [entry.id, entry])));
-  readonly byName = $derived(new Map(this.all.map((entry) => [entry.name, entry])));
+  readonly #listed = $derived(listed.value ?? []);
+  /** Those that are offered as labels. */
+  readonly all = $derived(this.#listed.filter(({ retired }) => !retired));
+  readonly retired = $derived(this.#listed.filter(({ retired }) => retired));
+  readonly byId = $derived(new Map(this.#listed.map((entry) => [entry.id, entry])));
+  readonly byName = $derived(new Map(this.#listed.map((entry) => [entry.name, entry])));
 }
 
 export const classes = new Classes();
 
 /** A CSS colour. A chip with no class is grey. */
 export const classColour = (entry: ClassSummary | undefined): string =>
-  entry ? `var(--class-${entry.colour % PALETTE_SIZE})` : 'var(--text-faint)';
+  entry ? `var(--class-${entry.colour % CLASS_COLOURS.length})` : 'var(--text-faint)';

@@ -1,15 +1,13 @@
 import { api } from './api.ts';
-import { status } from './status.svelte.ts';
+import { stepped } from './stepped.svelte.ts';
 import { attempt, toast } from './toasts.svelte.ts';
 
-async function step(direction: 'undo' | 'redo', done: string): Promise<void> {
-  const change = status.project?.[direction];
-  if (!change) return toast(`Nothing to ${direction}.`);
-  await attempt(async () => {
-    await api.chips[direction]();
-    toast(`${done}: ${change}`);
+const step = (direction: 'undo' | 'redo', done: string): Promise<void> =>
+  attempt(async () => {
+    const taken = await api.chips[direction]();
+    stepped.ids = taken?.ids ?? [];
+    toast(taken ? `${done}: ${taken.text}` : `Nothing to ${direction}.`);
   });
-}
 
 export const undo = (): Promise<void> => step('undo', 'Undone');
 export const redo = (): Promise<void> => step('redo', 'Redone');

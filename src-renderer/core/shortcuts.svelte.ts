@@ -34,6 +34,9 @@ export function useShortcuts(title: string, shortcuts: Shortcut[]): void {
   });
 }
 
+/** Whether the calling component is inside a dialog. */
+export const isInDialog = (): boolean => getContext(SCOPE) !== undefined;
+
 /** While the calling component is shown, only the shortcuts of the components inside it work. */
 export function confineShortcuts(): void {
   const scope = setContext(SCOPE, Symbol());

@@ -35,6 +35,9 @@
     rejections={result.conflicts}
   />
   {#snippet actions()}
+    {#if result.conflicts.length > 0}
+      <button type="button" onclick={() => (showChips({ view: 'conflicting' }), close())}>Settle the conflicts</button>
+    {/if}
     <button class="primary" data-autofocus>
       {hasChips ? 'Show the chips' : result.scenes > 0 ? 'Show the scenes' : 'Done'}
     </button>

@@ -1,7 +1,7 @@
 <!-- @component Where the open project stands, each part a way into its workspace. -->
 <script lang="ts">
   import type { OpenProject } from '../../src-preload/contract/app.ts';
-  import { showChips } from '../chips/filter.svelte.ts';
+  import { showChips, showDiscovery } from '../chips/filter.svelte.ts';
   import { api } from '../core/api.ts';
   import { count, counted } from '../core/format.ts';
   import { goTo } from '../core/navigation.svelte.ts';
@@ -21,6 +21,9 @@
   <div class="steps">
     {@render step(count(counts.value.all), 'chips to browse', () => showChips({}))}
     {@render step(count(counts.value.unlabelled), 'left to label', () => showChips({ view: 'unlabelled' }))}
+    {#if counts.value.unlabelled > 0}
+      {@render step('Discover', 'new classes among them', showDiscovery)}
+    {/if}
     {#if candidateCount > 0}
       {@render step(counted(candidateCount, 'candidate'), 'to review', () => goTo('update'))}
     {:else}

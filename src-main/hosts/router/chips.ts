@@ -1,4 +1,4 @@
-import { mergeClass, recolourClass, renameClass, retireClass } from '../../workflows/classes.ts';
+import { editClass } from '../../workflows/classes.ts';
 import {
   acceptAnswers,
   confirmLabels,
@@ -40,16 +40,5 @@ export const chips = {
 
 export const classes = {
   list: route.classes.list.handler(({ context }) => context.workbench.project.classes.inUse()),
-  rename: route.classes.rename.handler(({ context, input }) =>
-    renameClass(context.workbench.project, input.id, input.name),
-  ),
-  recolour: route.classes.recolour.handler(({ context, input }) =>
-    recolourClass(context.workbench.project, input.id, input.colour),
-  ),
-  merge: route.classes.merge.handler(({ context, input }) =>
-    mergeClass(context.workbench.project, input.id, input.intoId),
-  ),
-  retire: route.classes.retire.handler(({ context, input }) =>
-    retireClass(context.workbench.project, input.id, input.retired),
-  ),
+  edit: route.classes.edit.handler(({ context, input }) => editClass(context.workbench.project, input)),
 };

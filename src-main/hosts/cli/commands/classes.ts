@@ -22,19 +22,19 @@ export const classesCommand = projectCommand('classes', 'list the classes, or re
   .addOption(new Option('--retire', 'keep its labels, but leave it out of the next model').conflicts('restore'))
   .option('--restore', 'take it back into use')
   .action(async (name, options) => {
-    const { mergeClass, recolourClass, renameClass, retireClass } = await import('../../../workflows/classes.ts');
+    const { editClass } = await import('../../../workflows/classes.ts');
     const { rename, colour, mergeInto, retire, restore } = options;
     if (name === undefined && (rename ?? colour ?? mergeInto ?? retire ?? restore)) {
       throw new UserError('Name the class to change, as in: classes T72 --rename T-72');
     }
     using project = new Project(options.project);
     if (name !== undefined) {
-      project.transaction(() => {
-        const id = idOf(project, name);
-        if (retire ?? restore) retireClass(project, id, retire === true);
-        if (rename) renameClass(project, id, rename);
-        if (colour) recolourClass(project, id, CLASS_COLOURS.indexOf(colour));
-        if (mergeInto) mergeClass(project, id, idOf(project, mergeInto));
+      editClass(project, {
+        id: idOf(project, name),
+        name: rename,
+        colour: colour && CLASS_COLOURS.indexOf(colour),
+        retired: retire ?? (restore && false),
+        mergeInto: mergeInto === undefined ? undefined : idOf(project, mergeInto),
       });
     }
 

@@ -1,0 +1,53 @@
+<!-- @component The chips that the filter lets through. -->
+<script lang="ts">
+  import EmptyState from '../components/EmptyState.svelte';
+  import { api } from '../core/api.ts';
+  import { goTo } from '../core/navigation.svelte.ts';
+  import { query } from '../core/query.svelte.ts';
+  import { commands } from '../shell/commands.ts';
+  import Browser from './Browser.svelte';
+  import { browsing, showChips, showDiscovery } from './filter.svelte.ts';
+  import Toolbar from './Toolbar.svelte';
+
+  const listed = query(async () => {
+    const { filter } = browsing();
+    return { filter, ids: await api.chips.list(filter) };
+  });
+  const filter = $derived(listed.value?.filter);
+  const { conditions } = $derived(browsing());
+  const isDone = $derived(conditions.length === 1 && (filter?.view === 'unlabelled' || filter?.view === 'triage'));
+</script>
+
+{#snippet empty()}
+  {#if conditions.length === 0}
+    <EmptyState
+      title="No chips yet"
+      text="Import a folder with one subfolder for each class, or unlabelled chips to label here."
+    >
+      <button class="primary" onclick={commands.import}>Import folders…</button>
+    </EmptyState>
+  {:else if isDone}
+    <EmptyState title="No chip waits for a label" text="Teach the model what you have labelled, or import more chips.">
+      <button class="primary" onclick={() => goTo('update')}>Go to Update</button>
+    </EmptyState>
+  {:else if filter?.among && conditions.length <= 2 && !filter.text && !filter.role}
+    <EmptyState title="These are all dealt with" text="Discovery groups the rest anew, with what you have labelled.">
+      <button class="primary" onclick={showDiscovery}>Back to Discover</button>
+    </EmptyState>
+  {:else}
+    <EmptyState title="No chip matches" text="Loosen a filter, or go back to all chips.">
+      <button onclick={() => showChips({})}>Clear the filters</button>
+    </EmptyState>
+  {/if}
+{/snippet}
+
+<Toolbar />
+{#if listed.error}
+  <EmptyState title="The chips could not be listed" text={listed.error} />
+{:else if listed.value}
+  {#key filter}<Browser
+      ids={listed.value.ids}
+      {empty}
+      bind:oneByOne={() => browsing().oneByOne, (on) => (browsing().oneByOne = on)}
+    />{/key}
+{/if}

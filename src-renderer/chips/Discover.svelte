@@ -1,0 +1,110 @@
+<!-- @component The unlabelled chips in groups, each of which is named, accepted or set aside in one step. -->
+<script lang="ts">
+  import { MAX_BREADTH, SCORING_JOB } from '../../src-preload/constants.ts';
+  import type { ChipGroup } from '../../src-preload/contract/discovery.ts';
+  import EmptyState from '../components/EmptyState.svelte';
+  import JobProgress from '../components/JobProgress.svelte';
+  import Notice from '../components/Notice.svelte';
+  import { api } from '../core/api.ts';
+  import { classes } from '../core/classes.svelte.ts';
+  import { counted } from '../core/format.ts';
+  import { goTo } from '../core/navigation.svelte.ts';
+  import { query } from '../core/query.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
+  import { commands } from '../shell/commands.ts';
+  import { browsing, showList } from './filter.svelte.ts';
+  import Strips from './Strips.svelte';
+  import UndoButtons from './UndoButtons.svelte';
+
+  let tries = $state(0);
+  const isScoring = $derived(status.jobs.some(({ title }) => title === SCORING_JOB));
+  const found = query(() => {
+    void tries;
+    return isScoring ? undefined : api.discovery.groups({ breadth: browsing().breadth });
+  });
+  const discovery = $derived(found.value);
+  const untaught = $derived(classes.all.filter(({ inLiveModel }) => !inLiveModel));
+
+  const chipsIn = (kind: ChipGroup['kind']): number =>
+    discovery?.groups.reduce((total, group) => total + (group.kind === kind ? group.ids.length : 0), 0) ?? 0;
+  const proposed = $derived(discovery?.groups.filter(({ kind }) => kind === 'new').length);
+</script>
+
+<div class="toolbar">
+  <h2>Discover</h2>
+  <span class="grow truncate muted" role="status">
+    {#if proposed}
+      {counted(proposed, 'possible class', 'possible classes')} in {counted(chipsIn('new'), 'chip')}
+    {:else if discovery}
+      No sign of a new class
+    {/if}
+  </span>
+  <label class="row small muted" title="Narrow groups are purer. Broad ones take fewer steps to name.">
+    Narrow
+    <input
+      type="range"
+      aria-label="Breadth of the groups"
+      min="1"
+      max={MAX_BREADTH}
+      disabled={!discovery}
+      value={browsing().breadth ?? discovery?.breadth}
+      onchange={({ currentTarget }) => (browsing().breadth = currentTarget.valueAsNumber)}
+      onpointerup={({ currentTarget }) => currentTarget.blur()}
+    />
+    Broad
+  </label>
+  <UndoButtons />
+  <button
+    title="The chips whose labels would settle the most"
+    disabled={!discovery?.next.length}
+    onclick={() => showList('Most worth labelling', { view: 'unlabelled', among: discovery?.next }, true)}
+  >
+    Label next
+  </button>
+  <button class={{ primary: untaught.length > 0 }} onclick={() => goTo('update')}>Go to Update</button>
+</div>
+
+{#if found.error}
+  <EmptyState title="The chips were not grouped" text={found.error}>
+    <button class="primary" onclick={() => tries++}>Try again</button>
+  </EmptyState>
+{:else if !discovery}
+  <EmptyState
+    title="Comparing the chips…"
+    text="Each is matched with the others at nearby aspects. You can keep working meanwhile."
+  >
+    <div class="stack"><JobProgress /></div>
+  </EmptyState>
+{:else}
+  {#if discovery.doubted.length > 0}
+    <div class="doubts">
+      <Notice tone="warn">
+        {counted(discovery.doubted.length, 'label is', 'labels are')} at odds with the labels of the most similar chips.
+        {#snippet action()}
+          <button onclick={() => showList('Labels at odds with similar chips', { among: discovery.doubted }, true)}>
+            Check
+          </button>
+        {/snippet}
+      </Notice>
+    </div>
+  {/if}
+  {#if discovery.groups.length > 0}
+    <Strips groups={discovery.groups} />
+  {:else}
+    <EmptyState
+      title="Nothing to group"
+      text="Discovery looks for new classes among chips that have no label. Import some, or cut them from a scene."
+    >
+      <button onclick={commands.import}>Import folders…</button>
+    </EmptyState>
+  {/if}
+{/if}
+
+<style>
+  input {
+    width: 96px;
+  }
+  .doubts {
+    padding: 10px 10px 0;
+  }
+</style>

@@ -1,0 +1,6 @@
+class Stepped {
+  ids = $state.raw<number[]>([]);
+}
+
+/** The chips that the last undo or redo changed. */
+export const stepped = new Stepped();
