@@ -23,9 +23,12 @@ export const methods: Record<string, Method> = {
     summary: 'Trains a network on the first classes, then keeps prototypes of each class’s features.',
     settings: MpfrSettings,
     hasExtractor: true,
-    hasHeads: (settings) => presetOf(MpfrSettings.parse(settings)).classifier === 'replay',
-    usesScattering: true,
-    extractorSettings: (settings) => NetworkSettings.parse(settings),
+    hasHeads: (settings) => presetOf(settings).classifier === 'replay',
+    usesScattering: (settings) => presetOf(settings).scattering === 'on',
+    extractorSettings: (settings) => ({
+      ...NetworkSettings.parse(settings),
+      scattering: presetOf(settings).scattering === 'on',
+    }),
     load: async () => (await import('./mpfr/index.ts')).mpfr,
   },
 };

@@ -96,7 +96,7 @@ export interface Method {
   /** Whether its recogniser needs `learnExtractor` and `learnHeads` to be called, and reads scattering maps. */
   hasExtractor?: boolean;
   hasHeads?(settings: Settings): boolean;
-  usesScattering?: boolean;
+  usesScattering?(settings: Settings): boolean;
   /** Those of the settings that its extractor depends on. Experiments that agree in them share one. */
   extractorSettings?(settings: Settings): Settings;
   load(): Promise<Recogniser>;

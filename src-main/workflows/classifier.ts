@@ -104,7 +104,7 @@ export function scoreChips(
 ): AsyncIterable<ChipPrediction[]> {
   const classifier = new Classifier(compute, model);
   const score = async (batch: number[]): Promise<ChipPrediction[]> => {
-    const verdicts = await classifier.verdicts(readChipsFor(model.method, project, batch), job);
+    const verdicts = await classifier.verdicts(readChipsFor(model, project, batch), job);
     return verdicts.map(({ best, ...verdict }, i) => ({
       ...verdict,
       chipId: batch[i],

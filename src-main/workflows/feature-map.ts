@@ -30,7 +30,7 @@ export async function featureMapOf(
 
   job.report('Placing chips');
   const chips = readChipsFor(
-    model.method,
+    model,
     project,
     shown.map(({ id }) => id),
   );

@@ -22,7 +22,7 @@ export async function learnPart(
     settings,
     extractor: extractor?.data(),
     earlier: base?.data(),
-    chips: readChipsFor(method, project, idsOf(chips)),
+    chips: readChipsFor({ method, settings }, project, idsOf(chips)),
   };
   const { data, seconds } = await compute.run('learnClass', lesson, job);
   const chipHashes = [...(base?.chipHashes ?? []), ...chips.map(({ hash }) => hash)].sort();
@@ -41,7 +41,7 @@ export async function learnExtractor(
     key: digest,
     method,
     settings,
-    classes: classes.map((chips) => readChipsFor(method, project, idsOf(chips))),
+    classes: classes.map((chips) => readChipsFor({ method, settings }, project, idsOf(chips))),
   };
   const { data, seconds } = await compute.run('learnExtractor', lesson, job);
   const chipHashes = classes.flat().map(({ hash }) => hash);
@@ -61,7 +61,7 @@ export async function withNewHeads(
   job.report('Training the classifier');
   const classes = model.classes.map(({ id, part }) => {
     const recipe = recipes.get(id);
-    return { part: part.data(), chips: recipe && readChipsFor(method, project, idsOf(recipe.chips)) };
+    return { part: part.data(), chips: recipe && readChipsFor({ method, settings }, project, idsOf(recipe.chips)) };
   });
   const { heads, seconds } = await compute.run(
     'learnHeads',

@@ -6,7 +6,7 @@ import { methodNamed } from '../recognition/methods.ts';
 import { EXTRACTOR_VERSION } from '../scattering/version.ts';
 import type { Project } from '../store/project.ts';
 import { batchesOf } from './batches.ts';
-import type { Plan } from './update-plan.ts';
+import type { Learner, Plan } from './update-plan.ts';
 
 /** The fits that one transaction saves. */
 const SAVE_BATCH = 64;
@@ -26,7 +26,7 @@ export async function fillCache(workers: WorkerPool, project: Project, ids: numb
 
 /** Fits, on all cores, the maps that an update will read. Without this it fits them itself, on one, and keeps none. */
 export async function fitMapsFor(workers: WorkerPool, project: Project, plan: Plan, job: Job): Promise<void> {
-  if (plan.obstacle || !methodNamed(plan.method).usesScattering) return;
+  if (plan.obstacle || !methodNamed(plan.method).usesScattering?.(plan.settings)) return;
   const ids = plan.classes
     .flatMap(({ recipe, examples }) => [...(recipe?.chips ?? []), ...examples.filter(({ role }) => role === 'test')])
     .map(({ id }) => id);
@@ -34,8 +34,8 @@ export async function fitMapsFor(workers: WorkerPool, project: Project, plan: Pl
 }
 
 /** Stored chips, each with its scattering map where the method uses one and the project has it. */
-export function readChipsFor(method: string, project: Project, ids: number[]): Chip[] {
-  if (!methodNamed(method).usesScattering) return ids.map((id) => project.chips.read(id));
+export function readChipsFor({ method, settings }: Learner, project: Project, ids: number[]): Chip[] {
+  if (!methodNamed(method).usesScattering?.(settings)) return ids.map((id) => project.chips.read(id));
   const unfitted = new Set(project.scatterers.unfitted(ids, EXTRACTOR_VERSION));
   return ids.map((id) => ({
     ...project.chips.read(id),

@@ -104,7 +104,7 @@
   </div>
   <div class="stack small">
     <p class="muted">
-      Dots are chips, and diamonds the largest prototypes. Near points look alike to this model; the axes mean nothing.
+      Dots are chips, and diamonds some of the prototypes. Near points look alike to this model; the axes mean nothing.
       A ringed chip is taken for another class. Drag over dots to open them.
     </p>
     <h4 class="eyebrow">Overlaps</h4>

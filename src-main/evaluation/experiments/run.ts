@@ -147,7 +147,7 @@ export async function runExperiments(
   if (runnable.length === 0) throw new UserError(skipped.join('\n'));
 
   const archive = new Archive(shelf, request.fresh);
-  const needsMaps = runnable.some(({ learner }) => methodNamed(learner.method).usesScattering);
+  const needsMaps = runnable.some(({ learner }) => methodNamed(learner.method).usesScattering?.(learner.settings));
   const sets = new Map<SetName, DataSet>();
   for (const [name, load] of loaders) {
     if (!setsOf(runnable).includes(name)) continue;

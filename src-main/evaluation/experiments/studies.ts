@@ -116,11 +116,11 @@ export const studies: Record<string, Study> = {
   'mpfr-table-4': rivalsTable(4, ['D'], [[88, 17.8]], [[88.3, 17.6]]),
   'mpfr-table-6': rivalsTable(6, ['E'], [[82.6, 14.3]], [[83.1, 13.8]]),
   'mpfr-table-7': ablation(7, 'the scattering map, the stem, attention and the loss', [
-    ['amplitude alone', { ...PLAIN, scattering: false }, [76.9, 67.3]],
-    ['with the scattering map', PLAIN, [80.1, 58.4]],
-    ['with the multi-scale stem', { ...PLAIN, stem: 'multi-scale' }, [82.3, 49.2]],
-    ['with attention', { loss: 'cross-entropy' }, [85.6, 32.7]],
-    ['with the joint loss', {}, [89.7, 19.8]],
+    ['amplitude alone', { ...PLAIN, scattering: 'off' }, [76.9, 67.3]],
+    ['with the scattering map', { ...PLAIN, scattering: 'on' }, [80.1, 58.4]],
+    ['with the multi-scale stem', { ...PLAIN, scattering: 'on', stem: 'multi-scale' }, [82.3, 49.2]],
+    ['with attention', { scattering: 'on', loss: 'cross-entropy' }, [85.6, 32.7]],
+    ['with the joint loss', { scattering: 'on' }, [89.7, 19.8]],
   ]),
   'mpfr-table-8': ablation(8, 'the number of prototypes', [
     ['1 prototype', { prototypes: 1 }, [83.9, 35.6]],
@@ -141,10 +141,10 @@ export const studies: Record<string, Study> = {
     method: 'mpfr',
     protocols: ['simulated', 'simulated-magnitude'],
     variants: [
-      { label: 'plain network, amplitude alone', settings: { ...PLAIN, scattering: false } },
-      { label: 'plain network, with the map', settings: PLAIN },
-      { label: 'MPFR, amplitude alone', settings: { scattering: false } },
-      { label: 'MPFR, with the map' },
+      { label: 'plain network, amplitude alone', settings: { ...PLAIN, scattering: 'off' } },
+      { label: 'plain network, with the map', settings: { ...PLAIN, scattering: 'on' } },
+      { label: 'MPFR, amplitude alone', settings: { scattering: 'off' } },
+      { label: 'MPFR, with the map', settings: { scattering: 'on' } },
     ],
   },
 };

@@ -3,8 +3,8 @@ import { tf, type Tensor4D } from '../../tensor/tensorflow.ts';
 import type { Layers } from './layers.ts';
 import type { BackboneName } from './settings.ts';
 
-/** Returns the output of each stage, from fine to coarse. */
-type Backbone = (layers: Layers, x: Tensor4D) => Tensor4D[];
+/** Yields the output of each stage, from fine to coarse. A stage that is not asked for is not computed. */
+type Backbone = (layers: Layers, x: Tensor4D) => Generator<Tensor4D>;
 
 type Block = (layers: Layers, x: Tensor4D, width: number, stride: number) => Tensor4D;
 
@@ -23,24 +23,27 @@ const bottleneck: Block = (layers, x, width, stride) => {
 };
 
 function resNet(block: Block, depths: number[]): Backbone {
-  return (layers, input) => {
+  return function* (layers, input) {
     // ReLU and pooling commute, and after the pooling there is a quarter as much to do.
     let x = tf.relu(maxPool(layers.unit(input, { channels: 64, size: 7, stride: 2 }, { relu: false }), 3, 2));
-    return depths.map((depth, stage) => {
+    for (const [stage, depth] of depths.entries()) {
       for (let i = 0; i < depth; i++) x = block(layers, x, 64 << stage, stage > 0 && i === 0 ? 2 : 1);
-      return x;
-    });
+      yield x;
+    }
   };
 }
 
 /** With batch normalisation, and without the three dense layers, since the features are pooled. */
-const vgg16: Backbone = (layers, x) =>
-  [2, 2, 3, 3, 3].map((depth, stage) => {
+const vgg16: Backbone = function* (layers, x) {
+  for (const [stage, depth] of [2, 2, 3, 3, 3].entries()) {
     for (let i = 0; i < depth; i++) x = layers.unit(x, { channels: Math.min(64 << stage, 512), size: 3 });
-    return (x = maxPool(x, 2, 2));
-  });
+    yield (x = maxPool(x, 2, 2));
+  }
+};
 
-const compact: Backbone = (layers, x) => [32, 64, 96].map((channels) => (x = basic(layers, x, channels, 2)));
+const compact: Backbone = function* (layers, x) {
+  for (const channels of [32, 64, 96]) yield (x = basic(layers, x, channels, 2));
+};
 
 export const backbones: Record<BackboneName, Backbone> = {
   compact,

@@ -6,10 +6,10 @@ import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor2D, type Tensor4D } from '../../tensor/tensorflow.ts';
 import { warpOf, type Frame } from '../frame.ts';
 import type { Extractor } from '../recogniser.ts';
-import { batchOf, inputsOf, type View } from './inputs.ts';
+import { batchOf, inputsOf, posed, type Pose, type View } from './inputs.ts';
 import { inTurn, Layers } from './layers.ts';
 import { unitRows } from './losses.ts';
-import { stagesOf } from './network.ts';
+import { lastOf, stagesOf } from './network.ts';
 import type { Preset } from './presets.ts';
 
 export interface MpfrExtractor extends Extractor {
@@ -39,7 +39,7 @@ export function freeze(weights: Weight[], views: View[], preset: Preset): Omit<M
       moments.push({ mean: mean.dataSync<'float32'>(), variance: variance.dataSync<'float32'>() });
       return { mean, variance };
     });
-    stagesOf(layers, batchOf(views.slice(0, MEASURED_CHIPS), preset.side), preset);
+    lastOf(stagesOf(layers, batchOf(views.slice(0, MEASURED_CHIPS), preset.side), preset));
   });
   return { weights, moments };
 }
@@ -69,8 +69,8 @@ export class Network implements Disposable {
   cells(views: View[]): Tensor4D {
     const layers = new Layers(inTurn(this.#weights), inTurn(this.#moments));
     const stages = stagesOf(layers, batchOf(views, this.#preset.side), this.#preset);
-    if (this.#preset.features === 'last') return stages[stages.length - 1];
-    const middle = stages.slice(0, 2);
+    if (this.#preset.features === 'last') return lastOf(stages);
+    const middle = stages.take(2).toArray();
     const channels = sum(middle, ({ shape }) => shape[3]);
     const grid = GRIDS.find((side) => side * side * channels <= MAX_FEATURES)!;
     const pooled = middle.map((stage) => {
@@ -80,28 +80,30 @@ export class Network implements Disposable {
     return tf.concat(pooled, 3);
   }
 
-  /** [chips, width], each of unit length, as a class of this frame sees the chips or their mirror images. */
-  features(chips: Chip[], frame: Frame, mirrored = false): Tensor2D {
+  /** [chips · poses, width], each of unit length: every chip in every pose, as a class of this frame sees it. */
+  features(chips: Chip[], frame: Frame, poses: Pose[] = [{}]): Tensor2D {
     const keyOf = ({ geometry }: Chip): string =>
-      JSON.stringify([warpOf(geometry, frame), mirrored, this.#preset.features]);
+      JSON.stringify([warpOf(geometry, frame), poses, this.#preset.features]);
     const unseen = chips.filter((chip) => !this.#remembered.get(chip)?.has(keyOf(chip)));
-    for (const first of range(0, unseen.length, BATCH_VIEWS)) {
-      const batch = unseen.slice(first, first + BATCH_VIEWS);
+    const batchChips = Math.ceil(BATCH_VIEWS / poses.length);
+    for (const first of range(0, unseen.length, batchChips)) {
+      const batch = unseen.slice(first, first + batchChips);
+      const views = inputsOf(batch, frame, this.#preset).flatMap((input) => poses.map((pose) => posed(input, pose)));
       const values = withTensors(() => {
-        const cells = this.cells(inputsOf(batch, frame, this.#preset).map((input) => ({ input, mirrored })));
-        const rows = this.#preset.features === 'last' ? cells.mean([1, 2]) : cells.reshape([batch.length, -1]);
+        const cells = this.cells(views);
+        const rows = this.#preset.features === 'last' ? cells.mean([1, 2]) : cells.reshape([views.length, -1]);
         return unitRows(rows).dataSync<'float32'>();
       });
-      const width = values.length / batch.length;
+      const length = values.length / batch.length;
       batch.forEach((chip, i) => {
         const known = this.#remembered.get(chip) ?? new Map<string, Float32Array>();
-        this.#remembered.set(chip, known.set(keyOf(chip), values.subarray(i * width, (i + 1) * width)));
+        this.#remembered.set(chip, known.set(keyOf(chip), values.subarray(i * length, (i + 1) * length)));
       });
     }
-    const rows = chips.map((chip) => this.#remembered.get(chip)!.get(keyOf(chip))!);
-    const values = new Float32Array(rows.length * rows[0].length);
-    rows.forEach((row, i) => values.set(row, i * row.length));
-    return tf.tensor2d(values, [rows.length, rows[0].length]);
+    const byChip = chips.map((chip) => this.#remembered.get(chip)!.get(keyOf(chip))!);
+    const values = new Float32Array(chips.length * byChip[0].length);
+    byChip.forEach((own, i) => values.set(own, i * own.length));
+    return tf.tensor2d(values, [chips.length * poses.length, byChip[0].length / poses.length]);
   }
 
   [Symbol.dispose](): void {

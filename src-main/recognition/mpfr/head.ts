@@ -16,9 +16,11 @@ import type { MpfrSettings } from './settings.ts';
 const STEPS = 300;
 const LEARNING_RATE = 0.5;
 
+const withOnes = (features: Tensor2D): Tensor => tf.concat([features, tf.ones([features.shape[0], 1])], 1);
+
 /** [chips, classes], from features [chips, width] and heads [classes, width + 1], whose last column is the bias. */
 export function logitsOf(features: Tensor2D, heads: Tensor): Tensor2D {
-  return tf.matMul(tf.concat([features, tf.ones([features.shape[0], 1])], 1), heads, false, true);
+  return tf.matMul(withOnes(features), heads, false, true);
 }
 
 /** From each class's features, [features, width]. */
@@ -26,11 +28,13 @@ export function fitHeads(classes: Tensor2D[]): Head[] {
   const shape = [classes.length, classes[0].shape[1] + 1];
   using adam = new Adam({ steps: 0, weights: [{ shape, values: new Float32Array(shape[0] * shape[1]) }] });
   withTensors(() => {
-    const features = tf.concat(classes);
+    const features = withOnes(tf.concat(classes));
     const labels = classes.flatMap((rows, label) => Array<number>(rows.shape[0]).fill(label));
     const truth = oneHot(labels, classes.length);
     for (const step of range(STEPS)) {
-      adam.step(cosineDecay(LEARNING_RATE, step / STEPS), ([heads]) => crossEntropy(logitsOf(features, heads), truth));
+      adam.step(cosineDecay(LEARNING_RATE, step / STEPS), ([heads]) =>
+        crossEntropy(features.matMul(heads, false, true), truth),
+      );
     }
   });
   const [{ values }] = adam.state.weights;

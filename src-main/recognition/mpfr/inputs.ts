@@ -5,7 +5,7 @@ import { tf, type Tensor4D } from '../../tensor/tensorflow.ts';
 import { warpedAmplitudes } from '../dictionary/window.ts';
 import { centreOf } from '../registered/centre.ts';
 import { FIELD_SIDE, fieldsOf, placeOf } from '../registered/field.ts';
-import { warpOf, type Frame } from '../frame.ts';
+import { radians, warpOf, type Frame } from '../frame.ts';
 import { levelsOf } from '../registered/levels.ts';
 import type { Preset } from './presets.ts';
 
@@ -20,6 +20,12 @@ export interface View {
   x?: number;
   y?: number;
   mirrored?: boolean;
+}
+
+/** Another aspect of a target, as far as it can be made from one chip. */
+export interface Pose {
+  mirrored?: boolean;
+  turnDeg?: number;
 }
 
 /** Beside a field the map is kept faint: bright points flicker with aspect, and at full weight they cost accuracy. */
@@ -76,7 +82,7 @@ function wrapped(square: Float32Array, side: number): Float32Array {
 function centralInput(chip: Chip, frame: Frame, { side, scattering }: Preset): Input {
   const warp = warpOf(chip.geometry, frame);
   const channelOf = (image: Chip): Float32Array => wrapped(scaled(warpedAmplitudes({ chip: image, warp }, side)), side);
-  return interleaved(channelOf(chip), scattering ? channelOf(mapOf(chip)) : undefined);
+  return interleaved(channelOf(chip), scattering === 'on' ? channelOf(mapOf(chip)) : undefined);
 }
 
 /** The square of the map that lies about the target's centre, as its field does. */
@@ -97,9 +103,36 @@ export function inputsOf(chips: Chip[], frame: Frame, preset: Preset): Input[] {
   return fieldsOf(chips, frame).map((field, i) =>
     interleaved(
       cut(field, FIELD_SIDE, placeOf(-side / 2, -side / 2), side),
-      preset.scattering ? centredMap(chips[i], frame, side) : undefined,
+      preset.scattering === 'on' ? centredMap(chips[i], frame, side) : undefined,
     ),
   );
+}
+
+/** Returns turn about the centre. The shadow, which is negative, still falls away from the radar, so it shears. */
+export function posed(input: Input, { mirrored, turnDeg }: Pose): View {
+  if (!turnDeg) return { input, mirrored };
+  const side = Math.sqrt(input.length / 2);
+  const [cos, sin] = [Math.cos(radians(turnDeg)), Math.sin(radians(turnDeg))];
+  const valueAt = (x: number, y: number, channel: number): number => {
+    if (x < 0 || y < 0 || x >= side - 1 || y >= side - 1) return 0;
+    const column = Math.floor(x);
+    const row = Math.floor(y);
+    const at = 2 * (row * side + column) + channel;
+    const upper = input[at] + (x - column) * (input[at + 2] - input[at]);
+    const lower = input[at + 2 * side] + (x - column) * (input[at + 2 * side + 2] - input[at + 2 * side]);
+    return upper + (y - row) * (lower - upper);
+  };
+  const turned = new Float32Array(input.length);
+  const half = side / 2;
+  for (let y = -half, to = 0; y < half; y++) {
+    for (let x = -half; x < half; x++) {
+      const fromX = half + cos * x - sin * y;
+      const fromY = half + sin * x + cos * y;
+      turned[to++] = Math.max(valueAt(fromX, fromY, 0), 0) + Math.min(valueAt(half + x, half + y + sin * x, 0), 0);
+      turned[to++] = valueAt(fromX, fromY, 1);
+    }
+  }
+  return { input: turned, mirrored };
 }
 
 /** [views, side, side, 2]. */

@@ -1,5 +1,5 @@
 // Learns one class through the frozen extractor.
-import { deviation, quantile, range } from 'd3-array';
+import { cross, deviation, range } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Chip } from '../../imagery/chip.ts';
 import { symmetricEigen } from '../../tensor/kernels.ts';
@@ -8,6 +8,7 @@ import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Lesson } from '../recogniser.ts';
 import { frameOf, type Frame } from '../frame.ts';
 import { Network } from './extractor.ts';
+import type { Pose } from './inputs.ts';
 import { kMeans } from './k-means.ts';
 import { replayed, rowsOf, type MpfrPart } from './part.ts';
 import { presetOf, type Preset } from './presets.ts';
@@ -15,7 +16,7 @@ import type { MpfrSettings } from './settings.ts';
 
 const BATCH_CHIPS = 64;
 
-/** In `compact`, a small class keeps each feature as a prototype. Past that, every third adds one. */
+/** For the `nearest` classifier, a small class keeps each feature as a prototype. Past that, every third adds one. */
 const UNMERGED_FEATURES = 32;
 const FEATURES_A_PROTOTYPE = 3;
 
@@ -23,9 +24,21 @@ const FEATURES_A_PROTOTYPE = 3;
 const SCATTER_RANK = 160;
 const SCATTER_BATCH = 640;
 
-const REACH_QUANTILE = 0.99;
+/** A small class fills the gaps between its aspects with turned copies, until it has about this many views. */
+const VIEW_BUDGET = 160;
+const TURN_STEP_DEG = 7;
+const MAX_TURN_STEPS = 3;
 
-/** [features, width]. A centred chip also gives its mirror image, which is the target at the opposite aspect. */
+/** The mirror image of a centred target is that target at the opposite aspect. */
+function posesFor(chipCount: number): Pose[] {
+  const steps = Math.min(Math.max(Math.floor((VIEW_BUDGET / chipCount - 1) / 2), 0), MAX_TURN_STEPS);
+  return cross(range(-steps, steps + 1), [false, true], (step, mirrored) => ({
+    turnDeg: step * TURN_STEP_DEG,
+    mirrored,
+  }));
+}
+
+/** [features, width]. The paper takes each chip as it is, and `compact` in several poses. */
 export function trainingFeatures(
   network: Network,
   chips: Chip[],
@@ -33,10 +46,10 @@ export function trainingFeatures(
   preset: Preset,
   onProgress?: (fraction: number) => void,
 ): Tensor2D {
-  const sides = preset.view === 'centred' ? [false, true] : [false];
-  const batches = range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
+  const poses = preset.view === 'centred' ? posesFor(chips.length) : [{}];
+  const batches = range(0, chips.length, BATCH_CHIPS).map((first) => {
     onProgress?.(first / chips.length);
-    return sides.map((mirrored) => network.features(chips.slice(first, first + BATCH_CHIPS), frame, mirrored));
+    return network.features(chips.slice(first, first + BATCH_CHIPS), frame, poses);
   });
   return tf.concat(batches);
 }
@@ -75,10 +88,7 @@ export function summarise(
   );
   const common = { prototypes: centres.dataSync<'float32'>(), counts: byPrototype.map(({ length }) => length) };
 
-  if (preset.classifier === 'replay') {
-    const reach = Math.max(quantile(distances, REACH_QUANTILE)!, earlier?.reach ?? 0);
-    return { ...common, spreads: byPrototype.map((own) => deviation(own) ?? 0), reach };
-  }
+  if (preset.classifier === 'replay') return { ...common, spreads: byPrototype.map((own) => deviation(own) ?? 0) };
   const all = earlier?.scatter ? rowsOf(earlier, earlier.scatter).concat(residuals) : residuals;
   return { ...common, scatter: condensed(all).dataSync<'float32'>() };
 }

@@ -40,10 +40,12 @@ function attendToPlaces(layers: Layers, x: Tensor4D): Tensor4D {
 }
 
 /** From amplitude and scattering map, [chips, side, side, 2], to the output of each of the backbone's stages. */
-export function stagesOf(layers: Layers, inputs: Tensor4D, preset: Preset): Tensor4D[] {
+export function stagesOf(layers: Layers, inputs: Tensor4D, preset: Preset): Generator<Tensor4D> {
   const fused = tf.tidy(() => {
     const encoded = encode(layers, inputs, preset);
     return preset.stem === 'attention' ? attendToPlaces(layers, attendToChannels(layers, encoded)) : encoded;
   });
   return backbones[preset.backbone](layers, fused);
 }
+
+export const lastOf = (stages: Generator<Tensor4D>): Tensor4D => stages.reduce((_, stage) => stage);

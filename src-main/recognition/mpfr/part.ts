@@ -10,11 +10,9 @@ export interface MpfrPart extends ClassPart {
   prototypes: Float32Array;
   /** [prototypes]: how many features each is the mean of. */
   counts: number[];
-  /** `paper` only. [prototypes]: σ of equation 14. */
+  /** For the `replay` classifier. [prototypes]: σ of equation 14. */
   spreads?: number[];
-  /** `paper` only. The distance from their prototypes within which nearly all its training features lay. */
-  reach?: number;
-  /** `compact` only. [rank, features]: its square, FᵀF, is the scatter of the features about their prototypes. */
+  /** For `nearest`. [rank, features]: its square, FᵀF, is the scatter of the features about their prototypes. */
   scatter?: Float32Array;
 }
 

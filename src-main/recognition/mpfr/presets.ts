@@ -1,4 +1,5 @@
-import type { MpfrSettings } from './settings.ts';
+import type { Settings } from '../../../src-preload/terms.ts';
+import { MpfrSettings } from './settings.ts';
 
 /** The settings, with nothing left to the preset, and what else the preset decides. */
 export type Preset = { [Name in keyof MpfrSettings]: Exclude<MpfrSettings[Name], 'preset'> } & {
@@ -14,7 +15,7 @@ export type Preset = { [Name in keyof MpfrSettings]: Exclude<MpfrSettings[Name],
   stepLimits: [number, number];
 };
 
-type Choices = Omit<Preset, 'preset' | 'scattering' | 'stem' | 'loss'>;
+type Choices = Omit<Preset, 'preset' | 'stem' | 'loss'>;
 
 const NO_LIMITS: Preset['stepLimits'] = [0, Infinity];
 
@@ -22,6 +23,8 @@ const presets: Record<MpfrSettings['preset'], Choices> = {
   compact: {
     view: 'centred',
     side: 64,
+    // On held-out training chips the map gained nothing, and fitting it costs several times what the network does.
+    scattering: 'off',
     branches: { channels: 8, stride: 2 },
     backbone: 'compact',
     batchChips: 32,
@@ -37,6 +40,7 @@ const presets: Record<MpfrSettings['preset'], Choices> = {
   paper: {
     view: 'central',
     side: 128,
+    scattering: 'on',
     branches: { channels: 2, stride: 1 },
     backbone: 'resnet-18',
     batchChips: 128,
@@ -49,7 +53,8 @@ const presets: Record<MpfrSettings['preset'], Choices> = {
   },
 };
 
-export function presetOf(settings: MpfrSettings): Preset {
+export function presetOf(given: Settings): Preset {
+  const settings = MpfrSettings.parse(given);
   const chosen = Object.entries(settings).filter(([, value]) => value !== 'preset' && value !== 0);
   const limits = settings.epochs > 0 && { stepLimits: NO_LIMITS };
   return { ...presets[settings.preset], ...Object.fromEntries(chosen), ...limits } as Preset;

@@ -1,4 +1,4 @@
-import { group, maxIndex, range } from 'd3-array';
+import { group, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
@@ -11,9 +11,14 @@ import { unitRows } from './losses.ts';
 import { rowsOf, widthOf, type MpfrPart } from './part.ts';
 import type { Preset } from './presets.ts';
 import { Space } from './space.ts';
+import { expectationOf, handicapOf, verdictOf, type Evidence, type Expectation } from './verdict.ts';
 
 /** Enough for fast products, and few enough that memory stays flat. */
 const BATCH_CHIPS = 256;
+
+/** So many of a class's prototypes show what it can expect of a new chip, and so many are drawn on the map. */
+const PROBES = 128;
+const MAPPED_PROTOTYPES = 10;
 
 export class MpfrScorer implements Scorer {
   readonly #parts: MpfrPart[];
@@ -22,6 +27,8 @@ export class MpfrScorer implements Scorer {
   readonly #space: Space;
   /** [classes, width + 1], where the classifier is trained by replay. */
   readonly #heads?: Tensor2D;
+  /** Measured when a class first comes into question. */
+  readonly #expectations: Expectation[] = [];
 
   constructor(parts: MpfrPart[], preset: Preset, extractor: Extractor, heads: Head[] = []) {
     this.#parts = parts;
@@ -44,18 +51,42 @@ export class MpfrScorer implements Scorer {
     return all;
   }
 
-  predict(chips: Chip[]): Prediction[] {
+  #expected(classIndex: number): Expectation {
+    const { chipCount } = this.#parts[classIndex];
+    return (this.#expectations[classIndex] ??= expectationOf(
+      this.#space.fitsOfPrototypes(classIndex, PROBES),
+      classIndex,
+      chipCount,
+    ));
+  }
+
+  #evidence(chips: Chip[]): Evidence[] {
+    const heads = this.#heads;
     return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
       const batch = chips.slice(first, first + BATCH_CHIPS);
-      const fits = this.#measure(batch, (features) => this.#space.fits(features));
-      const heads = this.#heads;
-      const logits = heads ? this.#measure(batch, (features) => logitsOf(features, heads).arraySync()) : fits;
-      return logits.map((row, i) => ({
-        best: maxIndex(row),
-        known: fits[i][maxIndex(row)],
-        probabilities: Float32Array.from(row),
+      const logits = heads && this.#measure(batch, (features) => logitsOf(features, heads).arraySync());
+      return this.#measure(batch, (features) => this.#space.fits(features)).map((fits, i) => ({
+        fits,
+        scores: fits.map((fit, index) => fit + handicapOf(this.#parts[index].chipCount)),
+        logits: logits?.[i],
       }));
     });
+  }
+
+  #verdict(evidence: Evidence): Prediction {
+    return verdictOf(evidence, (classIndex) => this.#expected(classIndex));
+  }
+
+  predict(chips: Chip[]): Prediction[] {
+    return this.#evidence(chips).map((evidence) => this.#verdict(evidence));
+  }
+
+  /** A place is how well each class fits. The features themselves differ more by aspect than by class. */
+  locate(chips: Chip[]): ReturnType<Required<Scorer>['locate']> {
+    return {
+      chips: this.#evidence(chips).map((evidence) => ({ place: evidence.fits, best: this.#verdict(evidence).best })),
+      prototypes: this.#parts.map((_, classIndex) => this.#space.fitsOfPrototypes(classIndex, MAPPED_PROTOTYPES)),
+    };
   }
 
   /** A network rebuilds no pixels, so each part of the window is kept as far as its features match the class's. */

@@ -17,9 +17,9 @@ const network = {
     title: 'Epochs',
     description: 'How often the network sees each chip of the first classes. 0 leaves it to the preset.',
   }),
-  scattering: z.boolean().default(true).meta({
+  scattering: z.enum(['preset', 'on', 'off']).default('preset').meta({
     title: 'Scattering map',
-    description: 'Show the network each chip’s scattering centres beside its amplitude.',
+    description: 'Show the network each chip’s scattering centres beside its amplitude. Fitting them takes time.',
   }),
   stem: z.enum(['attention', 'multi-scale', 'plain']).default('attention').meta({
     title: 'Stem',

@@ -7,11 +7,14 @@ import { unitRows } from './losses.ts';
 import { rowsOf, type MpfrPart } from './part.ts';
 
 /** This share of the mean variance is added in every direction, since few chips leave most directions unmeasured. */
-const SHRINKAGE = 0.4;
+const SHRINKAGE = 0.25;
 
 /** A chip's aspect lies between those of a few prototypes, so it is fitted by a ridge blend of the nearest. */
 const BLENDED_PROTOTYPES = 3;
 const RIDGE = 0.1;
+
+/** Keeps a fit finite where a feature is a prototype. */
+const MIN_UNEXPLAINED = 1e-4;
 
 /** From features [chips, width] to unit vectors, about the prototypes' mean and under the shared covariance. */
 function projectionOf(parts: MpfrPart[]): { mean: Tensor; transform: Tensor2D } {
@@ -25,7 +28,7 @@ function projectionOf(parts: MpfrPart[]): { mean: Tensor; transform: Tensor2D } 
 }
 
 export class Space implements Disposable {
-  /** Only `compact` has one. `paper` compares features as they are. */
+  /** The `replay` classifier has none, and compares features as they are. */
   readonly #projection?: ReturnType<typeof projectionOf>;
   /** For each class, [prototypes, width] in this space, and their cosines with each other. */
   readonly #classes: { prototypes: Tensor2D; cosines: Tensor2D }[];
@@ -40,7 +43,7 @@ export class Space implements Disposable {
     );
   }
 
-  /** For each row of features [chips, width], how well each class fits it: 1 at best, and 0 at worst. */
+  /** For each row of features [chips, width], each class's fit: minus the log of the share that it leaves unexplained. */
   fits(features: Tensor2D): number[][] {
     return withTensors(() => this.#fitsOf(this.#project(features)));
   }
@@ -75,7 +78,7 @@ export class Space implements Disposable {
     const byClass = this.#classes.map(({ prototypes, cosines }, classIndex) => {
       const all = points.matMul(prototypes, false, true).relu();
       const allowed = only?.classIndex === classIndex ? all.mul(only.others) : all;
-      if (!this.#projection) return allowed.max(1);
+      if (!this.#projection) return allowed.max(1).square();
       const count = Math.min(BLENDED_PROTOTYPES, prototypes.shape[0]);
       const { values, indices } = tf.topk(allowed, count);
       const pairs = indices.expandDims(2).mul(tf.scalar(prototypes.shape[0], 'int32')).add(indices.expandDims(1));
@@ -85,8 +88,8 @@ export class Space implements Disposable {
         .reshape([-1, count, count])
         .add<Tensor3D>(identity(count).mul(RIDGE));
       const weights = solve(gram, values.expandDims<Tensor3D>(2));
-      return weights.squeeze([2]).mul(values).sum(1).relu().sqrt();
+      return weights.squeeze([2]).mul(values).sum(1).relu();
     });
-    return tf.stack(byClass, 1).arraySync() as number[][];
+    return tf.sub(1, tf.stack(byClass, 1)).maximum(MIN_UNEXPLAINED).log().neg().arraySync() as number[][];
   }
 }

@@ -10,7 +10,7 @@ import { freeze, type MpfrExtractor } from './extractor.ts';
 import { batchOf, inputsOf, MAX_SHIFT, type Input, type View } from './inputs.ts';
 import { initialWeights, inTurn, Layers } from './layers.ts';
 import { lossOf, oneHot } from './losses.ts';
-import { stagesOf } from './network.ts';
+import { lastOf, stagesOf } from './network.ts';
 import { presetOf, type Preset } from './presets.ts';
 import type { MpfrSettings } from './settings.ts';
 
@@ -29,7 +29,7 @@ type Sample = View & { label: number };
 
 /** Each chip's features [chips, width], and the weights [classes, width] by which the loss tells them apart. */
 function embed(layers: Layers, inputs: Tensor4D, preset: Preset, classCount: number): [Tensor, Tensor] {
-  const features = stagesOf(layers, inputs, preset).at(-1)!.mean([1, 2]);
+  const features = lastOf(stagesOf(layers, inputs, preset)).mean([1, 2]);
   return [features, layers.weight([features.shape[1]!, classCount], 'random').transpose()];
 }
 

@@ -1,0 +1,86 @@
+// Turns how well each class fits a chip into an answer. The constants were chosen on held-out training chips.
+import { max, maxIndex, median, quantile, sum } from 'd3-array';
+import type { Prediction } from '../recogniser.ts';
+
+/** What a class can expect of a new chip of its own. */
+export interface Expectation {
+  chipCount: number;
+  /** The fit that nine in ten reach. */
+  lowFit: number;
+  /** For each class, how much worse it usually fits them. Near 0 for a twin. */
+  leads: number[];
+}
+
+/** A class with few chips lacks aspects, so it fits its own targets worse. This much is given back to it. */
+const MOST_HANDICAP = 0.35;
+const SMALL_CLASS_CHIPS = 6;
+
+/** A class's prototypes fit each other better than they fit a new chip: twice as well where it has this many chips. */
+const OPTIMISM_CHIPS = 24;
+const LOW_QUANTILE = 0.1;
+
+/** A member reaches about these shares of its class's low fit, and of its usual lead over the runner-up. */
+const NEEDED_FIT_SHARE = 0.8;
+const NEEDED_LEAD_SHARE = 0.4;
+
+/** Bare ground seldom fits any class better than this. */
+const MIN_NEEDED_FIT = 0.15;
+
+/** The log odds that a unit of fit is worth between large, tight classes, and the low fit from which one is tight. */
+const SHARPNESS = 30;
+const TIGHT_FIT = 0.3;
+
+/** From the fits [prototypes, classes] of a class's prototypes, each left out of its own. */
+export function expectationOf(fits: number[][], classIndex: number, chipCount: number): Expectation {
+  const share = chipCount / (chipCount + OPTIMISM_CHIPS);
+  const usual = fits[0].map((_, index) => median(fits, (row) => row[index])!);
+  return {
+    chipCount,
+    lowFit: share * quantile(fits, LOW_QUANTILE, (row) => row[classIndex])!,
+    leads: usual.map((fit) => share * Math.max(usual[classIndex] - fit, 0)),
+  };
+}
+
+export const handicapOf = (chipCount: number): number => MOST_HANDICAP / (1 + chipCount / SMALL_CLASS_CHIPS);
+
+/** A chip's evidence, each by class. */
+export interface Evidence {
+  fits: number[];
+  /** The fits with their handicaps. */
+  scores: number[];
+  /** Of a trained classifier, which then chooses the class. */
+  logits?: number[];
+}
+
+function softmax(logits: number[]): Float32Array {
+  const highest = max(logits)!;
+  const odds = logits.map((logit) => Math.exp(logit - highest));
+  const total = sum(odds);
+  return Float32Array.from(odds, (value) => value / total);
+}
+
+export function verdictOf(
+  { fits, scores, logits }: Evidence,
+  expected: (classIndex: number) => Expectation,
+): Prediction {
+  const best = maxIndex(logits ?? scores);
+  const { lowFit, leads } = expected(best);
+  const fitMargin = fits[best] - Math.max(NEEDED_FIT_SHARE * lowFit, MIN_NEEDED_FIT);
+  if (scores.length === 1) return { best, known: fitMargin, probabilities: Float32Array.of(1) };
+
+  const rival = maxIndex(scores.with(best, -Infinity));
+  const leadMargin = scores[best] - scores[rival] - NEEDED_LEAD_SHARE * leads[rival];
+  const trust = [best, rival]
+    .map(expected)
+    .map(
+      (one) =>
+        Math.min((one.lowFit + MIN_NEEDED_FIT) / (TIGHT_FIT + MIN_NEEDED_FIT), 1) /
+        (1 + SMALL_CLASS_CHIPS / one.chipCount),
+    );
+  const sharpness = SHARPNESS * Math.min(...trust);
+  return {
+    best,
+    known: fitMargin + leadMargin,
+    probabilities: softmax(logits ?? scores.map((score) => sharpness * score)),
+  };
+}
