@@ -131,7 +131,7 @@ export const studies: Record<string, Study> = {
     ['the preset’s number', {}],
   ]),
   'mpfr-table-9': ablation(9, 'the backbone; the ViTs need pretrained weights, and are left out', [
-    ['compact', { backbone: 'compact' }],
+    ['the preset’s backbone', {}],
     ['ResNet-18', { backbone: 'resnet-18' }, [89.7, 19.8]],
     ['ResNet-50', { backbone: 'resnet-50' }, [90.5, 18.9]],
     ['VGG-16', { backbone: 'vgg-16' }, [88.9, 20.5]],
