@@ -17,6 +17,7 @@ export const workerTasks = {
   detectOnSeams: async () => (await import('../detection/tasks.ts')).detectOnSeams,
   cutChips: async () => (await import('../detection/tasks.ts')).cutChips,
   planImport: async () => (await import('../imagery/datasets/plan.ts')).planImport,
+  batchesOfWork: async () => (await import('../imagery/datasets/batches.ts')).batchesOfWork,
   describeSource: async () => (await import('../imagery/datasets/export-tasks.ts')).describeSource,
   writeChipFiles: async () => (await import('../imagery/datasets/export-tasks.ts')).writeChipFiles,
   viewScatterers: async () => (await import('../scattering/tasks.ts')).viewScatterers,

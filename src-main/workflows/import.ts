@@ -1,7 +1,6 @@
 import { flatRollup, sum } from 'd3-array';
 import type { ImportPreview, ImportRequest, ImportResult } from '../../src-preload/contract/imports.ts';
 import { ClassName, type Rejection } from '../../src-preload/terms.ts';
-import { batchesOfWork } from '../imagery/datasets/batches.ts';
 import type { ImportPlan } from '../imagery/datasets/plan.ts';
 import type { ReadChip, ReadItem } from '../imagery/read-batch.ts';
 import type { Job } from '../jobs/job.ts';
@@ -115,7 +114,7 @@ export async function runImport(
   job.report('Looking for files');
   const { items, rejected } = await planFor(workers, request);
   const intake = new Intake(project, request, rejected);
-  const batches = batchesOfWork(items);
+  const batches = await workers.run('batchesOfWork', items);
   const total = sum(batches, (batch) => batch.length);
   let done = 0;
   try {

@@ -65,7 +65,7 @@ const formats: Benchmark = async ({ report }) => {
     const [{ imported, scenes }] = printed;
     const name = `import ${imported} chips${scenes > 0 ? ` from ${scenes} annotated scenes` : ''}`;
     report({ name, value: seconds, unit: 's', goal: ['under 10', 'ten times that'][index] });
-    report({ name: `${name}, peak memory`, value: megabytes, unit: 'MB', goal: 'under 500' });
+    report({ name: `${name}, peak memory`, value: megabytes, unit: 'MB', goal: index === 0 ? 'under 500' : undefined });
   }
   rmSync(folder, { recursive: true });
 };

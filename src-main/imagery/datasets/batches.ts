@@ -1,4 +1,5 @@
 // Shares an import's reading out among threads.
+import { statSync } from 'node:fs';
 import { sort, sum } from 'd3-array';
 import type { LabelledBox } from '../annotations/annotation.ts';
 import { regionAround } from '../chip.ts';
@@ -31,7 +32,17 @@ function piecesOf(item: ImportItem): ImportItem[] {
   return [...runsOf(downwards, MAX_PIECE_PIXELS, pixelsOfChip)].map((objects) => ({ ...item, objects }));
 }
 
+/** Stands in for the size of a chip that has not been opened. A fault is left for its reader to name. */
+function bytesIn(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    return 0;
+  }
+}
+
 export function batchesOfWork(items: ImportItem[]): ImportItem[][] {
-  const pixelsOf = ({ objects = [] }: ImportItem): number => sum(objects, pixelsOfChip) || USUAL_CHIP_PIXELS;
+  const pixelsOf = ({ path, objects = [] }: ImportItem): number =>
+    sum(objects, pixelsOfChip) || Math.max(USUAL_CHIP_PIXELS, bytesIn(path));
   return [...runsOf(items.flatMap(piecesOf), BATCH_PIXELS, pixelsOf)];
 }

@@ -10,6 +10,9 @@ import { command, parsedBy, projectCommand, readOptionsOf, withImageryOptions, w
 import { print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
 
+/** One thread saves every chip, and more readers than this would only wait for it, each with its own memory. */
+const IMPORT_THREADS = 3;
+
 export const importCommand = withImageryOptions(
   projectCommand('import', 'import chips and scenes, making the project if need be'),
 )
@@ -23,7 +26,7 @@ export const importCommand = withImageryOptions(
   .option('--unlabelled', 'take no labels from folders or annotations')
   .action(async (paths, options) => {
     using project = new Project(options.project, { create: true });
-    await using engines = new Engines();
+    await using engines = new Engines(IMPORT_THREADS);
     const request = {
       paths,
       role: options.role,
