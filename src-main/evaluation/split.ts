@@ -1,6 +1,7 @@
 import { groups, least, sort } from 'd3-array';
 import type { Role } from '../../src-preload/terms.ts';
 import { digest } from '../digest.ts';
+import { targetKeys, type Placed } from './same-target.ts';
 
 const TEST_SHARE = 1 / 5;
 
@@ -10,8 +11,7 @@ const MIN_CHIPS_TO_SPLIT = 15;
 /** How far a whole scene may take the test chips past their share. */
 const OVERSHOOT = 1.5;
 
-export interface Member {
-  hash: string;
+export interface Member extends Placed {
   sceneKey: string | null;
   role: Role;
   roleOrigin: 'user' | 'free' | 'settled';
@@ -19,7 +19,8 @@ export interface Member {
 
 /**
  * Which of a class's free chips to set aside for testing. Where the class has several scenes, each stays whole, since
- * chips of one scene share their ground. The choice depends on content alone, so one more chip seldom moves another.
+ * chips of one scene share their ground; in a single scene, each target does. The choice depends on content alone, so
+ * one more chip seldom moves another.
  */
 export function chooseTestChips<Chip extends Member>(members: Chip[]): Set<Chip> {
   const isFree = ({ roleOrigin }: Member): boolean => roleOrigin === 'free';
@@ -28,7 +29,9 @@ export function chooseTestChips<Chip extends Member>(members: Chip[]): Set<Chip>
   if (undecidedCount < MIN_CHIPS_TO_SPLIT) return new Set();
 
   const hasOneScene = new Set(members.map(({ sceneKey, hash }) => sceneKey ?? hash)).size === 1;
-  const keyOf = ({ sceneKey, hash }: Member): string => (hasOneScene || sceneKey === null ? hash : digest(sceneKey));
+  const targets = hasOneScene ? targetKeys(members) : undefined;
+  const keyOf = (chip: Chip): string =>
+    targets?.get(chip) ?? (chip.sceneKey === null ? chip.hash : digest(chip.sceneKey));
   const scenes = sort(groups(members, keyOf), ([key]) => key).map(([, chips]) => chips);
 
   const chosen = scenes

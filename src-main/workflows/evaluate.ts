@@ -1,5 +1,6 @@
 import { group } from 'd3-array';
 import { digest } from '../digest.ts';
+import { foldsOf } from '../evaluation/same-target.ts';
 import type { Compute } from '../jobs/compute.ts';
 import { stepOf, type Job } from '../jobs/job.ts';
 import type { StoredPart } from '../recognition/model.ts';
@@ -47,20 +48,23 @@ async function crossValidate(
     const own = new Set(part.chipHashes);
     const { base, chips: members } = recipeFor(model, byClass.get(id) ?? [], importedBase(project, part));
     const learned = members.filter(({ hash }) => own.has(hash));
-    return learned.length > 1 && learned.some(({ hash }) => !inExtractor.has(hash)) ? [{ id, base, learned }] : [];
+    const folds = foldsOf(learned, FOLDS);
+    return folds.includes(1) && learned.some(({ hash }) => !inExtractor.has(hash))
+      ? [{ id, base, learned, folds }]
+      : [];
   });
 
   const predictions: ChipPrediction[] = [];
   for (let fold = 0; fold < FOLDS; fold++) {
-    const inFold = small.filter(({ learned }) => learned.length > fold);
+    const inFold = small.filter(({ folds }) => folds.includes(fold));
     if (inFold.length === 0) break;
     const step = stepOf(job, 'Cross-validating', fold, FOLDS);
     const parts = new Map<number, StoredPart>();
     const recipes = new Map<number, Recipe>();
-    for (const { id, base, learned } of inFold) {
+    for (const { id, base, learned, folds } of inFold) {
       const recipe = recipeFor(
         model,
-        learned.filter((_, index) => index % FOLDS !== fold),
+        learned.filter((_, index) => folds[index] !== fold),
         base,
       );
       recipes.set(id, recipe);
@@ -68,8 +72,8 @@ async function crossValidate(
     }
     const classes = model.classes.map((one) => ({ ...one, part: parts.get(one.id) ?? one.part }));
     const { model: without } = await withNewHeads(compute, project, { ...model, classes }, recipes, step);
-    const heldOut = inFold.flatMap(({ learned }) =>
-      learned.filter(({ hash }, index) => index % FOLDS === fold && !inExtractor.has(hash)).map(({ id }) => id),
+    const heldOut = inFold.flatMap(({ learned, folds }) =>
+      learned.filter(({ hash }, index) => folds[index] === fold && !inExtractor.has(hash)).map(({ id }) => id),
     );
     for await (const batch of scoreChips(compute, project, without, heldOut, step)) predictions.push(...batch);
   }

@@ -5,6 +5,7 @@ import type { Box } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { pixelsHash } from '../imagery/fingerprint.ts';
+import type { RasterSource } from '../imagery/held-open.ts';
 import type { Compute } from '../jobs/compute.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
@@ -22,8 +23,8 @@ import { pictureOf } from './view-chips.ts';
 /** The chips that a thread cuts, and one transaction saves, at a time. */
 const CUT_BATCH = 64;
 
-export const cutting = ({ path, options }: Scene, targets: { box: Box }[]): TaskInput<'cutChips'> => ({
-  scene: { path, options },
+export const cutting = ({ path, options, stamp }: RasterSource, targets: { box: Box }[]): TaskInput<'cutChips'> => ({
+  scene: { path, options, stamp },
   boxes: targets.map(({ box }) => box),
 });
 
@@ -91,7 +92,7 @@ export async function labelBoxes(
     return names[0] === null ? `Cut ${chips}` : `Label ${chips} as ${names[0]}`;
   };
   project.transaction(() => {
-    const classIds = new Map(names.map((name) => [name, name === null ? null : project.classes.ensure(name)]));
+    const classIds = new Map(names.map((name) => [name, name === null ? null : project.classes.forLabel(name)]));
     // Drawing a box about a labelled chip's very pixels does not take its label off.
     changeChips(
       project,

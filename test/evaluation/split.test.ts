@@ -2,12 +2,15 @@ import { range } from 'd3-array';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digest } from '../../src-main/digest.ts';
+import { foldsOf } from '../../src-main/evaluation/same-target.ts';
 import { chooseTestChips } from '../../src-main/evaluation/split.ts';
 
 const chips = (count, sceneKey = null, rest = {}) =>
   range(count).map((i) => ({
     hash: digest(JSON.stringify([sceneKey, rest, i])),
     sceneKey,
+    source: 'scene.tif',
+    box: [100 * i, 0, 100 * i + 40, 40],
     role: 'train',
     roleOrigin: 'free',
     ...rest,
@@ -47,4 +50,13 @@ test('a new chip follows the side that its scene is already on', () => {
 
 test('nothing more is set aside where the user gave enough test chips', () => {
   expect(chooseTestChips([...chips(50), ...chips(10, null, { role: 'test', roleOrigin: 'user' })]).size).toBe(0);
+});
+
+test('a target that was boxed twice is on one side of the split, and in one fold', () => {
+  const firsts = chips(20, 'only');
+  const seconds = firsts.map((chip) => ({ ...chip, hash: digest(chip.hash), box: chip.box.map((edge) => edge + 12) }));
+  const chosen = chooseTestChips([...firsts, ...seconds]);
+  expect(chosen.size).toBe(8);
+  expect(seconds.map((chip) => chosen.has(chip))).toEqual(firsts.map((chip) => chosen.has(chip)));
+  expect(foldsOf([...firsts, ...seconds], 5)).toEqual(range(40).map((i) => i % 5));
 });
