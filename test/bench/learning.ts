@@ -16,7 +16,8 @@ const learning: Benchmark = async ({ peers, report }) => {
   const peerSeconds = peers.dictionary && runPeer(peers.dictionary, folder).seconds;
   if (peerSeconds) report({ name: `scikit-learn, ${chips.length} chips`, value: peerSeconds, unit: 's' });
 
-  for (const method of Object.keys(methods)) {
+  // A method that must first train a network is timed by the `training` benchmark.
+  for (const method of Object.keys(methods).filter((name) => !methods[name].hasExtractor)) {
     await using engines = new Engines();
     const seconds = [];
     for (let run = 0; run <= LATER_RUNS; run++) {

@@ -50,8 +50,11 @@ async function exported(project) {
 }
 
 describe.each(Object.keys(methods))('with %s', (method) => {
+  const { hasExtractor } = methods[method];
+  const request = { method, settings: hasExtractor ? { epochs: 2 } : {} };
+
   test('an update reads no training chip of an unchanged class, and leaves its part bit for bit the same', async () => {
-    const { project, ids } = await liveProject([0, 1], { method });
+    const { project, ids } = await liveProject([0, 1], request);
     const before = partsOf(project);
     const added = addClass(project, 2);
     const read = vi.spyOn(project.chips, 'read');
@@ -60,12 +63,13 @@ describe.each(Object.keys(methods))('with %s', (method) => {
     const testChips = [...ids, added].flatMap(({ test }) => test);
     expect(new Set(read.mock.calls.flat())).toEqual(new Set([...added.train, ...testChips]));
     expect(partsOf(project)).toMatchObject(before);
-    // Neither the order of the classes nor the size of the steps leaves a trace.
+    // Neither the order of the classes nor the size of the steps leaves a trace, unless the first ones train a network.
+    if (hasExtractor) return;
     expect(partsOf((await liveProject([2, 1, 0], { method })).project)).toEqual(partsOf(project));
   });
 
   test('a model keeps growing in a project that holds none of its chips', async () => {
-    const origin = (await liveProject([0, 1], { method })).project;
+    const origin = (await liveProject([0, 1], request)).project;
     const project = newProject();
     approve(project, await importModel(compute, project, await exported(origin), UNWATCHED), {});
     expect(reviewOf(project, 1).concerns.map(({ kind }) => kind)).toEqual(['not-measured', 'not-measured']);

@@ -1,5 +1,5 @@
 // Learns one class through the frozen extractor.
-import { cross, deviation, range } from 'd3-array';
+import { cross, mean, range, variance } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Chip } from '../../imagery/chip.ts';
 import { symmetricEigen } from '../../tensor/kernels.ts';
@@ -10,7 +10,7 @@ import { frameOf, type Frame } from '../frame.ts';
 import { Network } from './extractor.ts';
 import type { Pose } from './inputs.ts';
 import { kMeans } from './k-means.ts';
-import { replayed, rowsOf, type MpfrPart } from './part.ts';
+import { rowsOf, sourcesOf, type MpfrPart } from './part.ts';
 import { presetOf, type Preset } from './presets.ts';
 import type { MpfrSettings } from './settings.ts';
 
@@ -72,25 +72,26 @@ export function summarise(
   preset: Preset,
   seed: number,
 ): Omit<MpfrPart, 'frame' | 'chipCount'> {
-  const random = randomLcg(seed);
-  const features = earlier ? replayed(earlier, random).concat(fresh) : fresh;
+  // Earlier features are gone, so each is stood in for by its prototype, and brings that prototype's spread.
+  const sources = earlier ? sourcesOf(earlier) : [];
+  const features = earlier ? tf.concat([rowsOf(earlier, earlier.prototypes).gather(sources), fresh]) : fresh;
   const [total] = features.shape;
   const thinned = Math.ceil(UNMERGED_FEATURES + (total - UNMERGED_FEATURES) / FEATURES_A_PROTOTYPE);
-  const { centres, members } = kMeans(
-    features,
-    Math.min(total, preset.classifier === 'nearest' ? thinned : total, preset.prototypes),
-    random,
-  );
+  const wanted = Math.min(total, preset.prototypes, preset.classifier === 'nearest' ? thinned : Infinity);
+  const { centres, members } = kMeans(features, wanted, randomLcg(seed));
   const residuals = features.sub<Tensor2D>(centres.gather(members));
-  const distances = residuals.norm(2, 1).dataSync();
-  const byPrototype = range(centres.shape[0]).map((prototype) =>
-    distances.filter((_, row) => members[row] === prototype),
-  );
-  const common = { prototypes: centres.dataSync<'float32'>(), counts: byPrototype.map(({ length }) => length) };
+  const clusters = range(centres.shape[0]).map((cluster) => range(total).filter((row) => members[row] === cluster));
+  const common = { prototypes: centres.dataSync<'float32'>(), counts: clusters.map(({ length }) => length) };
 
-  if (preset.classifier === 'replay') return { ...common, spreads: byPrototype.map((own) => deviation(own) ?? 0) };
-  const all = earlier?.scatter ? rowsOf(earlier, earlier.scatter).concat(residuals) : residuals;
-  return { ...common, scatter: condensed(all).dataSync<'float32'>() };
+  if (preset.classifier === 'nearest') {
+    const all = earlier ? tf.concat([rowsOf(earlier, earlier.scatter!), residuals]) : residuals;
+    return { ...common, scatter: condensed(all).dataSync<'float32'>() };
+  }
+  const distances = residuals.norm(2, 1).dataSync();
+  const earlierVariance = (row: number): number => (row < sources.length ? earlier!.spreads![sources[row]] ** 2 : 0);
+  const spreadOf = (rows: number[]): number =>
+    Math.sqrt((variance(rows, (row) => distances[row]) ?? 0) + mean(rows, earlierVariance)!);
+  return { ...common, spreads: clusters.map(spreadOf) };
 }
 
 export function learn({

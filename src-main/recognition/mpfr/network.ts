@@ -8,7 +8,7 @@ import type { Preset } from './presets.ts';
 const ATTENTION_SQUEEZE = 4;
 
 /** Equations 2 to 6. Normalisation is by channel, so one over the joined branches is the paper's four. */
-function encode(layers: Layers, x: Tensor4D, { branches: { channels, stride }, stem }: Preset): Tensor4D {
+export function encode(layers: Layers, x: Tensor4D, { branches: { channels, stride }, stem }: Preset): Tensor4D {
   if (stem === 'plain') return layers.unit(x, { channels: 4 * channels, size: 3, stride });
   // A convolution this narrow costs the same for a few more channels, so the three run as one, padded with zeros.
   const filters = [3, 5, 7].map((size) => {

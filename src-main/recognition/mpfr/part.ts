@@ -22,16 +22,20 @@ export const widthOf = ({ prototypes, counts }: MpfrPart): number => prototypes.
 export const rowsOf = (part: MpfrPart, values: Float32Array): Tensor2D =>
   tf.tensor2d(values, [values.length / widthOf(part), widthOf(part)]);
 
+/** For each feature that the class had, the place of its prototype. */
+export const sourcesOf = ({ counts }: MpfrPart): number[] =>
+  counts.flatMap((count, prototype) => Array<number>(count).fill(prototype));
+
 /** Equations 15 and 16: as many features as the class had, [features, width], drawn about its prototypes. */
 export function replayed(part: MpfrPart, random: () => number): Tensor2D {
   const normal = randomNormal.source(random)();
   const width = widthOf(part);
-  const sources = part.counts.flatMap((count, prototype) => Array<number>(count).fill(prototype));
+  const sources = sourcesOf(part);
   const values = new Float32Array(sources.length * width);
   sources.forEach((prototype, row) => {
-    const spread = part.spreads?.[prototype];
-    values.set(part.prototypes.subarray(prototype * width, (prototype + 1) * width), row * width);
-    if (spread) for (let i = row * width; i < (row + 1) * width; i++) values[i] += spread * normal();
+    const spread = part.spreads![prototype];
+    for (let i = 0; i < width; i++)
+      values[row * width + i] = part.prototypes[prototype * width + i] + spread * normal();
   });
   return rowsOf(part, values);
 }
