@@ -2,21 +2,26 @@ import * as z from 'zod';
 import type { Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
 import { DictionarySettings } from './dictionary/settings.ts';
+import { isSound as isDictionarySound } from './dictionary/stored.ts';
 import { presetOf } from './mpfr/presets.ts';
 import { MpfrSettings, NetworkSettings } from './mpfr/settings.ts';
+import { isSound as isMpfrSound } from './mpfr/stored.ts';
 import type { Method } from './recogniser.ts';
 import { RegisteredSettings } from './registered/settings.ts';
+import { isSound as isRegisteredSound } from './registered/stored.ts';
 
 /** Every way to recognise targets. The first is the default. */
 export const methods: Record<string, Method> = {
   registered: {
     summary: 'Centres each chip, matches its geometry and rebuilds it from each class’s nearest views.',
     settings: RegisteredSettings,
+    isSound: isRegisteredSound,
     load: async () => (await import('./registered/index.ts')).registered,
   },
   dictionary: {
     summary: 'The published class dictionaries. Chips must be centred to within a pixel or two.',
     settings: DictionarySettings,
+    isSound: isDictionarySound,
     load: async () => (await import('./dictionary/index.ts')).dictionary,
   },
   mpfr: {
@@ -29,6 +34,7 @@ export const methods: Record<string, Method> = {
       ...NetworkSettings.parse(settings),
       scattering: presetOf(settings).scattering === 'on',
     }),
+    isSound: isMpfrSound,
     load: async () => (await import('./mpfr/index.ts')).mpfr,
   },
 };

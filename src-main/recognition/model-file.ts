@@ -1,11 +1,12 @@
-import { decode, encode } from 'cbor-x';
+import { encode } from 'cbor-x';
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import * as z from 'zod';
 import { ClassName, Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
-import { completeSettings, methodNamed } from './methods.ts';
+import { completeSettings, methodNamed, methods } from './methods.ts';
 import { extractorFrom, partFrom, type Model, type StoredPart } from './model.ts';
+import { decodePlain } from './plain-cbor.ts';
 
 // A file is this mark, its format version in four big-endian bytes, the SHA-256 of the rest, and then one CBOR record.
 const MARK = Buffer.from('TRIMODEL');
@@ -28,7 +29,7 @@ const Learned = z.object({ chipHashes: z.array(z.string()), data: z.instanceof(U
 
 const Body = z.object({
   provenance: Provenance,
-  method: z.string(),
+  method: z.string().max(200),
   settings: Settings,
   threshold: z.number(),
   extractor: Learned.optional(),
@@ -59,13 +60,26 @@ export function encodeModelFile(
   return Buffer.concat([MARK, version, checksumOf(body), body]);
 }
 
-function parseBody(bytes: Uint8Array): z.infer<typeof Body> | undefined {
+/** The checksum guards against damage, but not against a file that some other program has made. */
+function unlessThrown<Value>(read: () => Value): Value | undefined {
   try {
-    return Body.parse(decode(bytes));
+    return read();
   } catch {
     return undefined;
   }
 }
+
+function isSound({ method, settings, extractor, classes }: z.infer<typeof Body>): boolean {
+  const stored = {
+    parts: classes.map(({ data }) => decodePlain(data)),
+    heads: classes.flatMap(({ head }) => (head ? [decodePlain(head)] : [])),
+    extractor: extractor && decodePlain(extractor.data),
+  };
+  return methodNamed(method).isSound(stored, completeSettings(method, settings));
+}
+
+export const nonsenseIn = (path: string): UserError =>
+  new UserError(`${path} is damaged: what it holds is not a model that Trihedral made. Export it again.`);
 
 export async function readModelFile(path: string): Promise<Model & { provenance: Provenance }> {
   const refusal = (cause: string): UserError => new UserError(`${path} ${cause}.`);
@@ -81,11 +95,18 @@ export async function readModelFile(path: string): Promise<Model & { provenance:
   if (stats.size > MAX_FILE_BYTES) throw refusal('is larger than the 1 GiB that a model file may be');
 
   const bytes = (await file.readFile()).subarray(BODY_START);
-  const body = version > 0 && checksumOf(bytes).equals(head.subarray(CHECKSUM_START)) && parseBody(bytes);
+  const body =
+    version > 0 &&
+    checksumOf(bytes).equals(head.subarray(CHECKSUM_START)) &&
+    unlessThrown(() => Body.parse(decodePlain(bytes)));
   if (!body) throw refusal('is damaged or incomplete. Copy or export it again');
-  if (methodNamed(body.method).hasExtractor && !body.extractor) throw refusal('lacks its extractor. Export it again');
+  if (!Object.hasOwn(methods, body.method)) {
+    throw refusal(`was made by a method, ${JSON.stringify(body.method)}, that this Trihedral lacks. Update Trihedral`);
+  }
+  if (!unlessThrown(() => isSound(body))) throw nonsenseIn(path);
   return {
     ...body,
+    file: path,
     settings: completeSettings(body.method, body.settings),
     extractor: body.extractor && extractorFrom(body.extractor.data, body.extractor.chipHashes, null),
     classes: body.classes.map(({ name, head, chipHashes, data }) => ({

@@ -29,6 +29,8 @@ export interface Model {
   /** What every part was learned through, for a method that has one. */
   extractor?: StoredPart;
   classes: ModelClass[];
+  /** The model file that it is used straight from. */
+  file?: string;
 }
 
 export function partFrom(data: Uint8Array, origin: Pick<StoredPart, 'chipHashes' | 'recipe' | 'base'>): StoredPart {

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Settings, TrainingCurves } from '../../src-preload/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
+import type { StoredModel } from './stored.ts';
 
 /**
  * Everything that is learned about one class. It is stored as CBOR, so a method may add numbers, strings, arrays,
@@ -99,5 +100,7 @@ export interface Method {
   usesScattering?(settings: Settings): boolean;
   /** Those of the settings that its extractor depends on. Experiments that agree in them share one. */
   extractorSettings?(settings: Settings): Settings;
+  /** Whether a model from a file has this method's fields, in sizes that are safe to load. */
+  isSound(model: StoredModel, settings: Settings): boolean;
   load(): Promise<Recogniser>;
 }

@@ -7,6 +7,7 @@ import type { Compute } from '../jobs/compute.ts';
 import { UNWATCHED, type Job } from '../jobs/job.ts';
 import type { ClassFit, Places, Verdict } from '../jobs/recognition-tasks.ts';
 import { answerOf } from '../recognition/answer.ts';
+import { nonsenseIn } from '../recognition/model-file.ts';
 import type { Model } from '../recognition/model.ts';
 import type { ChipPrediction } from '../store/predictions.ts';
 import type { Project } from '../store/project.ts';
@@ -45,6 +46,8 @@ export class Classifier {
         ...(await this.#whenLoaded(() => this.#compute.run('predict', { key: this.#key, chips: batch }, job), job)),
       );
     }
+    const { file } = this.model;
+    if (file && !verdicts.every(({ known, confidence }) => Number.isFinite(known + confidence))) throw nonsenseIn(file);
     return verdicts.map((verdict) => ({ ...verdict, known: verdict.known - this.model.threshold }));
   }
 
@@ -64,10 +67,16 @@ export class Classifier {
 
   /** The process may have dropped the model or been restarted, and then answers with nothing. */
   async #whenLoaded<Result>(ask: () => Promise<Result | undefined>, job: Job): Promise<Result> {
-    for (let attempt = 0; attempt < MAX_LOADS; attempt++) {
-      const result = await ask();
-      if (result !== undefined) return result;
-      await (this.#loading ??= this.#load(job).finally(() => (this.#loading = undefined)));
+    try {
+      for (let attempt = 0; attempt < MAX_LOADS; attempt++) {
+        const result = await ask();
+        if (result !== undefined) return result;
+        await (this.#loading ??= this.#load(job).finally(() => (this.#loading = undefined)));
+      }
+    } catch (error) {
+      // Only scoring shows whether the arrays in a model file fit one another.
+      const { file } = this.model;
+      throw file && !(error instanceof UserError) && !job.signal.aborted ? nonsenseIn(file) : error;
     }
     throw new UserError('The compute process keeps stopping while it scores these chips. Nothing was changed.');
   }

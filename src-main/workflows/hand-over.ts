@@ -8,7 +8,7 @@ import { saveFile } from '../save-file.ts';
 import { systemUser } from '../store/history.ts';
 import type { Project } from '../store/project.ts';
 import { proposeCandidate } from './candidate.ts';
-import { liveModel } from './classifier.ts';
+import { Classifier, liveModel } from './classifier.ts';
 import { withNewHeads } from './learn.ts';
 import { learnsAlike } from './update-plan.ts';
 
@@ -28,9 +28,15 @@ export async function exportModel(project: Project, version: number, path: strin
   );
 }
 
+const TRIAL_CHIP = { width: 64, height: 64, values: new Uint8Array(64 * 64).map((_, i) => i % 251), geometry: {} };
+
 /** Makes a candidate of a model file, together with the live model's other classes where the two learn alike. */
 export async function importModel(compute: Compute, project: Project, path: string, job: Job): Promise<number> {
   const { provenance, ...file } = await readModelFile(path);
+  // A model that cannot score must leave no trace, even in a project with no chips to test it on.
+  const trial = new Classifier(compute, file);
+  await trial.verdicts([TRIAL_CHIP], job);
+  await trial.explain(TRIAL_CHIP, file.classes.length);
   const arriving = project.transaction(() =>
     file.classes.map((one) => ({ ...one, id: project.classes.ensure(one.name) })),
   );
@@ -40,6 +46,7 @@ export async function importModel(compute: Compute, project: Project, path: stri
   const kept = combines ? live.classes.filter((one) => !isArriving(one)) : [];
   const joined = {
     ...file,
+    file: undefined,
     threshold: (combines ? live : file).threshold,
     classes: sort([...kept, ...arriving], ({ id }) => id),
   };

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { Floats, StoredFrame, type StoredModel } from '../stored.ts';
+
+/** Generous bounds on what the scorer's memory grows with: the window's reach, and the square of the atoms' count. */
+const Reach = z.int().min(4).max(128);
+const MAX_ATOMS = 8192;
+
+const Part = z
+  .object({
+    frame: StoredFrame,
+    extent: z.object({ across: Reach, above: Reach, below: Reach }),
+    chipCounts: Floats.refine((counts) => counts.every((count) => count > 0)),
+    atoms: Floats,
+  })
+  .refine(({ extent: { across, above, below }, chipCounts, atoms }) => {
+    const samplesInEllipse = (Math.PI * across * (above + below)) / 8;
+    return atoms.length % chipCounts.length === 0 && atoms.length / samplesInEllipse <= MAX_ATOMS;
+  });
+
+export const isSound = ({ parts }: StoredModel): boolean => z.array(Part).safeParse(parts).success;
