@@ -1,9 +1,18 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
+import manifest from './package.json' with { type: 'json' };
+
+/** These are plain JavaScript in many small files. Bundled, they halve the time that a short command takes. */
+const bundled = Object.keys(manifest.dependencies).filter((name) =>
+  /^(@commander-js\/|@orpc\/|d3-|(birpc|commander|env-paths|fast-xml-parser|geotiff|hono|lru-cache|p-map|yaml|zod)$)/.test(
+    name,
+  ),
+);
 
 export default defineConfig({
   main: {
     build: {
+      externalizeDeps: { exclude: bundled },
       rolldownOptions: {
         input: {
           electron: 'src-main/hosts/electron/main.ts',

@@ -1,13 +1,14 @@
-import { app, BrowserWindow, net, protocol, session, type WebFrameMain } from 'electron';
+import { app, BrowserWindow, protocol, session, type WebFrameMain } from 'electron';
+import { lookup } from 'mrmime';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { pageFolder, pageHeaders } from '../page.ts';
 
 /** A scheme of our own, since a page from `file:` could read any file. */
 const SCHEME = 'app';
 
-/** electron-vite sets this variable while it serves the page with hot reloading. */
-const pageOrigin = process.env.ELECTRON_RENDERER_URL ?? `${SCHEME}://trihedral`;
+/** electron-vite sets this variable while it serves the page with hot reloading. An installed app ignores it. */
+const pageOrigin = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || `${SCHEME}://trihedral`;
 
 /** Must be called before the app is ready. */
 export function registerPageScheme(): void {
@@ -19,8 +20,11 @@ export function registerPageScheme(): void {
 async function pageFile({ url }: { url: string }): Promise<Response> {
   // The parser has resolved every `..`, and the path is not decoded, so it stays inside the page's folder.
   const { pathname } = new URL(url);
-  const file = await net.fetch(pathToFileURL(join(pageFolder, pathname)).href);
-  return new Response(file.body, { headers: { ...Object.fromEntries(file.headers), ...pageHeaders } });
+  const headers = { ...pageHeaders, 'Content-Type': lookup(pathname) ?? 'application/octet-stream' };
+  return readFile(join(pageFolder, pathname)).then(
+    (file) => new Response(file, { headers }),
+    () => new Response(null, { status: 404 }),
+  );
 }
 
 export function isOurPage(window: BrowserWindow, frame: WebFrameMain | null): boolean {
@@ -32,6 +36,7 @@ export function openWindow(): BrowserWindow {
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   session.defaultSession.setPermissionCheckHandler(() => false);
   // The spelling checker would download dictionaries.
+  session.defaultSession.setSpellCheckerEnabled(false);
   session.defaultSession.setSpellCheckerLanguages([]);
 
   const window = new BrowserWindow({
@@ -52,6 +57,10 @@ export function openWindow(): BrowserWindow {
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-navigate', (event) => {
     if (!event.url.startsWith(`${pageOrigin}/`)) event.preventDefault();
+  });
+  // Everything is saved in the project, so a page that has crashed loses nothing by loading again.
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'crashed' || reason === 'oom') window.reload();
   });
   void window.loadURL(`${pageOrigin}/index.html`);
   return window;
