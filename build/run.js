@@ -1,6 +1,7 @@
 // The npm scripts. Each sets up what it needs, so that it works on a fresh clone.
 import { delimiter, dirname, join } from 'node:path';
 import { ensureBrowser } from './setup/browser.js';
+import { compileCache } from './setup/bundle.js';
 import { node } from './setup/packages.js';
 import { findElectron } from './setup/electron.js';
 import { setUp } from './setup/index.js';
@@ -21,6 +22,7 @@ async function runAll(...programs) {
 
 async function start() {
   const cwd = process.env.INIT_CWD;
+  process.env.NODE_COMPILE_CACHE ??= compileCache;
   const electron = findElectron({ download: true });
   if ('path' in electron) {
     const status = await runAttached(electron.path, [root, ...args], { cwd });

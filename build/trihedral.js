@@ -2,6 +2,7 @@
 // The command line: sets itself up if need be, and runs on a suitable Node.
 import module from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { compileCache } from './setup/bundle.js';
 import { node } from './setup/packages.js';
 import { setUp } from './setup/index.js';
 import { runAttached } from './setup/shell.js';
@@ -11,6 +12,9 @@ await setUp(process.argv[2] === 'doctor' ? 'wanted' : 'tried once');
 
 // npm runs a script in the checkout, but relative paths are meant from where it was typed.
 if (process.env.npm_lifecycle_event === 'trihedral' && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
+
+// In the environment, so that threads and the compute process use it too.
+process.env.NODE_COMPILE_CACHE ??= compileCache;
 
 const cli = new URL('../out/main/cli.js', import.meta.url);
 if (node === process.execPath) {

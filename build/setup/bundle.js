@@ -1,12 +1,15 @@
 // The build in out/, which is made again whenever the source has changed.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { node } from './packages.js';
 import { installed, root, runQuietly, say } from './shell.js';
 
 const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'resources'];
 const record = join(root, 'out', 'sources.txt');
+
+/** Where Node keeps the compiled form of the build and of TensorFlow's JavaScript. */
+export const compileCache = join(root, 'out', 'compile-cache');
 
 function sourceState() {
   const hash = createHash('sha256');
@@ -26,6 +29,7 @@ export function hasBuild() {
 export function build() {
   say('Building the app');
   const state = sourceState();
+  rmSync(compileCache, { recursive: true, force: true });
   runQuietly(node, [installed('electron-vite', 'bin', 'electron-vite.js'), 'build']);
   writeFileSync(record, state);
 }

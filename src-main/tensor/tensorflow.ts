@@ -1,6 +1,6 @@
 // Importing this file loads native TensorFlow, whose calls block. The app does so only in the compute process.
 import type * as TensorFlow from '@tensorflow/tfjs-node-gpu';
-import { createRequire } from 'node:module';
+import { createRequire, flushCompileCache } from 'node:module';
 import util from 'node:util';
 import { messageOf, UserError } from '../errors.ts';
 
@@ -27,5 +27,7 @@ function load(): typeof TensorFlow {
 
 export const tf = load();
 tf.enableProdMode();
+// The compute process ends by being killed, which would be too late for this.
+flushCompileCache();
 
 export type { Tensor, Tensor1D, Tensor2D, Tensor3D, Tensor4D } from '@tensorflow/tfjs-node-gpu';

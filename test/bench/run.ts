@@ -5,9 +5,14 @@ import type { Benchmark, Figure } from './benchmark.ts';
 
 /** A benchmark is one file with a default export, and one line here. */
 const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {
+  loop: { needsData: true, load: () => import('./loop.ts') },
+  scale: { needsData: false, load: () => import('./scale.ts') },
   learning: { needsData: true, load: () => import('./learning.ts') },
+  training: { needsData: true, load: () => import('./training.ts') },
   scattering: { needsData: false, load: () => import('./scattering.ts') },
   viewer: { needsData: true, load: () => import('./viewer.ts') },
+  discovery: { needsData: true, load: () => import('./discovery.ts') },
+  'discovery-large': { needsData: false, load: () => import('./discovery-large.ts') },
   grid: { needsData: false, load: () => import('./grid.ts') },
   formats: { needsData: true, load: () => import('./formats.ts') },
   detection: { needsData: true, load: () => import('./detection.ts') },

@@ -67,6 +67,7 @@ export const updateCommand = withDecisionOptions(
   .action(async (options) => {
     using project = new Project(options.project);
     await using engines = new Engines();
+    engines.compute.warmUp();
     const plan = planUpdate(project, { method: options.method, settings: options.set });
     for (const warning of plan.warnings) warn(`Warning: ${warning}`);
     const job = terminalJob();
