@@ -23,8 +23,8 @@ export interface Hit {
   /** Its amplitude less the clutter's level. */
   excess: number;
   spread: number;
-  /** The spread of the busier blocks about it. */
-  busySpread: number;
+  /** For a cell on the scene's edge: the spread of the busier blocks about it, over `spread`. */
+  roughness?: number;
 }
 
 /** The factor on every threshold: 1 at the middle sensitivity, and 1 dB less for each step up. */
@@ -55,16 +55,18 @@ export async function findHits(raster: Raster, tile: Region, settings: Detection
     for (let start = left; start < right; start += PATCH_CELLS, patch++) {
       const level = clutter.level.values[patch];
       const spread = Math.max(clutter.spread.values[patch], MIN_SPREAD_SHARE * level, minSpread);
-      const busySpread = clutter.busySpread.values[patch];
       const threshold = level + spreads * spread;
       for (let column = start, end = Math.min(start + PATCH_CELLS, right); column < end; column++) {
         if (values[column] > threshold) {
+          // A tile's own cells reach the edge of what was read only where the scene ends.
+          const isOnEdge = column === 0 || row === 0 || column === cells.width - 1 || row === cells.height - 1;
+          const roughness = isOnEdge ? clutter.busySpreadOf(patch) / spread : undefined;
           hits.push({
             x: column + x / CELL_PX,
             y: row + y / CELL_PX,
             excess: values[column] - level,
             spread,
-            busySpread,
+            roughness,
           });
         }
       }

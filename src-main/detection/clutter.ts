@@ -1,5 +1,5 @@
 // The level and the spread of the background, from order statistics, which bright neighbours do not disturb.
-import type { Region } from '../imagery/raster.ts';
+import { cross, median, range } from 'd3-array';
 import type { Grid } from './cells.ts';
 
 /** Cells along the side of a block, the unit whose mean and deviation are ranked. */
@@ -29,7 +29,7 @@ export interface Clutter {
   level: Grid;
   spread: Grid;
   /** The spread of the busier blocks: a little above `spread` on open ground or sea, and far above it in a town. */
-  busySpread: Grid;
+  busySpreadOf(patch: number): number;
 }
 
 /**
@@ -40,7 +40,11 @@ export function estimateClutter(cells: Grid): Clutter {
   const { means, deviations } = blockMoments(cells);
   const [levels] = rankWindows(means, [RANK]);
   const [spreads, busySpreads] = rankWindows(deviations, [RANK, BUSY_RANK]);
-  return { level: rankAround(levels, 1), spread: rankAround(spreads, 1), busySpread: rankAround(busySpreads, 0.5) };
+  return {
+    level: greatestAround(levels),
+    spread: greatestAround(spreads),
+    busySpreadOf: (patch) => medianAround(busySpreads, patch),
+  };
 }
 
 function blockMoments({ width, height, values }: Grid): { means: Grid; deviations: Grid } {
@@ -73,47 +77,57 @@ function blockMoments({ width, height, values }: Grid): { means: Grid; deviation
 
 const WINDOW_PATCHES = WINDOW_BLOCKS / PATCH_BLOCKS;
 
-/** The values at some ranks, from 0 to 1, in a square of a grid. NaN where too few of its values are known. */
-function ranked(grid: Grid, square: Region, ranks: number[], sample: Float32Array, minCount: number): number[] {
-  let count = 0;
-  for (let y = square.y; y < square.y + square.height; y++) {
-    for (let k = y * grid.width + square.x, end = k + square.width; k < end; k++) {
-      if (!Number.isNaN(grid.values[k])) sample[count++] = grid.values[k];
-    }
-  }
-  sample.subarray(0, count).sort();
-  return ranks.map((rank) => (count >= minCount ? sample[Math.round(rank * (count - 1))] : NaN));
-}
-
 /** A grid for each rank. Window (i, j) ends at the centre of patch (i, j). One that would leave the grid is moved inside. */
 function rankWindows(blocks: Grid, ranks: number[]): Grid[] {
   const width = Math.ceil(blocks.width / PATCH_BLOCKS) + WINDOW_PATCHES;
   const height = Math.ceil(blocks.height / PATCH_BLOCKS) + WINDOW_PATCHES;
-  const size = { width: Math.min(WINDOW_BLOCKS, blocks.width), height: Math.min(WINDOW_BLOCKS, blocks.height) };
+  const columns = Math.min(WINDOW_BLOCKS, blocks.width);
+  const rows = Math.min(WINDOW_BLOCKS, blocks.height);
   const start = (patch: number, extent: number): number =>
     Math.max(Math.min((patch + 0.5) * PATCH_BLOCKS, extent) - WINDOW_BLOCKS, 0);
 
-  const grids = ranks.map(() => ({ width, height, values: new Float32Array(width * height) }));
-  const sample = new Float32Array(size.width * size.height);
+  const grids = ranks.map(() => ({ width, height, values: new Float32Array(width * height).fill(NaN) }));
+  const sample = new Float32Array(columns * rows);
   for (let j = 0; j < height; j++) {
     for (let i = 0; i < width; i++) {
-      const window = { x: start(i, blocks.width), y: start(j, blocks.height), width: size.width, height: size.height };
-      ranked(blocks, window, ranks, sample, MIN_VALID_SHARE * sample.length).forEach(
-        (value, k) => (grids[k].values[j * width + i] = value),
-      );
+      const corner = start(j, blocks.height) * blocks.width + start(i, blocks.width);
+      let count = 0;
+      for (let y = 0; y < rows; y++) {
+        for (let k = corner + y * blocks.width, end = k + columns; k < end; k++) {
+          if (!Number.isNaN(blocks.values[k])) sample[count++] = blocks.values[k];
+        }
+      }
+      if (count < MIN_VALID_SHARE * sample.length) continue;
+      sample.fill(Infinity, count).sort();
+      for (let k = 0; k < ranks.length; k++)
+        grids[k].values[j * width + i] = sample[Math.round(ranks[k] * (count - 1))];
     }
   }
   return grids;
 }
 
-/** For each patch, the value at a rank among the windows that touch its centre. */
-function rankAround(windows: Grid, rank: number): Grid {
-  const [width, height] = [windows.width - WINDOW_PATCHES, windows.height - WINDOW_PATCHES];
-  const side = WINDOW_PATCHES + 1;
-  const sample = new Float32Array(side ** 2);
-  const values = new Float32Array(width * height).map((_, patch) => {
-    const touching = { x: patch % width, y: Math.floor(patch / width), width: side, height: side };
-    return ranked(windows, touching, [rank], sample, 1)[0];
-  });
+function greatestAround(windows: Grid): Grid {
+  const width = windows.width - WINDOW_PATCHES;
+  const height = windows.height - WINDOW_PATCHES;
+  const values = new Float32Array(width * height);
+  for (let j = 0; j < height; j++) {
+    for (let i = 0; i < width; i++) {
+      let greatest = NaN;
+      for (let y = j; y <= j + WINDOW_PATCHES; y++) {
+        for (let x = i; x <= i + WINDOW_PATCHES; x++) {
+          const value = windows.values[y * windows.width + x];
+          if (value > greatest || Number.isNaN(greatest)) greatest = value;
+        }
+      }
+      values[j * width + i] = greatest;
+    }
+  }
   return { width, height, values };
+}
+
+function medianAround({ width, values }: Grid, patch: number): number {
+  const across = width - WINDOW_PATCHES;
+  const corner = Math.floor(patch / across) * width + (patch % across);
+  const steps = range(WINDOW_PATCHES + 1);
+  return median(cross(steps, steps, (down, right) => values[corner + down * width + right])) ?? NaN;
 }

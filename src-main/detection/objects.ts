@@ -30,8 +30,8 @@ const MAX_CONTRAST = 1000;
 /** Area over the square of the box's diagonal. Roads, breakwaters and sidelobes are thinner than this; no ship is. */
 const MIN_STOUTNESS = 0.06;
 
-/** The busy spread over the spread, on open ground or sea. */
-const CALM_ROUGHNESS = 1.5;
+/** Roughness is `calm` on open ground or sea. A large ship raises it by itself, so it counts only up to `most`. */
+const ROUGHNESS = { calm: 1.5, most: 3.75 };
 
 /** What has at most `cells` of an object's cells, and lies within `gap` of its length from it, is a part of it. */
 const PART = { cells: 0.6, gap: 0.25 };
@@ -102,11 +102,11 @@ function candidateOf(hits: Hit[], scene: RasterInfo, strictness: number): Candid
   if (contrast < MIN_CONTRAST * strictness) return;
 
   // What the scene's edge cuts off is a target where all around is calm, and else most often a piece of land.
-  const roughness = mean(hits, (hit) => hit.busySpread)! / spread;
+  const roughness = Math.min(mean(hits, (hit) => hit.roughness) ?? 0, ROUGHNESS.most);
   const box = boundsOf(hits).map((edge) => edge * CELL_PX) as Box;
   const gaps = [box[0], box[1], scene.width - box[2], scene.height - box[3]];
   const edgesTouched = gaps.filter((gap) => gap < CELL_PX).length;
-  const doubt = roughness > CALM_ROUGHNESS ? (roughness / CALM_ROUGHNESS) ** (2 * edgesTouched) : 1;
+  const doubt = Math.max(roughness / ROUGHNESS.calm, 1) ** (2 * edgesTouched);
   if ((contrast * Math.sqrt(hits.length)) / doubt < MIN_EVIDENCE * strictness) return;
   return { box, strength: Math.round(200 * Math.log10(contrast)) / 10, cells: hits.length };
 }

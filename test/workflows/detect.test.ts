@@ -101,6 +101,13 @@ test('the command searches a folder, names a bad file, and saves without overwri
   expect(readFileSync(out, 'utf8')).toBe(saved);
 });
 
+test('the command finds objects for a project that has no live model, and says that they have no names', async () => {
+  using project = newProject();
+  const { status, stdout, stderr } = await runCli('detect', tall, '--project', project.path, '--json');
+  expect([status, jsonLines(stdout).length]).toEqual([0, BOXES.length]);
+  expect(stderr).toContain('has no live model');
+});
+
 test('GeoJSON puts longitude first, and keeps a detection that has no position', () => {
   const row = { path: 'a.tif', box: [1, 2, 3, 4], strength: 20 };
   const { features } = JSON.parse(detectionWriter('out.GeoJSON')([{ ...row, lon: 10, lat: 50 }, row] as never));

@@ -14,13 +14,15 @@ export function terminalJob(): Job {
   return { signal: controller.signal, report: showProgress };
 }
 
+export class NoLiveModel extends UserError {}
+
 /** The model that `--model` or `--project` names, wholly in memory. Nothing if neither is given. */
 export async function chosenModel(options: ModelOptions): Promise<Model | undefined> {
   if (options.model !== undefined) return readModelFile(options.model);
   if (options.project === undefined) return undefined;
   using project = new Project(options.project);
   const model = liveModel(project);
-  if (!model) throw new UserError(`${project.path} has no live model. Run an update, and approve it.`);
+  if (!model) throw new NoLiveModel(`${project.path} has no live model. Run an update, and approve it.`);
   const inMemory = (part: StoredPart): StoredPart => {
     const data = part.data();
     return { ...part, data: () => data };

@@ -12,7 +12,7 @@ import { detect } from '../../../workflows/detect.ts';
 import type { DetectionRow } from '../../../workflows/export-detections.ts';
 import { command, parsedBy, positiveInteger, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { print, reportRejections, warn } from '../output.ts';
-import { chosenModel, terminalJob } from '../session.ts';
+import { chosenModel, NoLiveModel, terminalJob } from '../session.ts';
 
 const defaults = DetectionSettings.parse({});
 const sensitivity = parsedBy(
@@ -57,7 +57,10 @@ export const detectCommand = withImageryOptions(
     if (error) throw new UserError(error.issues[0].message);
     const save = options.out === undefined ? undefined : await saverFor(options.out, options.overwrite);
     await using engines = new Engines();
-    const model = await chosenModel(options);
+    const model = await chosenModel(options).catch((fault) => {
+      if (!(fault instanceof NoLiveModel)) throw fault;
+      return void warn(`${options.project} has no live model, so the objects are found but not named.`);
+    });
     if (model) engines.compute.warmUp();
     const { files, rejected } = await listFiles(paths);
     reportRejections(rejected);
