@@ -64,8 +64,8 @@ export class Scenes extends Queries {
   }
 
   boxes(id: number): SceneBox[] {
-    const rows = this.sql.all<GuessColumns & { id: number; box: string; classId: number | null }>(
-      `SELECT id, box, class_id AS classId, best_id AS bestId, known, confidence
+    const rows = this.sql.all<GuessColumns & Pick<SceneBox, 'id' | 'classId' | 'mark'> & { box: string }>(
+      `SELECT id, box, class_id AS classId, mark, best_id AS bestId, known, confidence
        FROM chips LEFT JOIN predictions ON version = ${LIVE} AND chip_id = id
        WHERE scene_id = ? AND NOT removed ORDER BY id`,
       id,
@@ -74,6 +74,7 @@ export class Scenes extends Queries {
       id: row.id,
       box: JSON.parse(row.box) as Box,
       classId: row.classId,
+      mark: row.mark,
       guess: guessOf(row),
     }));
   }

@@ -76,13 +76,14 @@ export async function exportDetections(
   const detections = project.detections.withIds(detectionIds);
   const positions = await workers.run('locateCentres', { source: scene, boxes: detections.map(({ box }) => box) });
   const names = project.classes.names();
-  const chipLabels = new Map(project.scenes.boxes(id).map(({ id, classId }) => [id, classId && names.get(classId)]));
-  const labels = new Map(
-    project.detections.covered(id).map(([detectionId, chipId]) => [detectionId, chipLabels.get(chipId)]),
+  const boxes = new Map(project.scenes.boxes(id).map((box) => [box.id, box]));
+  const chips = new Map(
+    project.detections.covered(id).map(([detectionId, chipId]) => [detectionId, boxes.get(chipId)]),
   );
   const rows = detections.map(({ id, box, strength, dismissed, guess }, index) => {
-    const analystLabel = labels.get(id) || null;
-    const decision = analystLabel ? 'labelled' : dismissed ? 'dismissed' : 'open';
+    const { classId = null, mark } = chips.get(id) ?? {};
+    const analystLabel = classId === null ? null : names.get(classId)!;
+    const decision = analystLabel ? 'labelled' : (mark ?? (dismissed ? 'dismissed' : 'open'));
     const answer = guess && answerOf(names.get(guess.bestId)!, guess);
     return { path: scene.path, box, strength, ...positions[index], ...answer, decision, analystLabel };
   });

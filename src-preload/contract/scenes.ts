@@ -1,7 +1,7 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
 import { Box, ClassName, DetectionSettings, Geometry, ReadOptions, Rejection, Remap, Stretch } from '../terms.ts';
-import { GreyImage } from './chips.ts';
+import { GreyImage, Mark } from './chips.ts';
 
 export const SceneSummary = z.object({
   id: z.int(),
@@ -55,7 +55,13 @@ export const Guess = z.object({ bestId: z.int(), known: z.number(), confidence: 
 export type Guess = z.infer<typeof Guess>;
 
 /** A chip that was cut from a scene. */
-export const SceneBox = z.object({ id: z.int(), box: Box, classId: z.int().nullable(), guess: Guess.nullable() });
+export const SceneBox = z.object({
+  id: z.int(),
+  box: Box,
+  classId: z.int().nullable(),
+  mark: Mark.nullable(),
+  guess: Guess.nullable(),
+});
 export type SceneBox = z.infer<typeof SceneBox>;
 
 export const SceneDetection = z.object({

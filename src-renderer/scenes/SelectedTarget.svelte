@@ -67,7 +67,7 @@
           {#if selected.classId !== null}
             <ClassName name={nameOf(selected.classId)} />
           {:else}
-            <span class="muted">{selected.state === 'dismissed' ? 'Dismissed' : 'None yet'}</span>
+            <span class="muted">{selected.remark ?? (selected.state === 'dismissed' ? 'Dismissed' : 'None yet')}</span>
           {/if}
         </dd>
         <dt>Model</dt>
@@ -118,7 +118,7 @@
     {#if classes.all.length > 0}
       <div class="keys">
         {#each classes.all.slice(0, CLASS_KEYS.length) as { id, name }, index (id)}
-          <button class="quiet small" onclick={() => labelAs(name)}>
+          <button class="quiet small" title={name} onclick={() => labelAs(name)}>
             <kbd>{CLASS_KEYS[index]}</kbd><ClassName {name} />
           </button>
         {/each}

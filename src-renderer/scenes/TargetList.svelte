@@ -91,10 +91,10 @@
         {#if name !== undefined}<ClassName {name} />{:else if isUnknown(mark)}<span class="badge warn">
             unknown
           </span>{:else}
-          <span class="muted">{mark.chipId === undefined ? 'Object' : 'Box'}</span>
+          <span class="muted">{mark.remark ?? (mark.chipId === undefined ? 'Object' : 'Box')}</span>
         {/if}
       </span>
-      {#if mark.state === 'labelled'}<span class="badge good">labelled</span>{:else if name !== undefined}<span
+      {#if mark.classId !== null}<span class="badge good">labelled</span>{:else if name !== undefined}<span
           class="small muted"
         >
           predicted

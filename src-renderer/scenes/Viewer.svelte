@@ -61,11 +61,11 @@
       title: 'Pan, and aim the crosshair',
       run: (event) => gestures.aim(stepOf(event, STEP_PX.pan)),
     },
-    { keys: 'c', title: 'At the crosshair: pick, or begin or end a box or a measurement', run: () => gestures.press() },
+    { keys: 'c', title: 'Pick, box or measure at the crosshair', run: () => gestures.press() },
     {
       keys: 'Alt+[Shift]+(Arrow.*)',
       shown: 'Alt Arrows',
-      title: 'Move the selected box; with Shift, resize it',
+      title: 'Move the box; with Shift, resize',
       run: (event) => gestures.nudge(stepOf(event, STEP_PX.nudge), event.shiftKey),
     },
     { keys: 'h', title: 'Hide the overlays while it is held', run: () => (hidden = true) },

@@ -13,7 +13,7 @@ const MIN_BOX_PX = 6;
 const DOT_PX = 4;
 const MAX_BOXES = 3000;
 
-/** Names are written only over boxes this wide, and only while few are in view. */
+/** Names are written only over boxes this long, and only while few are in view. */
 const MIN_NAMED_PX = 20;
 const MAX_NAMED = 200;
 const NAME = { font: '500 11px "Inter Variable", sans-serif', height: 15, padding: 4, maxLength: 24 };
@@ -23,7 +23,7 @@ const classOf = (mark: Mark): ClassSummary | undefined => classes.byId.get(class
 /** A question mark tells a prediction from a label. */
 function captionOf(mark: Mark): string {
   const name = classOf(mark)?.name;
-  if (name === undefined) return isUnknown(mark) ? 'unknown' : '';
+  if (name === undefined) return mark.remark ?? (isUnknown(mark) ? 'unknown' : '');
   const short = name.length > NAME.maxLength ? `${name.slice(0, NAME.maxLength)}…` : name;
   return mark.state === 'labelled' ? short : `${short}?`;
 }
@@ -60,9 +60,11 @@ export function drawMarks(
     const { box, state } = mark;
     const [x, y] = [(box[0] - seen[0]) / resolution, (box[1] - seen[1]) / resolution];
     const [width, height] = [(box[2] - box[0]) / resolution, (box[3] - box[1]) / resolution];
-    const colour = state === 'dismissed' ? DISMISSED_COLOUR : (palette.get(classIdOf(mark)) ?? UNNAMED_COLOUR);
+    const colour =
+      state === 'dismissed' || mark.remark ? DISMISSED_COLOUR : (palette.get(classIdOf(mark)) ?? UNNAMED_COLOUR);
     if (colour !== inUse) context.fillStyle = inUse = colour;
-    if (Math.max(width, height) < MIN_BOX_PX || inView.length > MAX_BOXES) {
+    const length = Math.max(width, height);
+    if (length < MIN_BOX_PX || inView.length > MAX_BOXES) {
       context.fillRect(Math.round(x + (width - DOT_PX) / 2), Math.round(y + (height - DOT_PX) / 2), DOT_PX, DOT_PX);
       continue;
     }
@@ -72,10 +74,10 @@ export function drawMarks(
     context.strokeRect(x, y, width, height);
     context.strokeStyle = colour;
     context.lineWidth = state === 'labelled' ? 2 : 1.5;
-    context.setLineDash(state === 'labelled' || width < MIN_NAMED_PX ? [] : [5, 3]);
+    context.setLineDash(state === 'labelled' || length < MIN_NAMED_PX ? [] : [5, 3]);
     context.strokeRect(x, y, width, height);
 
-    const caption = inView.length <= MAX_NAMED && width >= MIN_NAMED_PX && captionOf(mark);
+    const caption = inView.length <= MAX_NAMED && length >= MIN_NAMED_PX && captionOf(mark);
     if (!caption) continue;
     context.fillStyle = state === 'labelled' ? colour : '#000c';
     context.fillRect(x - 1, y - NAME.height - 1, context.measureText(caption).width + 2 * NAME.padding, NAME.height);

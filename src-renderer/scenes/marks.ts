@@ -7,6 +7,8 @@ export interface Mark {
   box: Box;
   state: 'open' | 'labelled' | 'dismissed';
   classId: number | null;
+  /** What a person said in place of a class, such as that it is not a target. */
+  remark?: string;
   guess: Guess | null;
   chipId?: number;
   detectionId?: number;
@@ -27,9 +29,10 @@ export const chipKey = (id: number): string => `chip-${id}`;
 /** The class that the live model names, unless it says unknown. */
 export const predictedId = (guess: Guess | null): number | null => (guess && guess.known >= 0 ? guess.bestId : null);
 
-export const classIdOf = ({ classId, guess }: Mark): number | null => classId ?? predictedId(guess);
+export const classIdOf = ({ classId, remark, guess }: Mark): number | null =>
+  remark ? null : (classId ?? predictedId(guess));
 
-export const isUnknown = (mark: Mark): boolean => mark.guess !== null && classIdOf(mark) === null;
+export const isUnknown = (mark: Mark): boolean => !mark.remark && mark.guess !== null && classIdOf(mark) === null;
 
 const LAST = Number.MAX_VALUE;
 

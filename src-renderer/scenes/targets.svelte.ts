@@ -1,4 +1,5 @@
 import type { Box } from '../../src-preload/terms.ts';
+import { MARK_WORDS } from '../chips/changes.ts';
 import { api } from '../core/api.ts';
 import { afterPause, query, type Query } from '../core/query.svelte.ts';
 import { Detections } from './detections.svelte.ts';
@@ -25,15 +26,16 @@ export class Targets {
     const { byId } = this.detections;
     const detectionOf = new Map(covered.map(([detectionId, chipId]) => [chipId, byId.get(detectionId)]));
     const isCovered = new Set(covered.map(([detectionId]) => detectionId));
-    const chips = boxes.map(({ id, box, classId, guess }): Mark => {
+    const chips = boxes.map(({ id, box, classId, mark, guess }): Mark => {
       const detection = detectionOf.get(id);
-      const state = classId === null ? 'open' : 'labelled';
+      const state = (classId ?? mark) === null ? 'open' : 'labelled';
       return {
         ...detection,
         key: chipKey(id),
         chipId: id,
         box,
         classId,
+        remark: mark ? MARK_WORDS[mark] : undefined,
         state,
         guess: guess ?? detection?.guess ?? null,
       };

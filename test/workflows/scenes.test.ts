@@ -4,7 +4,7 @@ import { range } from 'd3-array';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
-import { stepLabels } from '../../src-main/workflows/label.ts';
+import { markChips, stepLabels } from '../../src-main/workflows/label.ts';
 import { dismiss, labelBoxes, moveBox, previewBox, restore } from '../../src-main/workflows/scenes-boxes.ts';
 import { exportDetections, searchScene } from '../../src-main/workflows/scenes-detections.ts';
 import { SceneViewer } from '../../src-main/workflows/scenes-viewer.ts';
@@ -157,6 +157,12 @@ describe('detections', () => {
     expect(project.detections.changes(id, stamp, 0).changed).toMatchObject([{ id: second.id, dismissed: false }]);
     stepLabels(project, 'undo');
     expect(project.detections.withIds([second.id])).toMatchObject([{ dismissed: true }]);
+  });
+
+  test('a chip that is set aside as not a target says so in its scene', async () => {
+    using scene = await withScene();
+    markChips(scene.project, (await scene.label([TARGETS[0]], null)) as number[], 'not-target');
+    expect(scene.project.scenes.boxes(scene.id)).toMatchObject([{ classId: null, mark: 'not-target' }]);
   });
 
   test('a search that is cancelled keeps what it found, and is marked as incomplete', async () => {
