@@ -12,7 +12,7 @@ export interface Clutter {
   contrast: number;
 }
 
-/** The chance that a chip of plain speckle gives a centre. */
+/** The chance that plain speckle reaches the ceiling somewhere in a chip. */
 const FALSE_ALARM_RATE = 0.02;
 
 /** No model fits a real scatterer to better than about −30 dB, and what it leaves is not another centre. */

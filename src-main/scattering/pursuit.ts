@@ -2,12 +2,14 @@
 // Then it goes over them again: each may change between point and line, split, merge or be dropped.
 import { greatest, least } from 'd3-array';
 import { MAX_SCATTERERS } from '../../src-preload/terms.ts';
+import { weightAt } from './band.ts';
 import type { Clutter } from './clutter.ts';
 import { Guesser } from './guess.ts';
 import { Judge } from './judge.ts';
-import { cellsApart, draw, MAX_REACH, pointAt, weightAt, type Aperture, type Centre, type Field } from './model.ts';
+import { cellsApart, draw, MAX_REACH, pointAt, type Aperture, type Centre, type Field } from './model.ts';
+import { MAX_GROUP } from './normal-equations.ts';
 import { Peaks } from './peaks.ts';
-import { MAX_GROUP, refine, type Fitted, type Problem } from './refine.ts';
+import { refine, type Fitted, type Problem } from './refine.ts';
 import { restored, rivalsOf, type Rival } from './rivals.ts';
 
 export interface Search {
@@ -39,6 +41,9 @@ const ON_TARGET_SHARE = 0.85;
 
 /** A centre that reaches this share of the ceiling marks its surroundings as target. */
 const SURE_SHARE = 0.75;
+
+/** A chip holds a target only if one centre passes its price by this factor. Speckle that passes at all does so narrowly. */
+const TARGET_MARGIN = 1.55;
 
 /** With a count, centres under the clutter's ceiling are sought on the target: a peak elsewhere counts for this share. */
 const OFF_TARGET_INTEREST = 0.25;
@@ -148,7 +153,7 @@ class Pursuit {
     }
   }
 
-  /** Whether `fresh`, fitted alone, comes so near to `old` that a fit with the neighbours may put it ahead. */
+  /** The rival fitted alone, if it comes so near to the old centres that a fit with the neighbours may put it ahead. */
   #promising({ old, fresh }: Rival): Rival[] {
     return restored(this.#problem, old, () => {
       const [standing, fitted] = [this.#fit(old, 0), this.#fit(fresh, TRIAL_STEPS)];
@@ -179,8 +184,12 @@ class Pursuit {
     }
   }
 
-  isAboveClutter(centre: Centre): boolean {
-    return restored(this.#problem, [centre], () => this.#fit([centre], 0).gain > this.#clutterGain);
+  isAboveClutter(centre: Centre, margin = 1): boolean {
+    return restored(
+      this.#problem,
+      [centre],
+      () => this.#judge.score(this.#fit([centre], 0)) > margin * this.#clutterGain,
+    );
   }
 
   /** Drops the centres that are missed least, until `count` are left. */
@@ -210,5 +219,6 @@ export function pursue(field: Field, search: Search): Found[] {
   pursuit.grow(Math.min(count ? count + SURPLUS : MAX_SCATTERERS, field.real.length / PIXELS_PER_CENTRE));
   if (count) pursuit.prune(count);
   pursuit.revise();
+  if (!count && !pursuit.centres.some((centre) => pursuit.isAboveClutter(centre, TARGET_MARGIN))) pursuit.prune(0);
   return pursuit.centres.map((centre) => ({ ...centre, aboveClutter: !count || pursuit.isAboveClutter(centre) }));
 }

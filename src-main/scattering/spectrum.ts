@@ -1,7 +1,8 @@
 // Reads the imaging system off a chip: where its spectrum lies along each axis, and how it is weighted.
 import { greatest, least, mean, range, sort, sum } from 'd3-array';
 import FFT from 'fft.js';
-import { TAYLOR_TAPER, type Band, type Field } from './model.ts';
+import { TAYLOR_TAPER, type Band } from './band.ts';
+import type { Field } from './model.ts';
 
 export type Axis = 'range' | 'cross';
 

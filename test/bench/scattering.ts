@@ -6,6 +6,7 @@ import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { extractScatterers } from '../../src-main/scattering/extract.ts';
 import { createDemo } from '../../src-main/workflows/demo.ts';
+import { exactChip } from '../scattering/exact.ts';
 import {
   foundFromMagnitude,
   onGridClean,
@@ -22,17 +23,23 @@ const COUNT = 30;
 const BATCH_FILES = 600;
 
 function simulated({ report }: BenchContext) {
-  const result = recovery(range(1, 301).map(simulatedTrial));
+  // The search's settings were chosen on other seeds.
+  const trials = range(5001, 5301).map(simulatedTrial);
+  const result = recovery(trials);
   report({
     name: 'Simulated centres found (7 points and 3 lines, 20 dB, 300 chips)',
     value: 100 * result.found,
     unit: '%',
     goal: '98',
   });
+  report({ name: 'The same, with a count of 10', value: 100 * recovery(trials, 10).found, unit: '%', goal: '98' });
   report({ name: 'Spare centres', value: result.sparePerChip, unit: 'a chip' });
   report({ name: 'Median position error', value: 100 * result.positionErrorM, unit: 'cm', goal: 'under 2.5' });
   report({ name: 'Median length error', value: 100 * result.lengthErrorM, unit: 'cm', goal: 'under 6' });
   report({ name: 'Point or line right', value: 100 * result.kindRight, unit: '%', goal: '97' });
+  const speckle = range(200).map((seed) => exactChip([], { clutterPower: 1, seed: 6001 + seed }));
+  const withCentres = speckle.filter((chip) => extractScatterers(chip).centres.length > 0);
+  report({ name: 'Chips of plain speckle that give a centre', value: withCentres.length, unit: 'of 200' });
 }
 
 async function real({ report }: BenchContext, folder: string) {

@@ -83,6 +83,17 @@ describe('attributes', () => {
     ['twofold oversampling', { widths: [65 / 128, 65 / 128] }],
   ])('with %s', (_, system) => expectPair(pair({ system: { ...X_BAND, ...system } })));
 
+  test.each([
+    [40, 40],
+    [101, 57],
+  ])('in a chip of %d × %d pixels', (width, height) => {
+    const [whole, left, top] = [pair(), 62 - (width >> 1), 65 - (height >> 1)];
+    const cut = (part) =>
+      Float32Array.from(range(width * height), (i) => part[(top + Math.floor(i / width)) * 128 + left + (i % width)]);
+    const chip = { ...whole, width, height, values: cut(whole.values), imaginary: cut(whole.imaginary) };
+    expectPair(chip, (x, y) => [x - left, y - top]);
+  });
+
   test('with white noise that was added after the image was formed', () => {
     const normal = randomNormal.source(randomLcg(1))(0, Math.SQRT1_2);
     const noisy = range(1, 6).map((seed) => {
@@ -127,7 +138,7 @@ describe('attributes', () => {
 
 test('7 points and 3 lines at 20 dB are recovered', () => {
   const result = recovery(range(1, 21).map(simulatedTrial));
-  expect(result.found).toBeGreaterThanOrEqual(0.95);
+  expect(result.found).toBeGreaterThanOrEqual(0.98);
   expect(result.positionErrorM).toBeLessThan(0.025);
   expect(result.lengthErrorM).toBeLessThan(0.06);
   expect(result.kindRight).toBeGreaterThanOrEqual(0.97);
@@ -138,6 +149,7 @@ test('a count is met exactly, and more centres explain more', () => {
   const results = [1, 5, 10, 40].map((count) => extractScatterers(simulatedTrial(1).chip, count));
   expect(results.map(({ centres }) => centres.length)).toEqual([1, 5, 10, 40]);
   results.slice(1).forEach(({ explained }, i) => expect(explained).toBeGreaterThan(results[i].explained));
+  expect(results[3].centres.filter(({ aboveClutter }) => aboveClutter).length).toEqual(near(10, 1));
   expect(results[2].explained + results[2].clutterShare).toEqual(near(1, 0.05));
 });
 
@@ -173,8 +185,31 @@ describe('no centre is invented', () => {
   test('in plain speckle', () => {
     const chips = range(20).map((seed) => exactChip([], { clutterPower: 1, seed }));
     const magnitudes = chips.map((chip) => ({ ...chip, values: amplitudeOf(chip), imaginary: undefined }));
-    for (const set of [chips, magnitudes])
-      expect(sum(set, (chip) => extractScatterers(chip).centres.length)).toBeLessThanOrEqual(1);
+    for (const set of [chips, magnitudes]) expect(sum(set, (chip) => extractScatterers(chip).centres.length)).toBe(0);
+  });
+
+  test('in speckle that a stretch has clipped, though a clipped target is still found', () => {
+    const stretched = (centres) => {
+      const amplitude = amplitudeOf(exactChip(centres, { clutterPower: 1 }));
+      const values = Uint8Array.from(amplitude, (value) => Math.min(92 * value, 255));
+      return extractScatterers({ width: 128, height: 128, values, geometry: {} }).centres;
+    };
+    expect(stretched([])).toEqual([]);
+    expect(stretched([POINT, LINE]).map(({ y }) => y)).toContainEqual(near(LINE.y, 1));
+  });
+
+  test.each([
+    ['a constant with a border of zeros', (x) => (x < 5 ? 0 : 7)],
+    ['a constant with rounding noise', (x, y) => 100 + ((x * y) % 2)],
+    ['a ramp', (x) => x],
+  ])('in %s', (_, level) => {
+    const chip = remade(filled(64, 0), (x, y) => [level(x, y), 0]);
+    expect([chip, { ...chip, imaginary: undefined }].flatMap((one) => extractScatterers(one).centres)).toEqual([]);
+  });
+
+  test('in speckle with a count, where each is marked as clutter', () => {
+    const { centres } = extractScatterers(exactChip([], { clutterPower: 1 }), 5);
+    expect(centres.map(({ aboveClutter }) => aboveClutter)).toEqual(Array(5).fill(false));
   });
 
   test.each([0, 1])('in the sidelobes of a point 60 dB up, with clutter of power %d', (clutterPower) => {

@@ -3,6 +3,7 @@
 import { randomLcg, randomNormal } from 'd3-random';
 import type { Geometry } from '../../../src-preload/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
+import { TAYLOR_TAPER } from '../band.ts';
 import { Frame } from '../frame.ts';
 import {
   draw,
@@ -10,7 +11,6 @@ import {
   LIGHT_SPEED_M_PER_S,
   pointAt,
   responseOf,
-  TAYLOR_TAPER,
   type Aperture,
   type Centre,
   type Field,

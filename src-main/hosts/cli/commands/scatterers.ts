@@ -63,6 +63,8 @@ export const scatterersCommand = withImageryOptions(
       'count',
       'box',
       'pictures',
+      // A project's chips have their own geometry.
+      ...['depression', 'spacing', 'scale', 'rangeDirection', 'plane', 'band'],
     ]),
   )
   .option('-o, --out <file>', 'also save them, as .csv or .geojson, or for one image as .png')
