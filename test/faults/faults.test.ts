@@ -77,3 +77,21 @@ test('a project that another program holds locked is reported as busy', async ()
   holder.close();
   expect([status, stderr]).toEqual([1, expect.stringMatching(/being changed by another program/)]);
 });
+
+test('without TensorFlow, viewing and labelling work, and an update says how to mend it', async () => {
+  const hook = `import { registerHooks } from 'node:module';
+    registerHooks({ resolve: (name, ...rest) => rest[1](name === '@tensorflow/tfjs-node-gpu' ? 'absent' : name, rest[0]) });`;
+  const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(hook)}`;
+  await using app = await startApp(labelledProject(), { NODE_OPTIONS });
+  const { api } = app;
+  await app.until(({ compute }) => compute.state === 'failed');
+
+  const folder = writeChips(scratchFolder(), generatedChips(1, 2));
+  expect(await api.imports.run({ paths: [folder] })).toMatchObject({ imported: 2 });
+  const ids = await api.chips.list({});
+  expect(await api.chips.thumbnails({ ids })).toHaveLength(5);
+  await api.chips.label({ ids, name: 'B' });
+  expect(await api.chips.details({ id: ids[0] })).toMatchObject({ image: { width: 64 } });
+  await expect(api.updates.run({})).rejects.toThrow(/TensorFlow could not be loaded.*doctor/);
+  expect(await api.app.doctor()).toContainEqual(expect.objectContaining({ name: 'libtensorflow', state: 'missing' }));
+});

@@ -4,8 +4,8 @@ import type { Api } from '../../src-preload/contract/index.ts';
 import { startServer } from './cli.ts';
 
 /** Starts the app, and calls it as its page does. */
-export async function startApp(project: string) {
-  const server = await startServer(['--project', project]);
+export async function startApp(project: string, env = {}) {
+  const server = await startServer(['--project', project], env);
   const { host, search } = new URL(server.url);
   const websocket = new WebSocket(`ws://${host}/rpc${search}`);
   const api: Api = createORPCClient(new RPCLink({ websocket }));
