@@ -53,7 +53,7 @@ function rivalsTable(table: number, names: string[], simpleCil: Scores[], fetril
     { label: 'SimpleCIL', rival: 'simplecil', published: published(simpleCil) },
     { label: 'FeTrIL', rival: 'fetril', published: published(fetril) },
     { label: 'MPFR', published: asPublished(names) },
-    { label: 'joint training', rival: 'joint' },
+    { label: 'joint training, linear', rival: 'joint' },
   ];
   return {
     summary: 'MPFR beside its rivals, over the same frozen features',

@@ -18,3 +18,14 @@ test('FeTrIL moves the most similar new class to an old class’s mean, and uses
     expect(rest).toEqual(fresh.map(({ features }) => features));
   }
 });
+
+test('joint training separates classes that differ only in a faint direction', () => {
+  const classes = [0.1, 0.1005].map((faint) => pupil(false, ...[0.9, 0.902, 0.904].map((strong) => [strong, faint])));
+  const heads = rivals.joint(classes);
+  const lead = ([x, y]) => [x, y, 1].reduce((sum, value, i) => sum + value * (heads[1][i] - heads[0][i]), 0);
+  const signs = classes.map(({ features }) => features.arraySync().map((row) => Math.sign(lead(row))));
+  expect(signs).toEqual([
+    [-1, -1, -1],
+    [1, 1, 1],
+  ]);
+});
