@@ -33,8 +33,8 @@ const MIN_STOUTNESS = 0.06;
 /** Roughness is `calm` on open ground or sea. A large ship raises it by itself, so it counts only up to `most`. */
 const ROUGHNESS = { calm: 1.5, most: 3.75 };
 
-/** What has at most `cells` of an object's cells, and lies within `gap` of its length from it, is a part of it. */
-const PART = { cells: 0.6, gap: 0.25 };
+/** What has at most `cells` of an object's cells, and lies within `gap` of its length or `gapPx`, is a part of it. */
+const PART = { cells: 0.6, gap: 0.25, gapPx: 10 };
 
 /** A blob this large and this stout may be a clearing or an islet that was too small to count as clutter. */
 const FIELD = { minCells: 600, minStoutness: 0.22 };
@@ -119,7 +119,7 @@ function withPartsJoined(candidates: Candidate[]): Detection[] {
     const body = bodies.find(
       ({ box, cells }) =>
         part.cells <= PART.cells * cells &&
-        Math.max(x0 - box[2], y0 - box[3], box[0] - x1, box[1] - y1) <= PART.gap * lengthOf(box),
+        Math.max(x0 - box[2], y0 - box[3], box[0] - x1, box[1] - y1) <= Math.max(PART.gap * lengthOf(box), PART.gapPx),
     );
     if (body) body.whole = body.whole.map((edge, i) => (i < 2 ? Math.min : Math.max)(edge, part.box[i])) as Box;
     else bodies.push({ ...part, whole: part.box });

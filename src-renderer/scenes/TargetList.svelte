@@ -1,6 +1,7 @@
 <!-- @component A scene's detections and boxes, filtered and sorted, with what can be done to all of them at once. -->
 <script lang="ts">
   import ExportLabelsDialog from '../chips/ExportLabelsDialog.svelte';
+  import ActionMenu from '../components/ActionMenu.svelte';
   import ClassName from '../components/ClassName.svelte';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
@@ -9,7 +10,6 @@
   import { count, counted, fileName } from '../core/format.ts';
   import { pickPaths } from '../core/paths.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
-  import ActionMenu from './ActionMenu.svelte';
   import { acceptAll, canAccept, chooseLabel, dismiss, label, restore } from './decisions.ts';
   import { classIdOf, isUnknown } from './marks.ts';
   import { session } from './session.svelte.ts';

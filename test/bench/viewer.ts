@@ -59,6 +59,13 @@ function peakMegabytes(pid) {
   );
 }
 
+/** What a process's threads have used so far. Unlike the clock's time, it hardly depends on what else is running. */
+function processorSeconds(pid) {
+  if (!existsSync('/proc')) return NaN;
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) / 100;
+}
+
 async function secondsOf(work) {
   const start = performance.now();
   await work();
@@ -72,6 +79,7 @@ async function measure(folder, path, size, report) {
   const tilesAcross = (level, extent) => Math.ceil(extent / (TILE_PX * 2 ** level));
   let key;
 
+  const atStart = processorSeconds(app.pid);
   const firstPicture = await secondsOf(async () => {
     const [id] = (await api.scenes.add({ paths: [path] })).ids;
     ({ key } = await api.scenes.open({ id }));
@@ -82,6 +90,7 @@ async function measure(folder, path, size, report) {
     await pMap(inView, (tile) => api.scenes.tile(tile));
   });
   report('first picture', firstPicture, 's', 'under 2');
+  report('first picture, processor time', processorSeconds(app.pid) - atStart, 's');
   report(
     'refined after a further',
     await secondsOf(async () => Array.fromAsync(await api.scenes.refine({ key }))),
@@ -95,8 +104,10 @@ async function measure(folder, path, size, report) {
     const [column, row] = [size.width, size.height].map((extent) => pick(tilesAcross(level, extent)));
     return secondsOf(() => api.scenes.tile({ key, level, column, row }));
   };
+  const beforeTiles = processorSeconds(app.pid);
   const seconds = await pMap(range(TIMED_TILES), timeTile, { concurrency: 1 });
   report('a tile, 95th percentile', 1000 * quantile(seconds, 0.95)!, 'ms', 'under 100');
+  report('a tile, mean processor time', (1000 * (processorSeconds(app.pid) - beforeTiles)) / TIMED_TILES, 'ms');
   if (existsSync('/proc')) report('peak memory, all processes', peakMegabytes(app.pid), 'MB', 'under 1,000');
 }
 
