@@ -6,6 +6,7 @@ import { tensorflowEnvironment } from '../../src-main/tensor/environment.ts';
 import { cliJson } from '../support/cli.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import { runPeer, type BenchContext, type Benchmark } from './benchmark.ts';
+import { measured } from './measure.ts';
 
 const BASE = ['2S1', 'BMP2', 'BRDM_2', 'BTR_60'];
 const ADDED = 'D7';
@@ -45,10 +46,9 @@ async function timeCompact({ report }: BenchContext) {
       await cliJson('import', dataPath('mstar-soc', 'train', label), '--label', label, '--role', 'train', ...project);
       await cliJson('import', dataPath('mstar-soc', 'test', label), '--label', label, '--role', 'test', ...project);
     }
-    const start = performance.now();
-    const [{ learnSeconds }] = await cliJson('update', '--method', 'mpfr', '--approve', ...project);
-    report({ name, value: learnSeconds, unit: 's', goal });
-    report({ name: `${name}, with start-up and evaluation`, value: (performance.now() - start) / 1000, unit: 's' });
+    const { seconds, printed } = await measured('update', '--method', 'mpfr', '--approve', ...project);
+    report({ name, value: printed[0].learnSeconds, unit: 's', goal });
+    report({ name: `${name}, whole command`, value: seconds, unit: 's' });
   }
   rmSync(folder, { recursive: true });
 }
