@@ -13,11 +13,16 @@ export function isCancellation(error: unknown): boolean {
   return error instanceof Error && error.name === 'AbortError';
 }
 
+/** The system's own words for a failed call, such as "permission denied". */
+export function systemCauseOf(error: unknown): string | undefined {
+  if (!(error instanceof Error && 'syscall' in error)) return undefined;
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+}
+
 /** What to tell the analyst of an error that is no fault of the program, such as bad input or a full disk. */
 export function userMessageOf(error: unknown): string | undefined {
   if (error instanceof UserError) return error.message;
   if (!(error instanceof Error && 'syscall' in error)) return undefined;
-  const { errno, path } = error as NodeJS.ErrnoException;
-  const cause = getSystemErrorMap().get(errno ?? 0)?.[1];
+  const [{ path }, cause] = [error as NodeJS.ErrnoException, systemCauseOf(error)];
   return cause && path ? `${path}: ${cause}.` : error.message;
 }

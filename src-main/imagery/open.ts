@@ -1,5 +1,5 @@
 import { Geometry, type ReadOptions } from '../../src-preload/terms.ts';
-import { messageOf, UserError } from '../errors.ts';
+import { messageOf, systemCauseOf, UserError } from '../errors.ts';
 import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
 import { openFile } from './formats/file.ts';
 import { openStoredImage } from './formats/formats.ts';
@@ -21,21 +21,11 @@ export class UnreadableImage extends UserError {
   }
 }
 
-const SYSTEM_FAULTS: Partial<Record<string, string>> = {
-  ENOENT: 'there is no such file',
-  ENOTDIR: 'there is no such file',
-  EISDIR: 'it is a folder, not an image file',
-  EACCES: 'there is no permission to read it',
-  EPERM: 'there is no permission to read it',
-};
-
 function unreadable(path: string, cause: unknown): UnreadableImage {
-  const { code = '', syscall } = Object(cause) as NodeJS.ErrnoException;
-  const told = cause instanceof UserError || syscall !== undefined;
   // What a parser says as it trips over nonsense means nothing to an analyst.
   const tripped = cause instanceof TypeError || cause instanceof RangeError;
   const detail = tripped ? 'its contents contradict its header' : messageOf(cause).trim();
-  const reason = SYSTEM_FAULTS[code] ?? (told ? messageOf(cause) : `damaged: ${detail}`);
+  const reason = cause instanceof UserError ? cause.message : (systemCauseOf(cause) ?? `damaged: ${detail}`);
   return new UnreadableImage(path, reason, { cause });
 }
 

@@ -67,7 +67,8 @@ describe.skipIf(!hasData)('real files', () => {
   });
 
   test('labels lists the classes and boxes of every set', async () => {
-    const { note, ...sets } = answersIn('formats/made/annotations');
+    const sets = answersIn('formats/made/annotations');
+    delete sets.note;
     const counts = { aircraft: 26, ships: 24, 'ssdd-coco': 8 };
     const project = newProject();
     const folders = [

@@ -2,7 +2,7 @@
 import { basename, dirname } from 'node:path';
 import pMap from 'p-map';
 import type { Box, Rejection, Role } from '../../../src-preload/terms.ts';
-import { messageOf } from '../../errors.ts';
+import { messageOf, systemCauseOf } from '../../errors.ts';
 import { counted } from '../../words.ts';
 import { rounded, type ImageRecord, type LabelledBox, type Mark, type Size } from '../annotations/annotation.ts';
 import { openRaster } from '../open.ts';
@@ -97,7 +97,7 @@ class Matcher {
       if (document.kind === 'split') for (const stem of document.stems) append(this.listedRoles, stem, document.role);
       if (document.kind === 'annotations') await this.#match(path, document, homes, namesakes);
     } catch (error) {
-      if (wanted) this.fault(path, messageOf(error));
+      if (wanted) this.fault(path, systemCauseOf(error) ?? messageOf(error));
       // Its image is still a scene, and must not pass for a chip of a class named after its folder.
       for (const image of namesakes) append(this.claims, image, { document: path, format: 'yolo', marks: [] });
     }

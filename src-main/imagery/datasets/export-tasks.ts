@@ -25,10 +25,11 @@ export async function describeSource({
   boxes: Box[];
 }): Promise<SourceFacts | Rejection> {
   try {
-    const { info, locate, close } = await openRaster(path);
+    const raster = await openRaster(path);
+    const { info, locate } = raster;
     const outlines =
       locate && boxes.map(([x0, y0, x1, y1]) => [locate(x0, y0), locate(x1, y0), locate(x1, y1), locate(x0, y1)]);
-    await close();
+    await raster.close();
     if (fingerprint && fingerprint !== (await fileFingerprint(path)))
       return { path, reason: 'it has changed since it was labelled' };
     return { width: info.width, height: info.height, outlines };

@@ -2,16 +2,8 @@ import type { Dirent, Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import type { Rejection } from '../../../src-preload/terms.ts';
-import { messageOf } from '../../errors.ts';
+import { messageOf, systemCauseOf } from '../../errors.ts';
 import { isDocument, isPartOfSet, isPassedOver, isSidecar, stemOf } from './names.ts';
-
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file or folder',
-  ENOTDIR: 'there is no such file or folder',
-  EACCES: 'you do not have permission to read it',
-  EPERM: 'you do not have permission to read it',
-  ELOOP: 'it is a link that leads back to itself',
-};
 
 const collator = new Intl.Collator('en', { numeric: true });
 
@@ -46,9 +38,8 @@ export async function walk(paths: string[]): Promise<{ trees: Tree[]; rejected: 
       const chain = [...above, real];
       for (const child of entries) await visit(join(path, child.name), child, chain, files);
     } catch (error) {
-      const { code = '' } = error as NodeJS.ErrnoException;
-      const broken = entry?.isSymbolicLink() && code === 'ENOENT';
-      rejected.push({ path, reason: broken ? 'it is a link to nothing' : (CAUSES[code] ?? messageOf(error)) });
+      const broken = entry?.isSymbolicLink() && (error as NodeJS.ErrnoException).code === 'ENOENT';
+      rejected.push({ path, reason: broken ? 'it is a link to nothing' : (systemCauseOf(error) ?? messageOf(error)) });
     }
   }
 

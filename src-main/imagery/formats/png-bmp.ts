@@ -8,7 +8,8 @@ import type { StoredImage } from './stored-image.ts';
 /** Decoded channels by PNG colour type. A palette becomes RGBA. */
 const PNG_CHANNELS: Record<number, number> = { 0: 1, 2: 3, 4: 2 };
 
-const PNG_END = '\0\0\0\0IEND';
+const PNG_SIGNATURE_BYTES = 8;
+const PNG_PIXEL_CHUNKS = ['IHDR', 'PLTE', 'IDAT', 'IEND'];
 
 /** The header of OS/2 bitmaps, whose sides have 16 bits. */
 const BMP_CORE_HEADER_BYTES = 12;
@@ -23,13 +24,25 @@ function decode(bytes: Uint8Array): Decoded {
   return { width, height, type, interleaved: (colorType % 4) + 1, pixels: picture.rawPixelsSync() };
 }
 
+/** The other chunks are left out, since the decoder would inflate a colour profile of any size. */
+function pixelChunksOf(png: Buffer): Buffer[] {
+  const chunks = [png.subarray(0, PNG_SIGNATURE_BYTES)];
+  // A chunk is its length, its type, its data and a checksum.
+  for (let at = PNG_SIGNATURE_BYTES; at + 8 <= png.length;) {
+    const [type, end] = [png.toString('latin1', at + 4, at + 8), at + 12 + png.readUInt32BE(at)];
+    if (PNG_PIXEL_CHUNKS.includes(type)) chunks.push(png.subarray(at, end));
+    if (type === 'IEND') return chunks;
+    at = end;
+  }
+  throw new UserError('truncated: the PNG data ends early');
+}
+
 export function openPng(file: ImageFile): StoredImage {
   const header = file.read(16, 10);
   const [width, height, channels] = [header.readUInt32BE(0), header.readUInt32BE(4), PNG_CHANNELS[header[9]] ?? 4];
   checkDecodedWhole(width, height, channels * Math.ceil(header[8] / 8));
-  const bytes = file.read(0, file.size);
-  if (bytes.lastIndexOf(PNG_END) < 0) throw new UserError('truncated: the PNG data ends early');
-  return pictureOf({ format: 'png', width, height, isColour: channels > 2 }, () => decode(bytes));
+  const chunks = pixelChunksOf(file.read(0, file.size));
+  return pictureOf({ format: 'png', width, height, isColour: channels > 2 }, () => decode(Buffer.concat(chunks)));
 }
 
 export function openBmp(file: ImageFile): StoredImage {

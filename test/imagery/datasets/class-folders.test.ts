@@ -90,7 +90,7 @@ test.skipIf(process.platform === 'win32')('what cannot be walked is named, and t
   expect(Object.fromEntries(rejected.filter(unlocked).map(({ path, reason }) => [basename(path), reason]))).toEqual({
     'a.xml': expect.stringContaining('pipe'),
     'broken.png': 'it is a link to nothing',
-    'circle.png': expect.stringContaining('back to itself'),
+    'circle.png': expect.stringContaining('symbolic links'),
     'pipe.png': expect.stringContaining('pipe'),
     missing: expect.stringContaining('no such file'),
     empty: 'it holds no files',

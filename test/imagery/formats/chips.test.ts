@@ -1,3 +1,4 @@
+import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { openRaster } from '../../../src-main/imagery/open.ts';
 import { greyPng, pngChunk, pngOf } from '../../support/image-writers.ts';
@@ -24,6 +25,21 @@ test('a PNG that is short of rows, corrupt or a bomb is refused', async () => {
   await expect(readBack(pngOf({ width: 2, height: 2, rows: rows([1, 2]) }))).rejects.toThrow('damaged');
   await expect(readBack(greyPng(chip).fill(0, 100, 104))).rejects.toThrow('damaged');
   await expect(openRaster(saved(pngOf({ width: 9e4, height: 9e4, rows: [] })))).rejects.toThrow('too large');
+});
+
+test('a colour profile is never inflated', async () => {
+  const profile = pngChunk('iCCP', Buffer.concat([Buffer.from('a\0\0'), deflateSync(Buffer.alloc(2e8), { level: 1 })]));
+  const before = process.resourceUsage().maxRSS;
+  expect((await readBack(pngOf({ width: 2, height: 1, rows: rows([1, 2]), chunks: [profile] }))).values).toEqual([
+    1, 2,
+  ]);
+  expect(process.resourceUsage().maxRSS - before).toBeLessThan(100_000);
+});
+
+test('a BMP may run from the top down, and misstate its length', async () => {
+  const bmp = encodedAs('bmp', { width: 1, height: 2, values: [5, 6] }).fill(0, 2, 6);
+  bmp.writeInt32LE(-2, 22);
+  expect((await readBack(bmp)).values).toEqual([6, 5]);
 });
 
 test('BMP is exact, and JPEG nearly so, even with bytes after its end', async () => {

@@ -13,7 +13,7 @@ export interface Dataset {
 }
 
 const binding = new URL('hdf5_util.js', import.meta.resolve('h5wasm/node')).href;
-const { default: instantiate } = (await import(binding)) as { default: () => Promise<Library> };
+const { default: instantiate } = (await import(binding)) as { default: (options: object) => Promise<Library> };
 
 let loading: Promise<Library> | undefined;
 
@@ -47,7 +47,7 @@ export class Hdf5File {
   }
 
   static async open(path: string): Promise<Hdf5File> {
-    return new Hdf5File(await (loading ??= instantiate()), path);
+    return new Hdf5File(await (loading ??= instantiate({ printErr: () => undefined })), path);
   }
 
   /** Links are not followed, since they may name other files. */

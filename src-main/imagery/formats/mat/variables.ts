@@ -18,7 +18,7 @@ export interface Variable {
 
 /** Structs are searched this deep, and a file for this many variables. */
 export const MAX_DEPTH = 4;
-export const MAX_VARIABLES = 10_000;
+export const MAX_VARIABLES = 2000;
 
 const SAMPLE_IMAGE = 'complex_img';
 const MAX_TEXT_LENGTH = 200;
