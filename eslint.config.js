@@ -22,7 +22,11 @@ const engines = layers.slice(layers.indexOf('src-main/evaluation'));
 
 const zones = [
   ...layers.slice(1).map((target, index) => ({ target, from: layers.slice(0, index + 1) })),
-  { target: engines, from: 'src-preload', except: ['./terms.ts', './display.ts', './words.ts'] },
+  {
+    target: engines,
+    from: 'src-preload',
+    except: ['./terms.ts', './display.ts', './scatterer-marks.ts', './words.ts'],
+  },
   { target: ['src-renderer', 'src-preload'], from: 'src-main' },
   { target: ['src-main', 'src-preload'], from: 'src-renderer' },
 ];

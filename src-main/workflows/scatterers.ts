@@ -54,8 +54,8 @@ function regionFor(box: Box): Region {
 
 async function subjectOf(project: Project, wanted: ScatterSubject): Promise<{ path: string; subject: Subject }> {
   if ('box' in wanted) {
-    const { path, options } = await sceneAtHand(project, wanted.sceneId);
-    return { path, subject: { source: { path, options }, region: regionFor(wanted.box) } };
+    const { path, options, stamp } = await sceneAtHand(project, wanted.sceneId);
+    return { path, subject: { source: { path, options, stamp }, region: regionFor(wanted.box) } };
   }
   const [record, chip] = [project.chips.record(wanted.chipId), project.chips.read(wanted.chipId)];
   const scene = record.sceneId === null ? undefined : project.scenes.get(record.sceneId);
@@ -82,11 +82,11 @@ export async function scatterersInBoxes(
   { sceneId, boxes }: { sceneId: number; boxes: Box[] },
   signal?: AbortSignal,
 ): Promise<{ centres: Scatterer[]; reason?: string }[]> {
-  const { path, options } = await sceneAtHand(project, sceneId);
+  const { path, options, stamp } = await sceneAtHand(project, sceneId);
   return Array.fromAsync(
     workers.map(
       'fitBox',
-      boxes.map((box) => ({ box, subject: { source: { path, options }, region: regionFor(box) } })),
+      boxes.map((box) => ({ box, subject: { source: { path, options, stamp }, region: regionFor(box) } })),
       signal,
     ),
   );

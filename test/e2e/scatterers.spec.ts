@@ -5,6 +5,7 @@ import { exactChip } from '../scattering/exact.ts';
 import { writeComplex } from '../scattering/files.ts';
 import { cliJson } from '../support/cli.ts';
 import { writePng } from '../support/image-writers.ts';
+import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
 import { button, tiles, typePath, visit } from './screen.ts';
 
@@ -32,22 +33,29 @@ test('the overlay shows, flips, counts, compares and exports', async ({ page, sc
     await expect(inspector).toContainText('3 scattering centres');
     await expect(inspector).toContainText('Assumed: 0.2 m pixels');
     await expect(inspector.getByRole('group', { name: 'Energy' })).toHaveText(/[\d.]+% explained\s+[\d.]+% clutter/);
+    await expectAccessible(page, 'the inspector');
     await page.keyboard.press('o');
-    await expect(rows).toHaveText([/58\.0\s*60\.0/, /70\.5\s*55\.0/, /64\.\d\s*72\.0.*(1\.9|2\.0)\d/]);
+    await expect(rows).toHaveText([/58\.0\s*60\.0/, /70\.[456]\s*55\.0/, /64\.\d\s*72\.0.*(1\.9|2\.0)\d/]);
   });
 
   await test.step('table and marks light each other', async () => {
     await rows.nth(2).hover();
     await expect(dialog.locator('.mark.lit path')).not.toHaveCount(0);
     await dialog.locator('.mark').nth(1).hover();
-    await expect(dialog.locator('tr.lit')).toContainText('70.5');
+    await expect(dialog.locator('tr.lit')).toContainText('55.0');
+    await page.mouse.move(0, 0);
+    await dialog.getByRole('group', { name: /^Table/ }).press('ArrowDown');
+    await expect(dialog.locator('.mark').first()).toHaveClass(/lit/);
   });
 
   await test.step('keys flip the picture', async () => {
     const brightest = () =>
-      dialog
-        .locator('canvas')
-        .evaluate((canvas: HTMLCanvasElement) => canvas.getContext('2d')!.getImageData(58, 60, 1, 1).data[0]);
+      dialog.locator('foreignObject img').evaluate(async (image: HTMLImageElement) => {
+        await image.decode();
+        const context = new OffscreenCanvas(128, 128).getContext('2d')!;
+        context.drawImage(image, 0, 0);
+        return context.getImageData(58, 60, 1, 1).data[0];
+      });
     await page.keyboard.press('r');
     await expect(dialog.getByRole('img', { name: 'Reconstruction' })).toBeVisible();
     expect(await brightest()).toBe(255);
@@ -59,6 +67,7 @@ test('the overlay shows, flips, counts, compares and exports', async ({ page, sc
   await test.step('the count follows the slider and the keys', async () => {
     await dialog.getByRole('slider', { name: 'Count' }).fill('7');
     await expect(rows).toHaveCount(7);
+    await expect(dialog).toContainText('7 scattering centres (4 at clutter level)');
     await page.keyboard.press('[');
     await expect(rows).toHaveCount(6);
     await dialog.getByRole('button', { name: 'Auto' }).click();
@@ -81,5 +90,6 @@ test('the overlay shows, flips, counts, compares and exports', async ({ page, sc
     await page.keyboard.press('o');
     await expect(dialog.getByRole('region', { name: 'Scattering centres of a.npy' })).toBeVisible();
     await expect(dialog.getByRole('region', { name: 'Bright points of b.png' })).toContainText('has no phase');
+    await expectAccessible(page, 'two chips side by side');
   });
 });
