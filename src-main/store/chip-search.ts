@@ -15,9 +15,10 @@ const standsFor = (classId: string): string => `(SELECT coalesce(merged_into, id
 const IS_OPEN = '(class_id IS NULL AND mark IS NULL)';
 const IS_DOUBTFUL = `(known >= 0 AND confidence < ${SURE_CONFIDENCE})`;
 
-// A model cannot name a class that it has not learned, so its other answer says nothing against such a label.
-const IS_DISAGREEING = `(best_id != class_id AND known >= 0 AND confidence >= ${SURE_CONFIDENCE} AND NOT confirmed
-  AND ${standsFor('best_id')} != class_id AND class_id IN (SELECT class_id FROM version_classes WHERE version = ${LIVE}))`;
+// A model cannot name a class that it has not learned, so its answer says nothing against such a label.
+const IS_QUESTIONABLE = `(NOT confirmed AND class_id IN (SELECT class_id FROM version_classes WHERE version = ${LIVE}))`;
+const IS_DISAGREEING = `(best_id != class_id AND known >= 0 AND confidence >= ${SURE_CONFIDENCE}
+  AND ${IS_QUESTIONABLE} AND ${standsFor('best_id')} != class_id)`;
 
 const OPEN_CLAIMS = `label_claims AS claim JOIN chips AS claimed ON claimed.id = claim.chip_id
   WHERE NOT claimed.confirmed AND ${standsFor('claim.class_id')} IS NOT claimed.class_id`;
@@ -30,8 +31,8 @@ const views: Record<ChipView, { condition: string; order?: string }> = {
     order: `CASE WHEN NOT ${IS_OPEN} THEN 2 WHEN known < 0 THEN 0 WHEN ${IS_DOUBTFUL} THEN 1 ELSE 3 END, known`,
   },
   unlabelled: { condition: IS_OPEN },
-  unknown: { condition: 'known < 0 AND mark IS NULL' },
-  doubtful: { condition: `${IS_DOUBTFUL} AND mark IS NULL` },
+  unknown: { condition: `known < 0 AND (${IS_OPEN} OR ${IS_QUESTIONABLE})` },
+  doubtful: { condition: `${IS_DOUBTFUL} AND (${IS_OPEN} OR ${IS_QUESTIONABLE})` },
   disagreeing: { condition: IS_DISAGREEING, order: 'known DESC' },
   conflicting: { condition: IS_CONFLICTING },
   unsure: { condition: `mark = 'unsure'` },

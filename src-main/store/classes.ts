@@ -66,17 +66,22 @@ export class Classes extends Queries {
     }));
   }
 
-  /** This name if no class has it, and else one that says that it had it first. */
-  freeName(wanted: string): string {
-    let name = wanted;
-    for (let number = 1; this.find(name) !== undefined; number++) {
-      name = `${wanted} (former${number > 1 ? ` ${number}` : ''})`;
-    }
-    return name;
+  #formerName(name: string): string {
+    let former = `${name} (former)`;
+    for (let number = 2; this.find(former) !== undefined; number++) former = `${name} (former ${number})`;
+    return former;
   }
 
-  /** Gives classes these states as part of a step of undo, which keeps the states that they had. */
-  set(stepId: number, states: ClassState[]): void {
+  /**
+   * Gives classes these states as part of a step of undo, which keeps the states that they had. Another class that holds
+   * one of their names gives it up, and becomes "name (former)".
+   */
+  set(stepId: number, wanted: ClassState[]): void {
+    const holders = wanted
+      .flatMap(({ name }) => this.find(name) ?? [])
+      .filter((holder) => !wanted.some(({ id }) => id === holder))
+      .map((holder) => this.state(holder));
+    const states = [...wanted, ...holders.map((holder) => ({ ...holder, name: this.#formerName(holder.name) }))];
     for (const { id } of states) {
       const columns = 'id, name, colour, retired, merged_into';
       this.sql.run(
@@ -84,14 +89,11 @@ export class Classes extends Queries {
         stepId,
         id,
       );
-      // Two classes may swap names. No real name starts with a space.
+      // Names are unique at every moment, and no real one starts with a space.
       this.sql.run(`UPDATE classes SET name = ' ' || id WHERE id = ?`, id);
     }
-    for (const { id, name, colour, retired, mergedInto } of states) {
-      // An import is no step, so it may have taken the name that undo would give back.
-      const values = [this.freeName(name), colour, retired, mergedInto, id];
-      this.sql.run('UPDATE classes SET name = ?, colour = ?, retired = ?, merged_into = ? WHERE id = ?', ...values);
-    }
+    const columns = 'name = :name, colour = :colour, retired = :retired, merged_into = :mergedInto';
+    for (const state of states) this.sql.run(`UPDATE classes SET ${columns} WHERE id = :id`, state);
   }
 
   /** Undoes or redoes what a step did to classes. */

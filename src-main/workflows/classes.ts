@@ -7,14 +7,11 @@ import { liveModel } from './classifier.ts';
 import { applyStep } from './label.ts';
 import { irreplaceableParts } from './update-plan.ts';
 
-/** A class that is out of use gives its name up, and old versions then show it as "name (former)". */
-function makeRoomFor(project: Project, name: string): ClassState[] {
-  const holderId = project.classes.find(name);
-  if (holderId === undefined) return [];
-  if (project.classes.inUse().some(({ id, mergedInto }) => id === holderId && mergedInto === null)) {
+/** A class that is merged or out of use gives its name up. */
+function checkName(project: Project, name: string): void {
+  if (project.classes.inUse().some((other) => other.name === name && other.mergedInto === null)) {
     throw new UserError(`There is a class named ${name} already. To make the two one class, merge them.`);
   }
-  return [{ ...project.classes.state(holderId), name: project.classes.freeName(name) }];
 }
 
 function checkMerge(project: Project, from: ClassState, into: ClassState): void {
@@ -35,11 +32,11 @@ export function editClass(project: Project, { id, name, colour, retired, mergeIn
   return project.transaction(() => {
     const before = project.classes.state(id);
     const after = { ...before };
-    const others = new Map<number, ClassState>();
+    const others: ClassState[] = [];
     const words: string[] = [];
 
     if (name !== undefined && name !== before.name) {
-      for (const holder of makeRoomFor(project, name)) others.set(holder.id, holder);
+      checkName(project, name);
       after.name = name;
       words.push(`Rename ${before.name} to ${name}`);
     }
@@ -50,8 +47,11 @@ export function editClass(project: Project, { id, name, colour, retired, mergeIn
     if (mergeInto !== undefined) {
       const into = project.classes.state(mergeInto);
       checkMerge(project, before, into);
-      for (const joined of project.classes.mergedInto(id)) {
-        others.set(joined, { ...(others.get(joined) ?? project.classes.state(joined)), mergedInto: mergeInto });
+      for (const joined of project.classes.mergedInto(id).map((one) => project.classes.state(one))) {
+        // These are changed too, so none can give its name up in the same step.
+        if (joined.name === after.name)
+          throw new UserError(`${joined.name} was merged into ${before.name}. Rename first, then merge.`);
+        others.push({ ...joined, mergedInto: mergeInto });
       }
       Object.assign(after, { retired: 1, mergedInto: mergeInto });
       words.push(`Merge ${after.name} into ${into.name}`);
@@ -66,7 +66,7 @@ export function editClass(project: Project, { id, name, colour, retired, mergeIn
     const chips = mergeInto === undefined ? [] : project.labels.examples(id);
     const moved = chips.map((chip) => ({ ...chip, classId: mergeInto ?? id }));
     const text = words.join('; ');
-    project.classes.set(applyStep(project, text, moved), [...others.values(), after]);
+    project.classes.set(applyStep(project, text, moved), [...others, after]);
     return text;
   });
 }

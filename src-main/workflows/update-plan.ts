@@ -170,7 +170,11 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     return planned(livePart ? 'changed' : 'added', { recipe, part: ready });
   });
 
-  const warnings = classes.flatMap(warningsFor);
+  const testOnly = states.filter(({ id }) => examplesByClass.has(id) && !classes.some((planned) => planned.id === id));
+  const warnings = [
+    ...classes.flatMap(warningsFor),
+    ...testOnly.map(({ name }) => `${name} has only test chips, so it is not learned. They measure unknowns instead.`),
+  ];
   if (learner.extractorRecipe && classes.length > 0) {
     warnings.push(
       'This update first trains a network on these classes, so it takes longer. Later updates keep that network.',

@@ -7,6 +7,7 @@
   import { commands } from '../shell/commands.ts';
   import Browser from './Browser.svelte';
   import { browsing, showChips, showDiscovery } from './filter.svelte.ts';
+  import TestOnlyNotice from './TestOnlyNotice.svelte';
   import Toolbar from './Toolbar.svelte';
 
   const listed = query(async () => {
@@ -42,6 +43,7 @@
 {/snippet}
 
 <Toolbar />
+{#if filter?.classId !== undefined}<TestOnlyNotice classId={filter.classId} />{/if}
 {#if listed.error}
   <EmptyState title="The chips could not be listed" text={listed.error} />
 {:else if listed.value}

@@ -14,6 +14,7 @@
   import { commands } from '../shell/commands.ts';
   import { browsing, showList } from './filter.svelte.ts';
   import Strips from './Strips.svelte';
+  import TestOnlyNotice from './TestOnlyNotice.svelte';
   import UndoButtons from './UndoButtons.svelte';
 
   let tries = $state(0);
@@ -25,16 +26,17 @@
   const discovery = $derived(found.value);
   const untaught = $derived(classes.all.filter(({ inLiveModel }) => !inLiveModel));
 
-  const chipsIn = (kind: ChipGroup['kind']): number =>
-    discovery?.groups.reduce((total, group) => total + (group.kind === kind ? group.ids.length : 0), 0) ?? 0;
-  const proposed = $derived(discovery?.groups.filter(({ kind }) => kind === 'new').length);
+  const proposed = $derived(discovery?.groups.filter(({ kind }) => kind === 'new') ?? []);
 </script>
 
 <div class="toolbar">
   <h2>Discover</h2>
   <span class="grow truncate muted" role="status">
-    {#if proposed}
-      {counted(proposed, 'possible class', 'possible classes')} in {counted(chipsIn('new'), 'chip')}
+    {#if proposed.length > 0}
+      {counted(proposed.flatMap(({ ids }) => ids).length, 'chip')} of no known class, in {counted(
+        proposed.length,
+        'group',
+      )}
     {:else if discovery}
       No sign of a new class
     {/if}
@@ -47,7 +49,7 @@
       min="1"
       max={MAX_BREADTH}
       disabled={!discovery}
-      value={browsing().breadth ?? discovery?.breadth}
+      value={browsing().breadth ?? discovery?.breadth ?? 1}
       onchange={({ currentTarget }) => (browsing().breadth = currentTarget.valueAsNumber)}
       onpointerup={({ currentTarget }) => currentTarget.blur()}
     />
@@ -64,6 +66,7 @@
   <button class={{ primary: untaught.length > 0 }} onclick={() => goTo('update')}>Go to Update</button>
 </div>
 
+<TestOnlyNotice />
 {#if found.error}
   <EmptyState title="The chips were not grouped" text={found.error}>
     <button class="primary" onclick={() => tries++}>Try again</button>

@@ -21,7 +21,7 @@
   const KINDS: Record<ChipGroup['kind'], { title: string; text?: string }> = {
     new: { title: 'Possible new class' },
     loose: { title: 'Other unknowns', text: 'like no group, and perhaps of several kinds' },
-    ground: { title: 'Bare ground', text: 'nothing stands out in them' },
+    ground: { title: 'No clear target', text: 'bare ground, or too faint to match' },
     suggested: { title: 'More' },
   };
 

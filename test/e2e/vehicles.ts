@@ -11,7 +11,9 @@ export function writeGenerated(folder: string, target: number, count: number, se
   generatedChips(target, count, { seed }).forEach((chip, index) => writePng(join(folder, `${index}.png`), chip));
 }
 
-export const VEHICLES = hasData ? ['BMP2', 'BTR70', 'T72', 'BTR_60', '2S1'] : TARGET_NAMES.slice(0, 5);
+export const VEHICLES = hasData
+  ? ['BMP2', 'BTR70', 'T72', 'BTR_60', '2S1', 'BRDM_2', 'D7', 'T62', 'ZIL131', 'ZSU_23_4']
+  : [...TARGET_NAMES, 'Gantry', 'Hoist', 'Igloo', 'Jetty'];
 
 /** The real files are in order of aspect, so an even spread of them covers every aspect. */
 export function writeVehicle(folder: string, vehicle: number, role: 'train' | 'test', count: number) {

@@ -1,33 +1,65 @@
 import * as fc from 'fast-check';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { UserError } from '../../src-main/errors.ts';
+import { UNWATCHED } from '../../src-main/jobs/job.ts';
+import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { renameClass } from '../../src-main/workflows/classes.ts';
-import { labelChips, removeChips, setRoles, stepLabels } from '../../src-main/workflows/label.ts';
+import { editClass } from '../../src-main/workflows/classes.ts';
+import { runImport } from '../../src-main/workflows/import.ts';
+import {
+  confirmLabels,
+  labelChips,
+  markChips,
+  removeChips,
+  setRoles,
+  stepLabels,
+} from '../../src-main/workflows/label.ts';
+import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
+import { writePng } from '../support/image-writers.ts';
 import { addChips, newProject } from '../support/projects.ts';
 
 const chips = generatedChips(0, 40, { side: 16 });
 
-test('any run of changes can be undone and redone, step by step', () => {
+function editUnlessRefused(project, edit) {
+  try {
+    editClass(project, edit);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+}
+
+test('any run of changes can be undone and redone, step by step', async () => {
   const subset = fc.subarray(
     chips.map((_, index) => index + 1),
     { minLength: 1 },
   );
-  const change = fc.oneof(
-    fc.tuple(fc.constant(labelChips), subset, fc.constantFrom('A', 'B', null)),
-    fc.tuple(fc.constant(setRoles), subset, fc.constantFrom('train', 'test', null)),
-    fc.tuple(fc.constant(removeChips), subset),
+  const classId = fc.integer({ min: 1, max: 3 });
+  const edit = fc.record(
+    { id: classId, name: fc.constantFrom('A', 'B', 'C'), colour: fc.nat(9), retired: fc.boolean(), mergeInto: classId },
+    { requiredKeys: ['id'] },
   );
-  fc.assert(
-    fc.property(fc.array(change, { maxLength: 6 }), (changes) => {
+  const change = fc.oneof(
+    fc.tuple(fc.constant(labelChips), subset, fc.constantFrom('A', 'B', 'C', null)),
+    fc.tuple(fc.constant(setRoles), subset, fc.constantFrom('train', 'test', null)),
+    fc.tuple(fc.constant(markChips), subset, fc.constantFrom('unsure', 'not-target')),
+    fc.tuple(fc.constantFrom(removeChips, confirmLabels), subset),
+    { weight: 3, arbitrary: fc.tuple(fc.constant(editUnlessRefused), edit) },
+  );
+  await fc.assert(
+    fc.property(fc.array(change, { minLength: 4, maxLength: 12 }), (changes) => {
       using project = newProject();
       const ids = addChips(project, 'A', chips);
-      const states = [project.labels.states(ids)];
+      for (const name of ['B', 'C']) project.classes.ensure(name);
+      const now = () => [project.labels.states(ids), project.classes.states().slice(0, 3)];
+      const states = [now()];
       project.transaction(() => {
         for (const [apply, ...args] of changes) {
           const last = project.labels.nextStep('undo').id;
           apply(project, ...args);
-          if (project.labels.nextStep('undo').id !== last) states.push(project.labels.states(ids));
+          if (project.labels.nextStep('undo').id !== last) states.push(now());
         }
         for (const [direction, expected] of [
           ['undo', states.slice(0, -1).reverse()],
@@ -35,12 +67,12 @@ test('any run of changes can be undone and redone, step by step', () => {
         ]) {
           for (const state of expected) {
             stepLabels(project, direction);
-            expect(project.labels.states(ids)).toEqual(state);
+            expect(now()).toEqual(state);
           }
         }
       });
     }),
-    { numRuns: 20 },
+    { numRuns: 30 },
   );
 });
 
@@ -60,5 +92,47 @@ test('names stay text, in classes and in searches', () => {
   const ids = addChips(project, name, chips.slice(0, 2));
   addChips(project, 'B', chips.slice(2, 4));
   expect(project.search.ids({ text: '%' })).toEqual(ids);
-  expect(() => renameClass(project, project.classes.find('B'), name)).toThrow(/class named/);
+  expect(() => editClass(project, { id: project.classes.find('B'), name })).toThrow(/class named/);
+});
+
+test('a mark takes a chip out of training and out of the queue, until it is labelled or unmarked', () => {
+  using project = newProject();
+  const [labelled] = addChips(project, 'A', chips.slice(0, 1));
+  const [open] = addChips(project, null, chips.slice(1, 2));
+  markChips(project, [labelled], 'unsure');
+  markChips(project, [open], 'not-target');
+  expect(project.labels.examples()).toEqual([]);
+  expect(project.search.counts()).toMatchObject({ all: 2, triage: 0, unlabelled: 0, unsure: 1, 'not-target': 1 });
+  labelChips(project, [labelled], 'A');
+  labelChips(project, [open], null);
+  expect(project.search.counts()).toMatchObject({ triage: 1, unlabelled: 1, unsure: 0, 'not-target': 0 });
+});
+
+test('the same pixels under another label are a conflict until a person settles it', async () => {
+  using project = newProject();
+  const [root, workers] = [scratchFolder(), new WorkerPool(1)];
+  function importAs(label) {
+    mkdirSync(join(root, label), { recursive: true });
+    chips.slice(0, 3).forEach((chip, index) => writePng(join(root, label, `${index}.png`), chip));
+    return runImport(workers, project, { paths: [join(root, label)], label }, UNWATCHED);
+  }
+  const conflicting = () => project.search.ids({ view: 'conflicting' });
+
+  await importAs('A');
+  markChips(project, [3], 'not-target');
+  expect((await importAs('B')).conflicts).toHaveLength(3);
+  expect(project.search.claims(1)).toEqual([{ name: 'B', source: join(root, 'B', '0.png') }]);
+  expect(project.search.summaries([1, 3])).toMatchObject([{ classId: 1, flag: 'conflicting' }, { mark: 'not-target' }]);
+
+  confirmLabels(project, [1, 3]);
+  labelChips(project, [2], 'B');
+  await importAs('B');
+  expect(conflicting()).toEqual([]);
+  stepLabels(project, 'undo');
+  expect(conflicting()).toEqual([2]);
+  editClass(project, { id: 2, mergeInto: 1 });
+  expect(conflicting()).toEqual([]);
+  await importAs('C');
+  expect(conflicting()).toEqual([1, 2, 3]);
+  await workers.close();
 });

@@ -9,6 +9,10 @@ const DOUBT_PAIRS = 100;
 /** A tight tie that goes both ways is twice this strong, where the border holds no other pair. */
 const LEAST_STRENGTH = 0.01;
 
+/** Where the model calls this much more of one chain unknown than of the other, their border counts for less. */
+const UNKNOWN_SHARE_GAP = 0.6;
+const ACROSS_GAP_WEIGHT = 1 / 4;
+
 interface Border {
   tie: number;
   pairs: number;
@@ -25,9 +29,11 @@ function addBorder(borders: Map<number, Border>[], a: number, b: number, { tie, 
 }
 
 /** The anchors of each chain. No chain holds two different `labels`. */
-export function chainsOf(graph: Graph, ties: Float32Array, labels: Int32Array): number[][] {
+export function chainsOf(graph: Graph, ties: Float32Array, labels: Int32Array, answers: Int32Array): number[][] {
   const chains = range(graph.anchorCount).map((anchor) => [anchor]);
   const chainLabels = labels.slice(0, graph.anchorCount);
+  const unknowns = chains.map(([anchor]) => Number(answers[anchor] === NONE));
+  const unknownShare = (chain: number): number => unknowns[chain] / chains[chain].length;
   const borders = chains.map(() => new Map<number, Border>());
   for (let at = 0; at < graph.anchorCount * NEIGHBOURS; at++) {
     const other = graph.anchors[at];
@@ -38,7 +44,8 @@ export function chainsOf(graph: Graph, ties: Float32Array, labels: Int32Array): 
     let [partner, best]: [number | undefined, number] = [undefined, LEAST_STRENGTH];
     const label = chainLabels[chain];
     borders[chain].forEach((border, other) => {
-      const strength = strengthOf(border);
+      const isAcrossGap = Math.abs(unknownShare(chain) - unknownShare(other)) > UNKNOWN_SHARE_GAP;
+      const strength = strengthOf(border) * (isAcrossGap ? ACROSS_GAP_WEIGHT : 1);
       if (strength < best || (strength === best && other > partner!)) return;
       if (label === NONE || chainLabels[other] === NONE || chainLabels[other] === label)
         [partner, best] = [other, strength];
@@ -53,6 +60,7 @@ export function chainsOf(graph: Graph, ties: Float32Array, labels: Int32Array): 
     }
     chains[kept].push(...chains[gone]);
     chains[gone] = [];
+    unknowns[kept] += unknowns[gone];
     if (chainLabels[kept] === NONE) chainLabels[kept] = chainLabels[gone];
   };
 

@@ -23,8 +23,15 @@ export const CHANCE_COSINE = 0.5;
 /** Copies of one picture are told apart no further. */
 const MAX_COSINE = 0.99;
 
-/** A tie falls by a factor of e for each such step of closeness. */
-const TIE_SOFTNESS = 0.08;
+/**
+ * A tie falls by a factor of e over a softness, which is this share of the spread in closeness among a chip's neighbours.
+ * So noise, which draws them all together, does not tie one type to another.
+ */
+const SOFTNESS_OF_SPREAD = 0.3;
+
+/** Few aspects widen that spread and many narrow it, so the softness has limits: the upper as a share of closeness. */
+const MAX_SOFTNESS_OF_CLOSENESS = 0.035;
+const MIN_SOFTNESS = 0.06;
 
 /** With the usual 300 chips of a vehicle, so many neighbours are nearly always of the same type. */
 export const USUAL_TIGHT_COUNT = 4;
@@ -36,11 +43,16 @@ const closeness = (cosine: number): number => -Math.log(1 - Math.min(cosine, MAX
  * there. So a type that was seen at few aspects holds together, and yet does not cling to one that was seen at many.
  */
 export function tiesOf({ anchors, cosines, energies }: Graph, tightCount = USUAL_TIGHT_COUNT): Float32Array {
-  const usual = energies.map((_, chip) => closeness(cosines[chip * NEIGHBOURS + tightCount - 1]));
+  const nth = (chip: number, count: number): number => closeness(cosines[chip * NEIGHBOURS + count - 1]);
+  const usual = energies.map((_, chip) => nth(chip, tightCount));
+  const spread = energies.map((_, chip) => nth(chip, USUAL_TIGHT_COUNT) - nth(chip, NEIGHBOURS / 2));
   return cosines.map((cosine, at) => {
     if (cosine < CHANCE_COSINE) return 0;
-    const gap = Math.max(usual[Math.floor(at / NEIGHBOURS)], usual[anchors[at]]) - closeness(cosine);
-    return Math.exp(-Math.max(gap, 0) / TIE_SOFTNESS);
+    const chip = Math.floor(at / NEIGHBOURS);
+    const tight = Math.max(usual[chip], usual[anchors[at]]);
+    const ofSpread = (SOFTNESS_OF_SPREAD * (spread[chip] + spread[anchors[at]])) / 2;
+    const softness = Math.max(Math.min(ofSpread, MAX_SOFTNESS_OF_CLOSENESS * tight), MIN_SOFTNESS);
+    return Math.exp(-Math.max(tight - closeness(cosine), 0) / softness);
   });
 }
 

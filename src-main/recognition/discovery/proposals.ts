@@ -113,7 +113,7 @@ export function propose(question: Question): Proposals {
   const ties = tiesOf(graph, TIGHT_COUNTS[breadth - 1]);
   const doubted = doubtedLabels(question);
   const seeds = seedsOf(question, ties, doubted);
-  const chains = chainsOf(graph, ties, seeds).filter(
+  const chains = chainsOf(graph, ties, seeds, answers).filter(
     (chain) => chain.length >= MIN_GROUP || chain.some((chip) => seeds[chip] !== NONE),
   );
 

@@ -1,0 +1,123 @@
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { Compute } from '../../src-main/jobs/compute.ts';
+import { UNWATCHED } from '../../src-main/jobs/job.ts';
+import { editClass } from '../../src-main/workflows/classes.ts';
+import { Classifier, liveModel, scoreUnseenChips } from '../../src-main/workflows/classifier.ts';
+import { approve, rollBack } from '../../src-main/workflows/decide.ts';
+import { exportModel, importModel } from '../../src-main/workflows/hand-over.ts';
+import { confirmLabels, labelChips, stepLabels } from '../../src-main/workflows/label.ts';
+import { planUpdate } from '../../src-main/workflows/update-plan.ts';
+import { cliJson, runCli } from '../support/cli.ts';
+import { scratchFolder } from '../support/data.ts';
+import { generatedChips } from '../support/generated-chips.ts';
+import { addChips, newProject, updateAndApprove } from '../support/projects.ts';
+
+const compute = new Compute();
+afterAll(() => compute.close());
+
+const [A, B, C, D] = [1, 2, 3, 4];
+
+async function liveProject() {
+  const project = newProject();
+  const ids = ['A', 'B', 'C'].map((name, target) => addChips(project, name, generatedChips(target, 25)));
+  await updateAndApprove(compute, project);
+  return { project, ids };
+}
+
+/** It has the model of A, B and C, and none of their chips. */
+async function receivingProject() {
+  const path = join(scratchFolder(), 'm.trimodel');
+  await exportModel((await liveProject()).project, 1, path);
+  const project = newProject();
+  approve(project, await importModel(compute, project, path, UNWATCHED), {});
+  return project;
+}
+
+const changesIn = (project) =>
+  Object.fromEntries(planUpdate(project, {}).classes.map(({ name, change }) => [name, change]));
+
+async function answersIn(project, targets) {
+  const chips = targets.flatMap((target) => generatedChips(target, 1, { seed: 9 }));
+  return (await new Classifier(compute, liveModel(project)).answers(chips)).map(({ label }) => label);
+}
+
+test('a merged class is learned as part of the other, while the old version still tells them apart', async () => {
+  const { project, ids } = await liveProject();
+  const roles = () => project.labels.states(ids[0]).map(({ role }) => role);
+  const before = roles();
+  editClass(project, { id: A, mergeInto: B });
+  expect(roles()).toEqual(before);
+  expect(changesIn(project)).toEqual({ A: 'removed', B: 'changed', C: 'unchanged' });
+  await scoreUnseenChips(compute, project, UNWATCHED);
+  expect(project.search.ids({ view: 'disagreeing' })).toEqual([]);
+  expect(project.labels.states(addChips(project, 'A', generatedChips(0, 1, { seed: 5 })))[0].classId).toBe(B);
+
+  await updateAndApprove(compute, project);
+  expect(await answersIn(project, [0, 1, 2])).toEqual(['B', 'B', 'C']);
+  editClass(project, { id: B, name: 'A' });
+  rollBack(project, 1, {});
+  expect(await answersIn(project, [0, 1, 2])).toEqual(['A (former)', 'A', 'C']);
+});
+
+test('a retired class keeps its labels and leaves the next model, and comes back when it is restored', async () => {
+  const { project } = await liveProject();
+  editClass(project, { id: C, retired: true });
+  expect(planUpdate(project, {}).warnings).toContain('C is retired, and will be taken out of the model.');
+  await updateAndApprove(compute, project);
+  expect(liveModel(project).classes.map(({ name }) => name)).toEqual(['A', 'B']);
+  expect(project.search.ids({ classId: C })).toHaveLength(25);
+  editClass(project, { id: C, retired: false });
+  expect(changesIn(project)).toEqual({ A: 'unchanged', B: 'unchanged', C: 'added' });
+});
+
+test('classes from a model file can be retired and merged without their chips, unless that would forget one', async () => {
+  using project = await receivingProject();
+  expect(() => editClass(project, { id: A, mergeInto: B })).toThrow(/one would be forgotten/);
+  editClass(project, { id: C, retired: true });
+  addChips(project, 'D', generatedChips(3, 25));
+  editClass(project, { id: A, mergeInto: D });
+  expect(changesIn(project)).toEqual({ A: 'removed', B: 'unchanged', C: 'removed', D: 'added' });
+  await updateAndApprove(compute, project);
+  expect(await answersIn(project, [0, 1, 3])).toEqual(['D', 'B', 'D']);
+  expect(changesIn(project)).toEqual({ B: 'unchanged', D: 'unchanged' });
+});
+
+test('a label that the model is sure is wrong is flagged until it is kept, but never that of a new class', async () => {
+  const { project, ids } = await liveProject();
+  await scoreUnseenChips(compute, project, UNWATCHED);
+  const [wrong, renamed] = ids[0];
+  labelChips(project, [wrong], 'B');
+  labelChips(project, [renamed], 'New');
+  for (const view of ['disagreeing', 'triage']) expect(project.search.ids({ view })).toEqual([wrong]);
+  confirmLabels(project, [wrong]);
+  expect(project.search.counts()).toMatchObject({ disagreeing: 0, triage: 0 });
+});
+
+test('undo gives a name back even if another class has taken it since, and redo returns it', () => {
+  using project = newProject();
+  addChips(project, 'A', generatedChips(0, 1));
+  editClass(project, { id: A, name: 'B' });
+  project.classes.ensure('A');
+  stepLabels(project, 'undo');
+  expect([...project.classes.names().values()]).toEqual(['A', 'A (former)']);
+  stepLabels(project, 'redo');
+  expect([...project.classes.names().values()]).toEqual(['B', 'A']);
+});
+
+test('the commands edit a class in one step, and undo it', async () => {
+  using project = newProject();
+  for (const [target, name] of ['A320/321', '--odd "name"'].entries())
+    addChips(project, name, generatedChips(target, 2));
+  const classes = (...args) => cliJson('classes', '-p', project.path, ...args);
+  expect(await classes('A320/321', '--rename', 'A32x', '--colour', 'rose', '--merge-into=--odd "name"')).toMatchObject([
+    { name: 'A32x', colour: 'rose', retired: true, mergedInto: '--odd "name"', train: 0 },
+    { train: 4 },
+  ]);
+  await cliJson('undo', '-p', project.path);
+  expect(await classes()).toMatchObject([{ name: 'A320/321', colour: 'sky', retired: false, train: 2 }, { train: 2 }]);
+  expect(await runCli('classes', 'Z', '--retire', '-p', project.path)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no class named Z'),
+  });
+});
