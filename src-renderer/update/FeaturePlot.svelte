@@ -35,7 +35,7 @@
     ).slice(0, LISTED_OVERLAPS),
   );
   const labels = $derived(
-    groups(map.prototypes, ({ classId }) => classId).map(([id, own]) => ({
+    groups([...map.chips, ...map.prototypes], ({ classId }) => classId).map(([id, own]) => ({
       id,
       at: [0, 1].map((axis) => median(own, ({ at }) => at[axis]) ?? 0),
     })),
@@ -117,7 +117,7 @@
             onpointerenter={() => (pointedAt = [classId, bestId])}
             onpointerleave={() => (pointedAt = undefined)}
           >
-            <ClassName name={nameOf(classId)} /> <span class="muted">in</span>
+            <ClassName name={nameOf(classId)} /> <span class="muted">as</span>
             <span class="grow"><ClassName name={nameOf(bestId)} /></span>
             {chips.length}
           </button>

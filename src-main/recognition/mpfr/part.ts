@@ -16,7 +16,7 @@ export interface MpfrPart extends ClassPart {
   scatter?: Float32Array;
 }
 
-export const widthOf = ({ prototypes, counts }: MpfrPart): number => prototypes.length / counts.length;
+const widthOf = ({ prototypes, counts }: MpfrPart): number => prototypes.length / counts.length;
 
 /** One of a part's arrays as [rows, features]. */
 export const rowsOf = (part: MpfrPart, values: Float32Array): Tensor2D =>

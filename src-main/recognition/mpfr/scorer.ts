@@ -8,7 +8,7 @@ import { Network } from './extractor.ts';
 import { logitsOf } from './head.ts';
 import { batchOf, inputsOf } from './inputs.ts';
 import { unitRows } from './losses.ts';
-import { rowsOf, widthOf, type MpfrPart } from './part.ts';
+import type { MpfrPart } from './part.ts';
 import type { Preset } from './presets.ts';
 import { Space } from './space.ts';
 import { expectationOf, handicapOf, verdictOf, type Evidence, type Expectation } from './verdict.ts';
@@ -95,12 +95,19 @@ export class MpfrScorer implements Scorer {
     const { side, features } = this.#preset;
     const views = inputsOf([chip], part.frame, this.#preset).map((input) => ({ input }));
     return withTensors(() => {
-      const nearest = this.#space.nearest(this.#network.features([chip], part.frame), classIndex);
+      const point = this.#space.project(this.#network.features([chip], part.frame));
+      const prototype = this.#space.nearest(point, classIndex);
       const cells = this.#network.cells(views);
-      const prototype = rowsOf(part, part.prototypes)
-        .slice(nearest, 1)
-        .reshape(features === 'last' ? [widthOf(part)] : cells.shape);
-      const match = unitRows(cells).mul(unitRows(prototype)).sum(3, true).relu().square();
+      // Middle features are a grid of cells. Last ones are the mean of the cells, so each is compared with the whole.
+      const [own, wanted] =
+        features === 'middle'
+          ? [point, prototype].map((whole) => whole.reshape([-1, cells.shape[3]]))
+          : [this.#space.project(unitRows(cells.reshape([-1, cells.shape[3]])) as Tensor2D), prototype];
+      const match = unitRows(own)
+        .mul(unitRows(wanted))
+        .sum(1)
+        .relu()
+        .reshape([...cells.shape.slice(0, 3), 1]);
       const window = batchOf(views, side).slice([0, 0, 0, 0], [1, side, side, 1]);
       const kept = window.mul(match.resizeBilinear([side, side], false, true));
       const [values, keptValues] = [window, kept].map((image) => image.dataSync<'float32'>());

@@ -37,7 +37,7 @@ export class Space implements Disposable {
     this.#projection = parts[0].scatter && tf.tidy(() => projectionOf(parts));
     this.#classes = parts.map((part) =>
       tf.tidy(() => {
-        const prototypes = this.#project(rowsOf(part, part.prototypes));
+        const prototypes = this.project(rowsOf(part, part.prototypes));
         return { prototypes, cosines: tf.matMul<Tensor2D>(prototypes, prototypes, false, true) };
       }),
     );
@@ -45,7 +45,7 @@ export class Space implements Disposable {
 
   /** For each row of features [chips, width], each class's fit: minus the log of the share that it leaves unexplained. */
   fits(features: Tensor2D): number[][] {
-    return withTensors(() => this.#fitsOf(this.#project(features)));
+    return withTensors(() => this.#fitsOf(this.project(features)));
   }
 
   /** The same for some of a class's own prototypes, each left out of its own fit. */
@@ -59,17 +59,18 @@ export class Space implements Disposable {
     });
   }
 
-  /** The place of the class's prototype that is nearest to a feature [1, width]. */
-  nearest(feature: Tensor2D, classIndex: number): number {
+  /** The class's prototype that is nearest to a point [1, width] of this space. Call it inside a tensor scope. */
+  nearest(point: Tensor2D, classIndex: number): Tensor2D {
     const { prototypes } = this.#classes[classIndex];
-    return withTensors(() => this.#project(feature).matMul(prototypes, false, true).argMax(1).dataSync()[0]);
+    return prototypes.gather(point.matMul(prototypes, false, true).argMax(1));
   }
 
   [Symbol.dispose](): void {
     tf.dispose([this.#projection, this.#classes]);
   }
 
-  #project(features: Tensor2D): Tensor2D {
+  /** From features [chips, width] to points of this space. Call it inside a tensor scope. */
+  project(features: Tensor2D): Tensor2D {
     const { mean, transform } = this.#projection ?? {};
     return unitRows(mean && transform ? features.sub(mean).matMul(transform, false, true) : features) as Tensor2D;
   }

@@ -160,12 +160,21 @@ describe('compact', () => {
     expect(alone.known).toBeCloseTo(together[3].known, 3);
   });
 
-  test('explains more of a chip by its own class than by another', () => {
-    const [own, other] = withScorer(parts, (scorer) => [0, 1].map((index) => scorer.explain(testing[0][0], index))).map(
-      ({ window, reconstruction }) => sum(window.values, (value, i) => (value - reconstruction.values[i]) ** 2),
-    );
-    expect(own).toBeLessThan(other / 2);
-  });
+  test.each(['middle', 'last'])(
+    'explains more of a chip by its own class than by another, from %s features',
+    (features) => {
+      const settings = { features };
+      const fits = withScorer(
+        learnAll(settings),
+        (scorer) => [0, 1].map((index) => scorer.explain(testing[0][0], index)),
+        settings,
+      );
+      const [own, other] = fits.map(({ window, reconstruction }) =>
+        sum(window.values, (value, i) => (value - reconstruction.values[i]) ** 2),
+      );
+      expect(own).toBeLessThan(other / 2);
+    },
+  );
 
   test('keeps more prototypes of a larger class', () => {
     const counts = [1, 16].map((count) => mpfr.learn({ ...lessonOf(), chips: training[0].slice(0, count) }).counts);
