@@ -1,30 +1,14 @@
 import { median } from 'd3-array';
 import { globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { jsonLines, startCli } from '../support/cli.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import type { Benchmark } from './benchmark.ts';
+import { measured } from './measure.ts';
 
 const SMALL_FILES = ['grey-as-rgb.jpg', 'grey16.png', 'utm-north.tif', 'sicd-re16i.nitf', 'sample-v73.mat'];
 const BAD_FILES = ['truncated.tif', 'declares-200000-square.tif', 'phoenix-truncated.015'];
 const REPEATS = 5;
 const COPIES = 10;
-
-/** Makes the command say, as it ends, how much memory it has held. */
-const REPORTER = `data:text/javascript,${encodeURIComponent(
-  "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))",
-)}`;
-
-async function measured(...args: string[]) {
-  const start = performance.now();
-  const child = startCli([...args, '--json'], { NODE_OPTIONS: `--import=${REPORTER}` });
-  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr)]);
-  const megabytes = Math.max(
-    ...Array.from(stderr.matchAll(/peak (\d+)/g), ([, kilobytes]) => Number(kilobytes) / 1024),
-  );
-  return { seconds: (performance.now() - start) / 1000, megabytes, printed: jsonLines(stdout) };
-}
 
 /** Each copy of a JPEG has other pixels, since one entry of its quantisation table is raised. */
 function writeCopies(from: string, to: string) {

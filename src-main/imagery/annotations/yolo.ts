@@ -27,7 +27,7 @@ export function readYamlClasses(text: string): ClassList | undefined {
   if (!/\bnames["']?\s*:/.test(text)) return;
   try {
     // The failsafe schema keeps a class called 007 or null as it is spelt.
-    const { data } = DataFile.safeParse(parse(text, { schema: 'failsafe' }));
+    const { data } = DataFile.safeParse(parse(text, { schema: 'failsafe', logLevel: 'error' }));
     return data && new Map(Object.entries(data.names).map(([number, name]) => [Number(number), name]));
   } catch (error) {
     throw new UserError(`the YAML is broken: ${messageOf(error).split(':\n')[0]}`);

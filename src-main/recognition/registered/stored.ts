@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Floats, StoredFrame, type StoredModel } from '../stored.ts';
 
-/** Generous bounds on what the scorer's memory grows with: the window's reach, and the square of the atoms' count. */
+/** Generous bounds on what the scorer's memory grows with: the window's reach, and the atoms' count. */
 const Reach = z.int().min(4).max(128);
 const MAX_ATOMS = 8192;
 
@@ -11,6 +11,7 @@ const Part = z
     extent: z.object({ across: Reach, above: Reach, below: Reach }),
     chipCounts: Floats.refine((counts) => counts.every((count) => count > 0)),
     atoms: Floats,
+    expected: z.object({ usualFit: z.number(), lowFit: z.number(), lowEnergy: z.number() }),
   })
   .refine(({ extent: { across, above, below }, chipCounts, atoms }) => {
     const samplesInEllipse = (Math.PI * across * (above + below)) / 8;
