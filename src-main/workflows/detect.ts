@@ -21,7 +21,7 @@ export async function* detect(
   { workers, compute }: Engines,
   request: DetectRequest,
   job: Job,
-): AsyncGenerator<Detection[]> {
+): AsyncGenerator<Detection[], void> {
   const { path, options, stamp = stampOf(path), settings, model } = request;
   const scene = { path, options, stamp };
   const found = search(workers, scene, settings, job);
@@ -41,7 +41,7 @@ async function* search(
   scene: RasterSource,
   settings: DetectionSettings,
   job: Job,
-): AsyncGenerator<Detection[]> {
+): AsyncGenerator<Detection[], void> {
   job.report('Detecting', 0);
   const { tiles, logarithm } = await workers.run('planTiles', scene);
   let heldOver: Hit[] = [];

@@ -64,6 +64,10 @@ export const SceneBox = z.object({
 });
 export type SceneBox = z.infer<typeof SceneBox>;
 
+/** `covered` pairs a detection's id with that of the box that stands for it. */
+export const SceneBoxes = z.object({ boxes: z.array(SceneBox), covered: z.array(z.tuple([z.int(), z.int()])) });
+export type SceneBoxes = z.infer<typeof SceneBoxes>;
+
 export const SceneDetection = z.object({
   id: z.int(),
   box: Box,
@@ -119,8 +123,7 @@ export const scenes = {
 
   /** The chip that a box would give, and the live model's answer for it. Nothing is saved. */
   preview: oc.input(Id.extend({ box: Box })).output(z.object({ image: GreyImage, guess: Guess.nullable() })),
-  /** `covered` pairs a detection's id with that of the box that stands for it. */
-  boxes: oc.input(Id).output(z.object({ boxes: z.array(SceneBox), covered: z.array(z.tuple([z.int(), z.int()])) })),
+  boxes: oc.input(Id).output(SceneBoxes),
   /** One step of undo. Returns each box's chip, or null where the project has its pixels from another source. */
   label: oc.input(Id.extend({ labels: z.array(BoxLabel) })).output(z.array(z.int().nullable())),
   /** Returns the chip that takes its place. */

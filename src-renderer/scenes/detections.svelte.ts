@@ -1,26 +1,14 @@
 import { untrack } from 'svelte';
-import type { DetectionChanges, SceneDetection } from '../../src-preload/contract/scenes.ts';
+import type { DetectionChanges } from '../../src-preload/contract/scenes.ts';
 import { DETECTION_JOB } from '../../src-preload/constants.ts';
 import { api } from '../core/api.ts';
 import { status } from '../core/status.svelte.ts';
 import { attempt } from '../core/toasts.svelte.ts';
-import type { Mark } from './marks.ts';
-
-function markOf({ id, box, strength, dismissed, guess }: SceneDetection): Mark {
-  return {
-    key: `detection-${id}`,
-    detectionId: id,
-    box,
-    strength,
-    guess,
-    classId: null,
-    state: dismissed ? 'dismissed' : 'open',
-  };
-}
+import { withDetections } from './marks.ts';
 
 /** A scene's detections, kept current by fetching only what has changed. Made while a component is set up. */
 export class Detections {
-  byId = $state.raw<ReadonlyMap<number, Mark>>(new Map());
+  byId = $state.raw(withDetections(undefined, []));
   search = $state.raw<DetectionChanges['search']>(null);
   unscored = $state(0);
   readonly job = $derived(status.jobs.find(({ title }) => title === DETECTION_JOB));
@@ -73,11 +61,7 @@ export class Detections {
 
     const changed = pages.flatMap((page) => page.changed);
     const { count, search, unscored } = pages.at(-1)!;
-    const kept = since === 0 ? [] : this.byId;
-    const byId =
-      changed.length === 0 && since > 0
-        ? this.byId
-        : new Map([...kept, ...changed.map((one) => [one.id, markOf(one)] as const)]);
+    const byId = withDetections(since === 0 ? undefined : this.byId, changed);
     // A new search has deleted some.
     const isBehind = since > 0 && byId.size > count;
     this.#fetched = { stamp: isBehind ? 0 : pages[0].stamp, version };

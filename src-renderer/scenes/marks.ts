@@ -1,5 +1,6 @@
-import type { Guess } from '../../src-preload/contract/scenes.ts';
+import type { Guess, SceneBoxes, SceneDetection } from '../../src-preload/contract/scenes.ts';
 import type { Box } from '../../src-preload/terms.ts';
+import { MARK_WORDS } from '../chips/changes.ts';
 
 /** Anything that is boxed in a scene: a detection, a chip, a chip that covers a detection, or a draft that is neither. */
 export interface Mark {
@@ -24,7 +25,48 @@ export interface MarkFilter {
   order: keyof typeof ORDERS;
 }
 
-export const chipKey = (id: number): string => `chip-${id}`;
+function markOf({ id, box, strength, dismissed, guess }: SceneDetection): Mark {
+  return {
+    key: `detection-${id}`,
+    detectionId: id,
+    box,
+    strength,
+    guess,
+    classId: null,
+    state: dismissed ? 'dismissed' : 'open',
+  };
+}
+
+/** Marks by their detections' ids. The map is never changed, and is the same one if nothing has. */
+export function withDetections(
+  kept: ReadonlyMap<number, Mark> | undefined,
+  changed: SceneDetection[],
+): ReadonlyMap<number, Mark> {
+  if (kept && changed.length === 0) return kept;
+  return new Map([...(kept ?? []), ...changed.map((one) => [one.id, markOf(one)] as const)]);
+}
+
+/** A scene's chips, and the detections that no chip stands for. */
+export function marksOf(saved: SceneBoxes | undefined, byId: ReadonlyMap<number, Mark>): Mark[] {
+  const { boxes = [], covered = [] } = saved ?? {};
+  const detectionOf = new Map(covered.map(([detectionId, chipId]) => [chipId, byId.get(detectionId)]));
+  const isCovered = new Set(covered.map(([detectionId]) => detectionId));
+  const chips = boxes.map(({ id, box, classId, mark, guess }): Mark => {
+    const detection = detectionOf.get(id);
+    const state = (classId ?? mark) === null ? 'open' : 'labelled';
+    return {
+      ...detection,
+      key: `chip-${id}`,
+      chipId: id,
+      box,
+      classId,
+      remark: mark ? MARK_WORDS[mark] : undefined,
+      state,
+      guess: guess ?? detection?.guess ?? null,
+    };
+  });
+  return [...chips, ...byId.values().filter(({ detectionId }) => !isCovered.has(detectionId!))];
+}
 
 /** The class that the live model names, unless it says unknown. */
 export const predictedId = (guess: Guess | null): number | null => (guess && guess.known >= 0 ? guess.bestId : null);

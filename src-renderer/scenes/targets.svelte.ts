@@ -1,9 +1,9 @@
+import type { SceneBoxes } from '../../src-preload/contract/scenes.ts';
 import type { Box } from '../../src-preload/terms.ts';
-import { MARK_WORDS } from '../chips/changes.ts';
 import { api } from '../core/api.ts';
 import { afterPause, query, type Query } from '../core/query.svelte.ts';
 import { Detections } from './detections.svelte.ts';
-import { chipKey, matcherOf, ORDERS, type Mark } from './marks.ts';
+import { marksOf, matcherOf, ORDERS, type Mark } from './marks.ts';
 import { session } from './session.svelte.ts';
 
 /** A box that is not in the project, or is on its way there. */
@@ -17,31 +17,11 @@ export class Targets {
   readonly detections: Detections;
   /** The selection came from the list, so a decision moves on to the next. */
   stepping = $state(false);
-  readonly #chips: Query<Awaited<ReturnType<typeof api.scenes.boxes>>>;
+  readonly #chips: Query<SceneBoxes>;
   #chosen = $state.raw<Draft>();
   #draftCount = 0;
 
-  readonly all = $derived.by((): Mark[] => {
-    const { boxes = [], covered = [] } = this.#chips.value ?? {};
-    const { byId } = this.detections;
-    const detectionOf = new Map(covered.map(([detectionId, chipId]) => [chipId, byId.get(detectionId)]));
-    const isCovered = new Set(covered.map(([detectionId]) => detectionId));
-    const chips = boxes.map(({ id, box, classId, mark, guess }): Mark => {
-      const detection = detectionOf.get(id);
-      const state = (classId ?? mark) === null ? 'open' : 'labelled';
-      return {
-        ...detection,
-        key: chipKey(id),
-        chipId: id,
-        box,
-        classId,
-        remark: mark ? MARK_WORDS[mark] : undefined,
-        state,
-        guess: guess ?? detection?.guess ?? null,
-      };
-    });
-    return [...chips, ...byId.values().filter(({ detectionId }) => !isCovered.has(detectionId!))];
-  });
+  readonly all = $derived.by(() => marksOf(this.#chips.value, this.detections.byId));
 
   /** Those that pass the filter, in its order. */
   readonly listed = $derived.by(() => {

@@ -1,5 +1,5 @@
 // Large scenes with no overviews, through the running app as its page calls it.
-import { quantile, range, sum } from 'd3-array';
+import { quantile, range } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +12,7 @@ import { startApp } from '../support/api.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import { writeTiff16, writeTiledTiff16 } from '../support/image-writers.ts';
 import type { Benchmark } from './benchmark.ts';
+import { peakMegabytes, secondsOf } from './measure.ts';
 
 const SCENES = [
   { name: '25,000 x 17,000 in strips', width: 25_000, height: 17_000 },
@@ -51,25 +52,11 @@ export async function writeLargeScene(path, { width, height, tiled = false, shar
   writeTiledTiff16(path, width, height, FILE_TILE_PX, (x, y) => tiles[y % starts.length][x % starts.length]);
 }
 
-/** The peaks of a process and of its children, added up. Only Linux tells. */
-function peakMegabytes(pid) {
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  return (
-    Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024 + sum(children, peakMegabytes)
-  );
-}
-
 /** What a process's threads have used so far. Unlike the clock's time, it hardly depends on what else is running. */
 function processorSeconds(pid) {
   if (!existsSync('/proc')) return NaN;
   const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ').slice(11, 13);
   return (Number(user) + Number(system)) / 100;
-}
-
-async function secondsOf(work) {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
 }
 
 async function measure(folder, path, size, report) {

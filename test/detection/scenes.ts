@@ -6,7 +6,12 @@ import { writeTiff16 } from '../support/image-writers.ts';
 const rayleigh = (random) => Math.sqrt(-2 * Math.log(1 - random()));
 
 /** Single-look speckle over a level that `levelAt` gives, with each of `boxes` ten times as bright. */
-export function speckledScene(width, height, boxes, { seed = 1, levelAt = (_x, _y) => 100 } = {}) {
+export function speckledScene(
+  width,
+  height,
+  boxes,
+  { seed = 1, levelAt = (() => 100) as (x: number, y: number) => number } = {},
+) {
   const random = randomLcg(seed);
   const values = new Float32Array(width * height).map(
     (_, i) => levelAt(i % width, Math.floor(i / width)) * rayleigh(random),

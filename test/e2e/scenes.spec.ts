@@ -22,7 +22,10 @@ async function press(page: Page, ...keys: string[]) {
 const greyInMiddle = (page: Page) =>
   picture(page)
     .locator('canvas')
-    .evaluate((canvas: any) => canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[0]);
+    .evaluate(
+      (canvas: HTMLCanvasElement) =>
+        canvas.getContext('2d')!.getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[0],
+    );
 
 async function addScene(page: Page, path: string) {
   await visit(page, 'Scenes');

@@ -15,6 +15,7 @@ import {
   removeScene,
   setSceneOptions,
 } from '../../src-main/workflows/scenes.ts';
+import type { SceneView } from '../../src-preload/contract/scenes.ts';
 import { amplitudesOfCodes } from '../../src-preload/display.ts';
 import { DetectionSettings, type Box } from '../../src-preload/terms.ts';
 import { writeSpeckledScene } from '../detection/scenes.ts';
@@ -42,7 +43,7 @@ async function withScene({ width = 320, height = 1300 } = {}) {
   const [id] = (await addScenes(workers, project, [path], UNWATCHED)).ids;
   return {
     ...{ project, folder, path, values, id },
-    open: (by = viewer): Promise<any> => by.open(project.scenes.get(id)),
+    open: (by = viewer) => by.open(project.scenes.get(id)) as Promise<SceneView>,
     label: (boxes, name, job = UNWATCHED) =>
       labelBoxes(
         workers,

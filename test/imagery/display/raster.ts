@@ -1,3 +1,5 @@
+import type { Raster } from '../../../src-main/imagery/raster.ts';
+
 /** A raster over pixels that are in memory. `info` overrides what it says of itself. */
 export function rasterOf({ width, height, values, imaginary = undefined }, info = {}) {
   const read = async (region, step = 1) => {
@@ -15,5 +17,5 @@ export function rasterOf({ width, height, values, imaginary = undefined }, info 
   return {
     info: { width, height, block: { width, height }, complex: !!imaginary, geometry: {}, ...info },
     read,
-  } as any;
+  } as Raster;
 }
