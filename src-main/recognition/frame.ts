@@ -8,7 +8,7 @@ export interface Frame {
   depressionDeg?: number;
   crossRangeSpacingM?: number;
   rangeSpacingM?: number;
-  /** Pixels of that spacing that make one pixel of the field. It is above 1 for targets that would not fit. */
+  /** Pixels of that spacing that make one pixel of the field. Above 1 for large targets, below for small ones. */
   zoom: number;
 }
 
@@ -23,8 +23,8 @@ export interface Warp {
 /** Warps are rounded to steps of this ratio, under half a pixel at a window's edge, so that classes can share one. */
 const WARP_STEP = 1.02;
 
-/** The rest of the way from a target's centre to the end of its shadow is its own footprint, which does not stretch. */
-const CAST_SHARE_OF_SHADOW = 0.5;
+/** The way from a target's centre to the end of its shadow is partly footprint, so it grows as this power of the cast. */
+const SHADOW_POWER = 0.4;
 
 export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 
@@ -61,6 +61,6 @@ export function warpOf(geometry: Geometry, frame: Frame): Warp {
   return {
     crossRange: frame.zoom * rounded(ratio(frame.crossRangeSpacingM, chip.crossRangeSpacingM)),
     range: frame.zoom * rounded(ratio(frame.rangeSpacingM, chip.rangeSpacingM) * foreshortening),
-    shadow: rounded(1 + CAST_SHARE_OF_SHADOW * (cast - 1)),
+    shadow: rounded(cast ** SHADOW_POWER),
   };
 }

@@ -5,7 +5,7 @@ import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor2D } from '../../tensor/tensorflow.ts';
 import { frameOf, type Frame } from '../frame.ts';
 import { fieldsOf, type Field } from '../registered/field.ts';
-import { turned } from '../registered/learn.ts';
+import { turned } from '../registered/turn.ts';
 import { extentOf, SHIFTS, Window } from '../registered/window.ts';
 import { NEIGHBOURS, type Neighbours } from './graph.ts';
 

@@ -1,21 +1,22 @@
 // A class's atoms, and how they rebuild a field: at its best shift, as a weighted sum of the few that are most like it.
 import { maxIndex, range } from 'd3-array';
-import { solve } from '../../tensor/kernels.ts';
+import { identity, solve } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
-import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
 import type { Field } from './field.ts';
 import type { Views } from './part.ts';
 import { scratch } from './scratch.ts';
-import { SHIFTS, Window } from './window.ts';
+import { atomSketches, fieldSketches } from './sketch.ts';
+import { WIDE_SHIFTS, Window } from './window.ts';
 
 /** Enough atoms to span the aspects about a chip's own. More would start to rebuild other targets too. */
-const NEIGHBOURS = 10;
+const NEIGHBOURS = 16;
 
 /** Keeps nearly equal atoms from cancelling each other with large weights. */
-const RIDGE = 0.02;
+const RIDGE = 0.04;
 
-/** The shift with the best single atom is not always the one with the best sum. */
-const SHIFTS_SOLVED = 3;
+/** Enough for fast products, and few enough that their views stay in the processor's cache. */
+const BATCH_CHIPS = 32;
 
 export interface Match {
   /** The share of the window's energy that the atoms account for. */
@@ -27,132 +28,113 @@ export interface Match {
   weights: Float32Array;
 }
 
-/** The scale on which classes are compared: 0 where nothing is explained, and 1 more for each factor of e less left. */
-export const fitOf = (explained: number): number => -Math.log(1 - explained);
+/** Speckle leaves about this share of any real chip unexplained, so closer matches are told apart little further. */
+const NOISE_SHARE = 0.03;
 
-/** Writes the indices of the largest values into `chosen`, largest first. */
-function chooseLargest(values: Float32Array, chosen: Int32Array): void {
+/** The scale on which classes are compared: 0 where nothing is explained, and 1 more for each factor of e less left. */
+export const fitOf = (explained: number): number => -Math.log(1 - (1 - NOISE_SHARE) * explained);
+
+/** The indices of the NEIGHBOURS largest values. */
+function largest(values: Float32Array): Int32Array {
+  const chosen = new Int32Array(NEIGHBOURS);
   let filled = 0;
   let bar = -Infinity;
   for (let index = 0; index < values.length; index++) {
     const value = values[index];
     if (value <= bar) continue;
-    let slot = filled < chosen.length ? filled++ : filled - 1;
+    let slot = filled < NEIGHBOURS ? filled++ : filled - 1;
     for (; slot > 0 && values[chosen[slot - 1]] < value; slot--) chosen[slot] = chosen[slot - 1];
     chosen[slot] = index;
-    if (filled === chosen.length) bar = values[chosen[filled - 1]];
+    if (filled === NEIGHBOURS) bar = values[chosen[filled - 1]];
   }
+  return chosen;
 }
 
 const viewMemory = scratch(Float32Array);
 
-export class Atoms {
+export class Atoms implements Disposable {
   readonly window: Window;
-  readonly #prototypeCount: number;
-  /** [atoms, window samples], mirror images included. */
-  readonly #values: Float32Array;
-  readonly #tensor: Tensor2D;
-  /** [atoms, atoms] */
-  readonly #overlaps: Float32Array;
+  /** [atoms, sketch cells], mirror images included. */
+  readonly sketches: Tensor2D;
+  readonly #views: Views;
+  #values?: Tensor2D;
 
-  constructor({ extent, atoms, chipCounts }: Views) {
-    this.window = new Window(extent);
-    this.#prototypeCount = chipCounts.length;
-    this.#values = this.window.withMirrorImages(atoms);
-    this.#tensor = tf.tensor2d(this.#values, [this.#values.length / this.window.size, this.window.size]);
-    this.#overlaps = withTensors(() => tf.matMul(this.#tensor, this.#tensor, false, true).dataSync<'float32'>());
+  constructor(views: Views) {
+    this.window = new Window(views.extent);
+    this.sketches = atomSketches(views.atoms, this.window);
+    this.#views = views;
   }
 
-  /** `leftOut` names, for each field, a prototype that may not be used in any of its turns. */
+  /** [atoms, window samples], mirror images included. It is made when it is first needed. */
+  get #matrix(): Tensor2D {
+    const shape: [number, number] = [this.sketches.shape[0], this.window.size];
+    return (this.#values ??= tf.keep(tf.tensor2d(this.window.withMirrorImages(this.#views.atoms), shape)));
+  }
+
+  /** The prototype that an atom is a turn or a mirror image of. */
+  prototypeOf(atom: number): number {
+    return atom % this.#views.chipCounts.length;
+  }
+
+  /** `leftOut` names, for each field, a prototype whose atoms may not be used. */
   match(fields: Field[], leftOut?: number[]): Match[] {
-    const { energies, shifts, dots } = this.#register(fields, leftOut);
-    const atomCount = this.#tensor.shape[0];
-    const neighbours = Math.min(NEIGHBOURS, atomCount);
-    const chosen = new Int32Array(shifts.length * neighbours);
-    const systems = new Float32Array(shifts.length * neighbours ** 2);
-    const targets = new Float32Array(shifts.length * neighbours);
-    const ofTrial = <Values extends Float32Array | Int32Array>(values: Values, trial: number): Values => {
-      const length = values.length / shifts.length;
-      return values.subarray(trial * length, (trial + 1) * length) as Values;
-    };
-
-    for (let trial = 0, at = 0; trial < shifts.length; trial++) {
-      const row = ofTrial(dots, trial);
-      const atoms = ofTrial(chosen, trial);
-      chooseLargest(row, atoms);
-      // An atom that is left out, or points away from the field, gets an equation that gives it no weight.
-      for (let i = 0; i < neighbours; i++) {
-        targets[trial * neighbours + i] = Math.max(row[atoms[i]], 0);
-        for (let j = 0; j < neighbours; j++) {
-          const isUsed = row[atoms[i]] > 0 && row[atoms[j]] > 0;
-          systems[at++] = (isUsed ? this.#overlaps[atoms[i] * atomCount + atoms[j]] : 0) + (i === j ? RIDGE : 0);
-        }
-      }
-    }
-    const weights = withTensors(() => {
-      const matrices = tf.tensor3d(systems, [shifts.length, neighbours, neighbours]);
-      return solve(matrices, tf.tensor3d(targets, [shifts.length, neighbours, 1])).dataSync<'float32'>();
-    });
-
-    const explained = new Float32Array(shifts.length).map((_, trial) => {
-      let accounted = 0;
-      for (let i = trial * neighbours; i < (trial + 1) * neighbours; i++) accounted += weights[i] * targets[i];
-      return accounted && accounted / energies[Math.floor(trial / SHIFTS_SOLVED) * SHIFTS.length + shifts[trial]];
-    });
-    return fields.map((_, field) => {
-      const first = field * SHIFTS_SOLVED;
-      const best = first + maxIndex(explained.subarray(first, first + SHIFTS_SOLVED));
-      return {
-        explained: explained[best],
-        energy: energies[field * SHIFTS.length],
-        shift: shifts[best],
-        atoms: ofTrial(chosen, best),
-        weights: ofTrial(weights, best),
-      };
+    return range(0, fields.length, BATCH_CHIPS).flatMap((first) => {
+      const batch = fields.slice(first, first + BATCH_CHIPS);
+      return this.#rebuilt(batch, this.#neighbours(batch, leftOut?.slice(first)));
     });
   }
 
-  /**
-   * Finds the shifts at which each field is most like some atom. Gives the window's `energies` [fields, all shifts],
-   * those `shifts` [fields, SHIFTS_SOLVED], and its `dots` with the atoms there [fields, SHIFTS_SOLVED, atoms].
-   */
-  #register(fields: Field[], leftOut?: number[]): { energies: Float32Array; shifts: Int32Array; dots: Float32Array } {
-    const [atomCount, size] = this.#tensor.shape;
-    const viewCount = fields.length * SHIFTS.length;
-    const views = viewMemory(viewCount * size);
-    const energies = new Float32Array(viewCount).map((_, view) =>
-      this.window.read(fields[Math.floor(view / SHIFTS.length)], view % SHIFTS.length, views, view * size),
+  /** For each field, the atoms whose sketches are most like its own. */
+  #neighbours(fields: Field[], leftOut?: number[]): Int32Array[] {
+    const atomCount = this.sketches.shape[0];
+    const cosines = withTensors(() => fieldSketches(fields).matMul(this.sketches, false, true).dataSync<'float32'>());
+    return fields.map((_, i) => {
+      const own = cosines.subarray(i * atomCount, (i + 1) * atomCount);
+      return largest(leftOut ? own.map((cosine, atom) => (this.prototypeOf(atom) === leftOut[i] ? -1 : cosine)) : own);
+    });
+  }
+
+  /** Ridge regression of each shifted window x on the field's atoms A: w = (A Aᵀ + λI)⁻¹ A x, which explains wᵀA x. */
+  #rebuilt(fields: Field[], neighbours: Int32Array[]): Match[] {
+    const { size } = this.window;
+    const shiftCount = WIDE_SHIFTS.length;
+    const views = viewMemory(fields.length * shiftCount * size);
+    const energies = fields.map((field, i) =>
+      WIDE_SHIFTS.map((_, shift) => this.window.read(field, shift, views, (i * shiftCount + shift) * size)),
     );
-    return withTensors(() => {
-      let dots = tf.tensor2d(views, [viewCount, size]).matMul(this.#tensor, false, true);
-      if (leftOut) {
-        const sources = tf.tensor1d(range(atomCount).map((atom) => atom % this.#prototypeCount));
-        const allowed = sources.notEqual(tf.tensor3d(leftOut, [fields.length, 1, 1]));
-        dots = dots.reshape([fields.length, SHIFTS.length, atomCount]).mul(allowed).reshape(dots.shape);
-      }
-      const peaks = dots
-        .max(1)
-        .dataSync<'float32'>()
-        .map((peak, view) => peak && peak / Math.sqrt(energies[view]));
-      const shifts = new Int32Array(fields.length * SHIFTS_SOLVED);
-      for (let field = 0; field < fields.length; field++) {
-        const own = peaks.subarray(field * SHIFTS.length, (field + 1) * SHIFTS.length);
-        chooseLargest(own, shifts.subarray(field * SHIFTS_SOLVED, (field + 1) * SHIFTS_SOLVED));
-      }
-      const rows = shifts.map((shift, trial) => Math.floor(trial / SHIFTS_SOLVED) * SHIFTS.length + shift);
-      return { energies, shifts, dots: dots.gather(tf.tensor1d(rows, 'int32')).dataSync<'float32'>() };
+    // [fields, NEIGHBOURS, shifts] and [fields, shifts]
+    const [weights, accounted] = withTensors(() => {
+      const chosen = new Int32Array(fields.length * NEIGHBOURS);
+      neighbours.forEach((atoms, i) => chosen.set(atoms, i * NEIGHBOURS));
+      const A = this.#matrix.gather(tf.tensor2d(chosen, [fields.length, NEIGHBOURS], 'int32'));
+      const x = tf.tensor3d(views, [fields.length, shiftCount, size]);
+      const Ax = tf.matMul<Tensor3D>(A, x, false, true);
+      const w = solve(A.matMul(A, false, true).add<Tensor3D>(identity(NEIGHBOURS).mul(RIDGE)), Ax);
+      return [w.dataSync<'float32'>(), w.mul(Ax).sum(1).dataSync<'float32'>()];
+    });
+    return neighbours.map((atoms, i) => {
+      const shares = energies[i].map((energy, shift) => energy && accounted[i * shiftCount + shift] / energy);
+      const shift = maxIndex(shares);
+      return {
+        explained: shares[shift],
+        energy: energies[i][0],
+        shift,
+        atoms,
+        weights: new Float32Array(NEIGHBOURS).map((_, k) => weights[(i * NEIGHBOURS + k) * shiftCount + shift]),
+      };
     });
   }
 
   /** [window samples] */
   reconstruction({ atoms, weights }: Match): Float32Array {
-    const { size } = this.window;
-    return new Float32Array(size).map((_, sample) =>
-      weights.reduce((sum, weight, i) => sum + weight * this.#values[atoms[i] * size + sample], 0),
-    );
+    return withTensors(() => {
+      const A = this.#matrix.gather(tf.tensor1d(atoms, 'int32'));
+      return tf.tensor2d(weights, [1, NEIGHBOURS]).matMul(A).dataSync<'float32'>();
+    });
   }
 
-  dispose(): void {
-    this.#tensor.dispose();
+  [Symbol.dispose](): void {
+    this.sketches.dispose();
+    this.#values?.dispose();
   }
 }

@@ -1,8 +1,8 @@
 // What a class can expect of a new chip of its own, measured by leaving out one training chip at a time.
-import { median, quantile, sum } from 'd3-array';
+import { maxIndex, median, quantile } from 'd3-array';
 import { Atoms, fitOf } from './atoms.ts';
 import type { Field } from './field.ts';
-import type { RegisteredPart, Views } from './part.ts';
+import { chipCountOf, type RegisteredPart, type Views } from './part.ts';
 
 export interface Expectation {
   /** The fit that half of the chips reach. */
@@ -11,6 +11,9 @@ export interface Expectation {
   lowFit: number;
   lowEnergy: number;
 }
+
+/** Finite for a blank window, and then far below that of any other. */
+export const logEnergyOf = (energy: number): number => Math.log(energy + 1e-6);
 
 const LOW_QUANTILE = 0.1;
 
@@ -24,21 +27,22 @@ export function expectationOf(
   { fields, chipCount }: { fields: Field[]; chipCount: number },
   earlier?: RegisteredPart,
 ): Expectation {
-  const atoms = new Atoms(views);
+  using atoms = new Atoms(views);
   const seen = atoms.match(fields);
-  const nearest = seen.map((match) => match.atoms[0] % views.chipCounts.length);
+  const nearest = seen.map((match) => atoms.prototypeOf(match.atoms[maxIndex(match.weights)]));
   const withoutPrototype = atoms.match(fields, nearest);
-  atoms.dispose();
 
   // Taking a chip out of a mean of n moves that mean n / (n − 1) times as far from it. Other prototypes may be nearer.
   const fits = seen.map((match, i) => {
     const members = views.chipCounts[nearest[i]];
     return Math.max(fitOf(match.explained) + 2 * Math.log(1 - 1 / members), fitOf(withoutPrototype[i].explained));
   });
-  const lowEnergy = quantile(seen, LOW_QUANTILE, (match) => Math.log(match.energy))!;
+  const lowEnergy = quantile(seen, LOW_QUANTILE, (match) => logEnergyOf(match.energy))!;
 
   const prior = earlier?.expected ?? { ...PRIOR, lowEnergy };
-  const priorChips = earlier ? sum(earlier.chipCounts) : PRIOR_CHIPS;
+  // One chip alone leaves nothing to measure against.
+  if (chipCountOf(views) === 1) return prior;
+  const priorChips = earlier ? chipCountOf(earlier) : PRIOR_CHIPS;
   const blended = (value: number, priorValue: number): number =>
     (chipCount * value + priorChips * priorValue) / (chipCount + priorChips);
   return {

@@ -6,6 +6,7 @@ import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor } from '../../tensor/tensorflow.ts';
 import { centreOf } from './centre.ts';
 import { warpOf, type Frame } from '../frame.ts';
+import { evenOut } from './ground.ts';
 import { histogramOf, LEVEL_COUNT, levelsOf, RankCurve, type Levels } from './levels.ts';
 import { scratch } from './scratch.ts';
 
@@ -24,7 +25,7 @@ export const emptyField = (): Field => new Float32Array(FIELD_SIDE ** 2);
 const RANKED_REACH = 36;
 
 /** Ranks are mapped to this power of speckle intensity. At 0.5 every chip would have a Rayleigh histogram. */
-const TONE_POWER = 0.6;
+const TONE_POWER = 0.7;
 const tone = new RankCurve((rank) => (-Math.log(1 - rank)) ** TONE_POWER);
 
 /** Smooths speckle, and lets windows sample every second pixel. */
@@ -34,9 +35,12 @@ const DETAIL_SIGMA = 1;
 const GROUND_SIGMA = 3;
 const GROUND_DEPARTURE = 0.35;
 
+/** A shadow can be no darker than black, so it is given more weight beside the returns. */
+const SHADOW_GAIN = 1.2;
+
 /** Part of the broad shape, which all targets share, is taken off so that their detail counts for more. */
 const BROAD_SIGMA = 6;
-const BROAD_SHARE = 0.6;
+const BROAD_SHARE = 0.5;
 
 /** Enough chips for fast products, and few enough to stay in the processor's cache. */
 const BATCH_CHIPS = 32;
@@ -91,7 +95,7 @@ function suppressGround(tones: Float32Array): Float32Array {
     });
     const images = tf.tensor3d(tones, [tones.length / FIELD_SIDE ** 2, FIELD_SIDE, FIELD_SIDE]);
     const departure = ground(images).square();
-    const kept = detail(images).mul(departure.div(departure.add(GROUND_DEPARTURE ** 2)));
+    const kept = tf.leakyRelu(detail(images), SHADOW_GAIN).mul(departure.div(departure.add(GROUND_DEPARTURE ** 2)));
     return kept.sub(broad(kept).mul(BROAD_SHARE)).dataSync<'float32'>();
   });
 }
@@ -118,13 +122,17 @@ function withShadowStretched(field: Field, stretch: number): Field {
 }
 
 /** Each chip's field in a class's geometry. A blank chip's is all zeros. */
-export function fieldsOf(chips: Chip[], frame: Frame): Field[] {
+export function fieldsOf(chips: Chip[], frame: Frame, { evened = false } = {}): Field[] {
   const fieldAt = (all: Float32Array, i: number): Field => all.subarray(i * FIELD_SIDE ** 2, (i + 1) * FIELD_SIDE ** 2);
   return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
     const batch = chips.slice(first, first + BATCH_CHIPS);
     const warps = batch.map((chip) => warpOf(chip.geometry, frame));
     const tones = toneMemory(batch.length * FIELD_SIDE ** 2).fill(0);
-    batch.forEach((chip, i) => writeTones(levelsOf(chip, warps[i]), fieldAt(tones, i)));
+    batch.forEach((chip, i) => {
+      const levels = levelsOf(chip, warps[i]);
+      if (evened) evenOut(levels);
+      writeTones(levels, fieldAt(tones, i));
+    });
     const fields = suppressGround(tones);
     return warps.map(({ shadow }, i) =>
       shadow === 1 ? fieldAt(fields, i) : withShadowStretched(fieldAt(fields, i), shadow),

@@ -1,13 +1,15 @@
-import { range, sum } from 'd3-array';
+import { range } from 'd3-array';
 import { UserError } from '../../errors.ts';
+import { frameOf } from '../frame.ts';
 import type { Lesson } from '../recogniser.ts';
 import { expectationOf } from './expectation.ts';
-import { fieldsOf, valueAt, type Field } from './field.ts';
-import { frameOf, radians } from '../frame.ts';
-import type { RegisteredPart } from './part.ts';
+import { fieldsOf, type Field } from './field.ts';
+import { chipCountOf, type RegisteredPart } from './part.ts';
 import { merged, prototypesOf, type Prototype } from './prototypes.ts';
 import type { RegisteredSettings } from './settings.ts';
+import { turned } from './turn.ts';
 import { extentOf, Window } from './window.ts';
+import { zoomed } from './zoom.ts';
 
 /** Chips are merged into the prototypes this many at a time, so that time grows linearly and memory not at all. */
 const BATCH_CHIPS = 320;
@@ -17,22 +19,11 @@ const UNMERGED_CHIPS = 32;
 
 /** A class with few prototypes fills the gaps between their aspects with turned copies, up to this many atoms. */
 const ATOM_BUDGET = 256;
-const TURN_STEP_DEG = 7;
-const MAX_TURN_STEPS = 4;
+const TURN_STEP_DEG = 8;
+const MAX_TURN_STEPS = 5;
 
-/** So many chips show what the class can expect of one that it has not seen. */
-const CALIBRATION_CHIPS = 96;
-
-/** The window's samples if the target turned on the spot. Its shadow still falls away from the radar, so it shears. */
-export function turned(field: Field, degrees: number, window: Window): number[] {
-  const [cos, sin] = [Math.cos(radians(degrees)), Math.sin(radians(degrees))];
-  const samples = window.points.map(
-    ({ x, y }) =>
-      Math.max(valueAt(field, cos * x - sin * y, sin * x + cos * y), 0) + Math.min(valueAt(field, x, y + sin * x), 0),
-  );
-  const length = Math.sqrt(sum(samples, (value) => value ** 2)) || 1;
-  return samples.map((value) => value / length);
-}
+/** So many chips show the class its window, and what it can expect of a chip that it has not seen. */
+const SAMPLE_CHIPS = 96;
 
 function atomsOf(prototypes: Prototype[], window: Window): Float32Array {
   const steps = Math.min(Math.floor((ATOM_BUDGET / prototypes.length - 1) / 2), MAX_TURN_STEPS);
@@ -52,8 +43,8 @@ export function learn({
   settings,
   onProgress,
 }: Lesson<RegisteredPart, RegisteredSettings>): RegisteredPart {
-  const frame = earlier?.frame ?? frameOf(chips.map((chip) => chip.geometry));
-  const earlierChips = sum(earlier?.chipCounts ?? []);
+  const frame = earlier?.frame ?? zoomed(frameOf(chips.map((chip) => chip.geometry)), chips);
+  const earlierChips = earlier ? chipCountOf(earlier) : 0;
   let prototypes = earlier ? prototypesOf(earlier) : [];
   let chipCount = earlierChips;
   let window: Window | undefined;
@@ -62,9 +53,9 @@ export function learn({
   for (let first = 0; first < chips.length; first += BATCH_CHIPS) {
     const fields = fieldsOf(chips.slice(first, first + BATCH_CHIPS), frame).filter((field) => field.some(Boolean));
     if (fields.length === 0) continue;
-    window ??= new Window(earlier?.extent ?? extentOf(fields));
+    window ??= new Window(earlier?.extent ?? extentOf(fields.slice(0, SAMPLE_CHIPS)));
     chipCount += fields.length;
-    calibration.push(...fields.slice(0, CALIBRATION_CHIPS - calibration.length));
+    calibration.push(...fields.slice(0, SAMPLE_CHIPS - calibration.length));
     const wanted = Math.min(Math.ceil((Math.max(chipCount, UNMERGED_CHIPS) + UNMERGED_CHIPS) / 2), settings.prototypes);
     prototypes = merged([...prototypes, ...fields.map((field) => ({ field, chipCount: 1 }))], wanted, window);
     onProgress?.(Math.min((first + BATCH_CHIPS) / chips.length, 1));

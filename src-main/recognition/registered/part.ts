@@ -1,6 +1,7 @@
+import { sum } from 'd3-array';
+import type { Frame } from '../frame.ts';
 import type { ClassPart } from '../recogniser.ts';
 import type { Expectation } from './expectation.ts';
-import type { Frame } from '../frame.ts';
 import type { Extent } from './window.ts';
 
 export interface Views {
@@ -15,3 +16,5 @@ export interface RegisteredPart extends ClassPart, Views {
   frame: Frame;
   expected: Expectation;
 }
+
+export const chipCountOf = ({ chipCounts }: Views): number => sum(chipCounts);

@@ -1,48 +1,40 @@
-// A sketch is a field at a quarter of its resolution. One product of sketches tells which classes are worth a closer look.
-import { cross, range } from 'd3-array';
-import { FIELD_SIDE, placeOf, emptyField, type Field } from './field.ts';
-import type { RegisteredPart } from './part.ts';
+// A sketch is a field at a quarter of its resolution, where a shift of a pixel or two hardly shows. One product of
+// sketches tells which classes, and which of their atoms, are worth a closer look.
+import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { emptyField, FIELD_SIDE, type Field } from './field.ts';
 import { MAX_EXTENT, Window } from './window.ts';
 
-const STEP = 4;
-const OFFSETS = range(-MAX_EXTENT, MAX_EXTENT + 1, STEP);
-const CELLS = cross(OFFSETS, OFFSETS, (y, x) => ({ x, y })).filter(({ x, y }) => Math.hypot(x, y) <= MAX_EXTENT + 1);
-const PLACES = Int32Array.from(CELLS, ({ x, y }) => placeOf(x, y));
-const MIRRORED_PLACES = Int32Array.from(CELLS, ({ x, y }) => placeOf(-x, y));
-
-export const SKETCH_SIZE = CELLS.length;
+const CELLS = new Window({ across: MAX_EXTENT, above: MAX_EXTENT, below: MAX_EXTENT }, 4);
 
 /** Writes a unit-length sketch from `start` on. It reads only the pixels that windows sample. */
-function writeSketch(field: Field, places: Int32Array, into: Float32Array, start: number): void {
+function writeSketch(field: Field, into: Float32Array, start: number): void {
+  const { places, size } = CELLS;
   const row = (place: number): number => field[place - 2] + 2 * field[place] + field[place + 2];
   let energy = 0;
-  for (let cell = 0; cell < SKETCH_SIZE; cell++) {
+  for (let cell = 0; cell < size; cell++) {
     const value = row(places[cell] - 2 * FIELD_SIDE) + 2 * row(places[cell]) + row(places[cell] + 2 * FIELD_SIDE);
     into[start + cell] = value;
     energy += value * value;
   }
   const gain = energy && 1 / Math.sqrt(energy);
-  for (let cell = 0; cell < SKETCH_SIZE; cell++) into[start + cell] *= gain;
+  for (let cell = 0; cell < size; cell++) into[start + cell] *= gain;
 }
 
-/** [fields, 2, SKETCH_SIZE]: each field's sketch, and that of its mirror image. */
-export function fieldSketches(fields: Field[]): Float32Array {
-  const sketches = new Float32Array(2 * fields.length * SKETCH_SIZE);
-  fields.forEach((field, i) => {
-    writeSketch(field, PLACES, sketches, 2 * i * SKETCH_SIZE);
-    writeSketch(field, MIRRORED_PLACES, sketches, (2 * i + 1) * SKETCH_SIZE);
-  });
-  return sketches;
+/** [fields, cells] */
+export function fieldSketches(fields: Field[]): Tensor2D {
+  const sketches = new Float32Array(fields.length * CELLS.size);
+  fields.forEach((field, i) => writeSketch(field, sketches, i * CELLS.size));
+  return tf.tensor2d(sketches, [fields.length, CELLS.size]);
 }
 
-/** [atoms, SKETCH_SIZE] */
-export function atomSketches({ extent, atoms }: RegisteredPart): Float32Array {
-  const { places, size } = new Window(extent);
+/** [atoms, window samples] to [2 · atoms, cells]: their sketches, then those of their mirror images. */
+export function atomSketches(atoms: Float32Array, { places, size }: Window): Tensor2D {
+  const count = atoms.length / size;
   const field = emptyField();
-  const sketches = new Float32Array((atoms.length / size) * SKETCH_SIZE);
-  for (let atom = 0; atom * size < atoms.length; atom++) {
+  const sketches = new Float32Array(count * CELLS.size);
+  for (let atom = 0; atom < count; atom++) {
     for (let i = 0; i < size; i++) field[places[i]] = atoms[atom * size + i];
-    writeSketch(field, PLACES, sketches, atom * SKETCH_SIZE);
+    writeSketch(field, sketches, atom * CELLS.size);
   }
-  return sketches;
+  return tf.tensor2d(CELLS.withMirrorImages(sketches), [2 * count, CELLS.size]);
 }

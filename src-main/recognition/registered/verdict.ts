@@ -1,41 +1,50 @@
 // Turns how well each class fits a chip into an answer.
-import { sort, sum } from 'd3-array';
+import { greatest, sort, sum } from 'd3-array';
+import type { Geometry } from '../../../src-preload/terms.ts';
 import type { Prediction } from '../recogniser.ts';
 import { fitOf, type Match } from './atoms.ts';
-import type { Expectation } from './expectation.ts';
+import { logEnergyOf, type Expectation } from './expectation.ts';
+
+/** What a verdict needs to know of a class. */
+export interface Candidate {
+  /** Its place in the model. */
+  index: number;
+  expected: Expectation;
+  chipCount: number;
+  depressionDeg?: number;
+}
 
 /** What one class has to say about one chip. */
-export interface Evidence {
+export interface Evidence<Class extends Candidate = Candidate> {
+  candidate: Class;
   /** Comparable between classes. */
   score: number;
   /** For a class on the shortlist. */
   match?: Match;
 }
 
-/** What the verdict needs to know of a class. */
-export interface Candidate extends Expectation {
-  chipCount: number;
-  /** Between the chip's depression and the class's, or 0 where either is not known. */
-  depressionGapDeg: number;
+/** The answer of classes whose scores are comparable. */
+export interface Verdict {
+  best: number;
+  known: number;
+  /** For each of those classes, by its place in the model. */
+  probabilities: [index: number, probability: number][];
 }
 
-/** How much lower than its own usual fit a class's prototypes are fitted by a rival. Near 0 for twin classes. */
-export type Separation = (best: number, rival: number) => number;
-
 /** A class with few chips lacks aspects, so it fits its own targets worse. This much is given back to it. */
-const MOST_HANDICAP = 0.6;
-const HALF_HANDICAP_CHIPS = 4;
+const MOST_HANDICAP = 0.48;
+const HALF_HANDICAP_CHIPS = 9;
 export const handicapOf = (chipCount: number): number => MOST_HANDICAP / (1 + chipCount / HALF_HANDICAP_CHIPS);
 
 /** The log odds that a unit of score is worth between large, even classes. */
-const SHARPNESS = 20;
+const SHARPNESS = 22;
 
 /** It is worth half as much where a class has this few chips, and less where its fits spread wider than this. */
 const HALF_SHARPNESS_CHIPS = 3;
 const EVEN_SPREAD = 0.4;
 
-/** New chips come from other passes than the training chips did, and need reach only this share of the low fit. */
-const NEEDED_FIT_SHARE = 0.88;
+/** New chips come from other passes than the training chips did, and need reach only this share of the usual fit. */
+const NEEDED_FIT_SHARE = 0.8;
 
 /** A true member leads the runner-up by well over this share of the two classes' separation. A stranger does not. */
 const NEEDED_LEAD_SHARE = 0.5;
@@ -46,32 +55,61 @@ const FIT_WEIGHT = 0.5;
 
 /** The warp cannot undo layover, so this much less is asked of a chip for each degree between the depressions. */
 const ALLOWANCE_PER_DEG = 0.02;
+const MAX_ALLOWANCE = 0.3;
 
 /** Ground has far less energy than any target. A window counts as faint from this far, in logs, below the class's. */
 const FAINT_GAP = 0.5;
 
-function probabilitiesOf(evidence: Evidence[], candidates: Candidate[], best: number): Float32Array {
-  const { usualFit, lowFit, chipCount } = candidates[best];
-  const sharpness = SHARPNESS / Math.max((usualFit - lowFit) / EVEN_SPREAD, 1);
-  const odds = evidence.map(({ score }, index) => {
-    const doubt = 1 + HALF_SHARPNESS_CHIPS / Math.min(chipCount, candidates[index].chipCount);
-    return Math.exp((sharpness * (score - evidence[best].score)) / doubt);
-  });
+/** The log odds that a unit of `known` is worth between verdicts. */
+const VERDICT_SHARPNESS = 8;
+
+function softmax(logits: number[]): number[] {
+  const top = Math.max(...logits);
+  const odds = logits.map((logit) => Math.exp(logit - top));
   const total = sum(odds);
-  return Float32Array.from(odds, (value) => value / total);
+  return odds.map((value) => value / total);
 }
 
-export function verdictOf(evidence: Evidence[], candidates: Candidate[], separation: Separation): Prediction {
-  const listed = [...evidence.keys()].filter((index) => evidence[index].match);
-  const [best, rival] = sort(listed, (index) => -evidence[index].score);
-  const { explained, energy } = evidence[best].match!;
-  const { lowFit, lowEnergy, depressionGapDeg } = candidates[best];
+function probabilitiesOf(evidence: Evidence[], best: Evidence): Verdict['probabilities'] {
+  const { expected, chipCount } = best.candidate;
+  const sharpness = SHARPNESS / Math.max((expected.usualFit - expected.lowFit) / EVEN_SPREAD, 1);
+  const logits = evidence.map(({ candidate, score }) => {
+    const doubt = 1 + HALF_SHARPNESS_CHIPS / Math.min(chipCount, candidate.chipCount);
+    return (sharpness * (score - best.score)) / doubt;
+  });
+  return softmax(logits).map((probability, i) => [evidence[i].candidate.index, probability]);
+}
 
-  let known = FIT_WEIGHT * (fitOf(explained) - NEEDED_FIT_SHARE * lowFit) + ALLOWANCE_PER_DEG * depressionGapDeg;
+export function verdictOf<Class extends Candidate>(
+  evidence: Evidence<Class>[],
+  geometry: Geometry,
+  separation: (best: Class, rival: Class) => number,
+): Verdict {
+  const listed = evidence.filter(({ match }) => match);
+  const [best, rival] = sort(listed, ({ score }) => -score);
+  const { explained, energy } = best.match!;
+  const { expected, depressionDeg } = best.candidate;
+
+  const neededFit = Math.min(NEEDED_FIT_SHARE * expected.usualFit, expected.lowFit);
+  let known = FIT_WEIGHT * (fitOf(explained) - neededFit);
   if (listed.length > 1) {
-    const neededLead = NEEDED_LEAD_SHARE * Math.min(Math.max(separation(best, rival), 0), MAX_SEPARATION);
-    known += evidence[best].score - evidence[rival].score - neededLead;
+    const apart = Math.min(Math.max(separation(best.candidate, rival.candidate), 0), MAX_SEPARATION);
+    known += best.score - rival.score - NEEDED_LEAD_SHARE * apart;
   }
-  const faintness = Math.max(lowEnergy - FAINT_GAP - Math.log1p(energy), 0);
-  return { best, known: known - faintness, probabilities: probabilitiesOf(evidence, candidates, best) };
+  if (geometry.depressionDeg && depressionDeg) {
+    known += Math.min(ALLOWANCE_PER_DEG * Math.abs(geometry.depressionDeg - depressionDeg), MAX_ALLOWANCE);
+  }
+  known -= Math.max(expected.lowEnergy - FAINT_GAP - logEnergyOf(energy), 0);
+  return { best: best.candidate.index, known, probabilities: probabilitiesOf(evidence, best) };
+}
+
+/** The verdict that is surest of knowing the chip stands. */
+export function predictionOf(verdicts: Verdict[]): Prediction {
+  const { best, known } = greatest(verdicts, (verdict) => verdict.known)!;
+  const shares = softmax(verdicts.map((verdict) => VERDICT_SHARPNESS * verdict.known));
+  const probabilities = new Float32Array(sum(verdicts, (verdict) => verdict.probabilities.length));
+  verdicts.forEach((verdict, i) => {
+    for (const [index, probability] of verdict.probabilities) probabilities[index] = shares[i] * probability;
+  });
+  return { best, known, probabilities };
 }

@@ -1,5 +1,5 @@
-// The part of the field that a class looks at: an ellipse that holds its target and shadow, sampled at every second pixel.
-import { cross, cumsum, range } from 'd3-array';
+// The part of the field that a class looks at: an ellipse that holds its target and shadow, at every second pixel.
+import { blur, cross, cumsum, max, range } from 'd3-array';
 import type { Picture } from '../recogniser.ts';
 import { emptyField, FIELD_REACH, FIELD_SIDE, placeOf, type Field } from './field.ts';
 
@@ -10,13 +10,17 @@ export interface Extent {
   below: number;
 }
 
-/** Centring is good to about this many pixels. The rest is found by trying every shift. */
-const MAX_SHIFT = 2;
-export const SHIFTS = cross(range(-MAX_SHIFT, MAX_SHIFT + 1), range(-MAX_SHIFT, MAX_SHIFT + 1), (x, y) => ({ x, y }))
+/** Centring is good to about this many pixels. The rest is found by trying every shift, nearest first. */
+const MAX_SHIFT = 3;
+const STEPS = range(-MAX_SHIFT, MAX_SHIFT + 1);
+export const WIDE_SHIFTS = cross(STEPS, STEPS, (x, y) => ({ x, y }))
   .filter(({ x, y }) => Math.hypot(x, y) < MAX_SHIFT + 0.5)
   .sort((a, b) => Math.hypot(a.x, a.y) - Math.hypot(b.x, b.y));
 
-export const MAX_EXTENT = FIELD_REACH - 2 * MAX_SHIFT;
+/** The first of them, which are enough between chips that show nearly the same view. */
+export const SHIFTS = WIDE_SHIFTS.filter(({ x, y }) => Math.hypot(x, y) < MAX_SHIFT - 0.5);
+
+export const MAX_EXTENT = FIELD_REACH - MAX_SHIFT - 1;
 const MIN_EXTENT = 16;
 
 /** Ground seldom leaves a value this far from zero in a field. */
@@ -31,12 +35,24 @@ const SPILLED_SHARE = 0.02;
 /** Makes up for the corners that an ellipse cuts, and lets a class see that another target is larger than its own. */
 const MARGIN = 10;
 
-/** Rough ground adds up to this much to each row or column of a field. */
-const GROUND_PER_LINE = 0.3;
+/** The field's corners, which no window reaches, show what ground adds to a line, to within this factor. */
+const CORNER_SIDE = 16;
+const GROUND_SWING = 1.5;
 
-/** The first and last place of the part of a profile that the target fills, from the field's centre. */
-function filledSpan(profile: Float64Array, fieldCount: number): [number, number] {
-  const sums = cumsum(profile, (value) => Math.max(value / fieldCount - GROUND_PER_LINE, 0));
+/** Below this share of the fullest line's energy, a line holds only stray returns. */
+const STRAY_SHARE = 0.08;
+
+/** Above this share a line always counts. Where clutter is as strong as the target, the window must hold both. */
+const SURE_SHARE = 1 / 3;
+
+const SMOOTHING_LINES = 3;
+
+/** The first and last line that the target fills, from the field's centre. */
+function filledSpan(profile: number[], groundPerLine: number): [number, number] {
+  blur(profile, SMOOTHING_LINES);
+  const fullest = max(profile)!;
+  const floor = Math.min(GROUND_SWING * groundPerLine + STRAY_SHARE * fullest, SURE_SHARE * fullest);
+  const sums = cumsum(profile, (value) => Math.max(value - floor, 0));
   const total = sums[FIELD_SIDE - 1];
   if (total === 0) return [-FIELD_REACH, FIELD_REACH];
   const reaching = (share: number): number => sums.findIndex((sum) => sum >= share * total) - FIELD_REACH;
@@ -45,18 +61,25 @@ function filledSpan(profile: Float64Array, fieldCount: number): [number, number]
 
 /** The extent that holds the targets and shadows in these fields. */
 export function extentOf(fields: Field[]): Extent {
-  const byColumn = new Float64Array(FIELD_SIDE);
-  const byRow = new Float64Array(FIELD_SIDE);
+  const byColumn = new Array<number>(FIELD_SIDE).fill(0);
+  const byRow = new Array<number>(FIELD_SIDE).fill(0);
+  const isOuter = (line: number): boolean => line < CORNER_SIDE || line >= FIELD_SIDE - CORNER_SIDE;
+  let inCorners = 0;
   for (const field of fields) {
-    for (let i = 0; i < field.length; i++) {
-      const excess = Math.min(Math.abs(field[i]), SURE_VALUE) - TARGET_VALUE;
-      if (excess <= 0) continue;
-      byColumn[i % FIELD_SIDE] += excess ** 2;
-      byRow[Math.floor(i / FIELD_SIDE)] += excess ** 2;
+    for (let row = 0, i = 0; row < FIELD_SIDE; row++) {
+      for (let column = 0; column < FIELD_SIDE; column++, i++) {
+        const value = Math.abs(field[i]);
+        if (value <= TARGET_VALUE) continue;
+        const energy = (Math.min(value, SURE_VALUE) - TARGET_VALUE) ** 2;
+        byColumn[column] += energy;
+        byRow[row] += energy;
+        if (isOuter(row) && isOuter(column)) inCorners += energy;
+      }
     }
   }
-  const [left, right] = filledSpan(byColumn, fields.length);
-  const [top, bottom] = filledSpan(byRow, fields.length);
+  const groundPerLine = (inCorners * FIELD_SIDE) / (2 * CORNER_SIDE) ** 2;
+  const [left, right] = filledSpan(byColumn, groundPerLine);
+  const [top, bottom] = filledSpan(byRow, groundPerLine);
   const withMargin = (pixels: number): number =>
     Math.min(Math.max(2 * Math.ceil((pixels + MARGIN) / 2), MIN_EXTENT), MAX_EXTENT);
   return { across: withMargin(Math.max(-left, right)), above: withMargin(-top), below: withMargin(bottom) };
@@ -71,18 +94,18 @@ export class Window {
   /** For each sample, the one that takes its place when left and right are swapped. */
   readonly #opposites: Int32Array;
 
-  constructor(extent: Extent) {
+  constructor(extent: Extent, step = 2) {
     const { across, above, below } = extent;
     const isInside = (x: number, y: number): boolean =>
       Math.hypot(x / (across + 1), (2 * y + above - below) / (above + below + 2)) < 1;
-    const rows = range(-above, below + 1, 2).map((y) =>
-      range(-across, across + 1, 2).flatMap((x) => (isInside(x, y) ? { x, y } : [])),
+    const rows = range(-above, below + 1, step).map((y) =>
+      range(-across, across + 1, step).flatMap((x) => (isInside(x, y) ? { x, y } : [])),
     );
     this.extent = extent;
     this.points = rows.flat();
     this.places = Int32Array.from(this.points, ({ x, y }) => placeOf(x, y));
-    // Each row is symmetric, and its samples are two pixels apart.
-    this.#opposites = Int32Array.from(this.points, ({ x }, sample) => sample - x);
+    // Each row is symmetric about x = 0.
+    this.#opposites = Int32Array.from(this.points, ({ x }, sample) => sample - (2 * x) / step);
   }
 
   get size(): number {
@@ -92,7 +115,7 @@ export class Window {
   /** Writes the samples of a field under one shift into `into` from `start` on, and returns their energy. */
   read(field: Field, shift: number, into: Float32Array, start = 0): number {
     const { places } = this;
-    const offset = SHIFTS[shift].y * FIELD_SIDE + SHIFTS[shift].x;
+    const offset = WIDE_SHIFTS[shift].y * FIELD_SIDE + WIDE_SHIFTS[shift].x;
     let energy = 0;
     for (let i = 0; i < places.length; i++) {
       const value = field[places[i] + offset];
