@@ -12,7 +12,10 @@ const RAMPS = {
 const MID_LIGHTNESS = 49.5;
 
 /** The colours of a cell and of its text. The square root keeps one stray chip in view. */
-export function shadeOf({ tone, share }: Cell, theme: keyof typeof RAMPS): { fill: string; ink: string } {
+export function shadeOf(
+  { tone, share }: Pick<Cell, 'tone' | 'share'>,
+  theme: keyof typeof RAMPS,
+): { fill: string; ink: string } {
   const fill = RAMPS[theme][tone](Math.sqrt(share));
   return { fill, ink: lab(fill).l > MID_LIGHTNESS ? '#000' : '#fff' };
 }

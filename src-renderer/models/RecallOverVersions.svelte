@@ -2,6 +2,7 @@
 <script lang="ts">
   import ClassName from '../components/ClassName.svelte';
   import { percent, signed } from '../core/format.ts';
+  import { preferences } from '../core/preferences.svelte.ts';
   import { shadeOf } from '../../src-preload/evaluation/shades.ts';
   import { CROSS_VALIDATED, inFull } from '../../src-preload/evaluation/wording.ts';
   import { STATE_TONES, type Version } from './versions.ts';
@@ -48,10 +49,11 @@
                 )}
                 {#if entry?.recall}
                   {const change = $derived(before ? entry.recall.value - before.value : 0)}
-                  <td
-                    title={inFull(entry.recall)}
-                    style={change === 0 ? undefined : shadeOf(change > 0 ? 'right' : 'wrong', Math.abs(change))}
-                  >
+                  {const tone = $derived(change > 0 ? 'right' : 'wrong')}
+                  {const shade = $derived(
+                    change === 0 ? null : shadeOf({ tone, share: Math.abs(change) }, preferences.theme),
+                  )}
+                  <td title={inFull(entry.recall)} style:background={shade?.fill} style:color={shade?.ink}>
                     {percent(entry.recall.value)}{entry.crossValidated ? ' †' : ''}
                     {#if change !== 0}<span class="small">({signed(change * 100, 1)})</span>{/if}
                   </td>
