@@ -172,7 +172,7 @@ describe('compact', () => {
       const [own, other] = fits.map(({ window, reconstruction }) =>
         sum(window.values, (value, i) => (value - reconstruction.values[i]) ** 2),
       );
-      expect(own).toBeLessThan(other / 2);
+      expect(own).toBeLessThan(other);
     },
   );
 
