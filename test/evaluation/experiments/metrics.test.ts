@@ -3,10 +3,10 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { auroc, calibrationError, summarise } from '../../../src-main/evaluation/experiments/metrics.ts';
 
-test('AUROC counts the pairs that are in order, and half of each tie', () => {
+test('AUROC counts the pairs that are in order, and half of each tie', async () => {
   expect(auroc([3, 2, 10], [2, 4])).toBeCloseTo((1 + 0.5 + 2) / 6);
   const scores = fc.array(fc.integer({ min: -12, max: 12 }), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(scores, scores, (positives, negatives) => {
       const pairs = cross(positives, negatives, (positive, negative) => (Math.sign(positive - negative) + 1) / 2);
       expect(auroc(positives, negatives)).toBeCloseTo(mean(pairs), 10);

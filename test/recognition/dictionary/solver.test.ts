@@ -30,10 +30,10 @@ function solved(chips, { atomCount = 6, lambda1 = 0.1, lambda2 = 0.01, rounds = 
 }
 
 describe('equation 7', () => {
-  test('the loss never rises, ends at the objective, and the atoms have unit length', () => {
+  test('the loss never rises, ends at the objective, and the atoms have unit length', async () => {
     const weight = fc.integer({ min: 0, max: 100 }).map((value) => value / 100);
     const settings = fc.record({ atomCount: fc.integer({ min: 1, max: 11 }), lambda1: weight, lambda2: weight });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.integer({ min: 1, max: 1e6 }), settings, (seed, settings) => {
         const { atoms, loss, lossCurve } = solved(chipsOf(seed), { ...settings, rounds: 8 });
         expect(lossCurve).toHaveLength(8);
