@@ -27,13 +27,15 @@ export interface Evidence<Class extends Candidate = Candidate> {
 export interface Verdict {
   best: number;
   known: number;
+  /** Its claim on the chip, beside the verdicts of classes at other resolutions. */
+  claim: number;
   /** For each of those classes, by its place in the model. */
   probabilities: [index: number, probability: number][];
 }
 
 /** A class with few chips lacks aspects, so it fits its own targets worse. This much is given back to it. */
-const MOST_HANDICAP = 0.48;
-const HALF_HANDICAP_CHIPS = 9;
+const MOST_HANDICAP = 0.42;
+const HALF_HANDICAP_CHIPS = 8;
 export const handicapOf = (chipCount: number): number => MOST_HANDICAP / (1 + chipCount / HALF_HANDICAP_CHIPS);
 
 /** The log odds that a unit of score is worth between large, even classes. */
@@ -60,8 +62,11 @@ const MAX_ALLOWANCE = 0.3;
 /** Ground has far less energy than any target. A window counts as faint from this far, in logs, below the class's. */
 const FAINT_GAP = 0.5;
 
-/** The log odds that a unit of `known` is worth between verdicts. */
-const VERDICT_SHARPNESS = 8;
+/** A varied class expects little and accepts much, so a verdict's claim is weaker by what its fit lacks of this. */
+const SOUND_FIT = 1;
+
+/** The log odds that a unit of claim is worth. */
+const CLAIM_SHARPNESS = 8;
 
 function softmax(logits: number[]): number[] {
   const top = Math.max(...logits);
@@ -100,13 +105,14 @@ export function verdictOf<Class extends Candidate>(
     known += Math.min(ALLOWANCE_PER_DEG * Math.abs(geometry.depressionDeg - depressionDeg), MAX_ALLOWANCE);
   }
   known -= Math.max(expected.lowEnergy - FAINT_GAP - logEnergyOf(energy), 0);
-  return { best: best.candidate.index, known, probabilities: probabilitiesOf(evidence, best) };
+  const claim = known - Math.max(SOUND_FIT - fitOf(explained), 0);
+  return { best: best.candidate.index, known, claim, probabilities: probabilitiesOf(evidence, best) };
 }
 
-/** The verdict that is surest of knowing the chip stands. */
+/** The verdict with the strongest claim stands. */
 export function predictionOf(verdicts: Verdict[]): Prediction {
-  const { best, known } = greatest(verdicts, (verdict) => verdict.known)!;
-  const shares = softmax(verdicts.map((verdict) => VERDICT_SHARPNESS * verdict.known));
+  const { best, known } = greatest(verdicts, ({ claim }) => claim)!;
+  const shares = softmax(verdicts.map(({ claim }) => CLAIM_SHARPNESS * claim));
   const probabilities = new Float32Array(sum(verdicts, (verdict) => verdict.probabilities.length));
   verdicts.forEach((verdict, i) => {
     for (const [index, probability] of verdict.probabilities) probabilities[index] = shares[i] * probability;

@@ -1,5 +1,5 @@
 // How many of a class's pixels make one pixel of a field, so that a large ship fits and a small boat shows detail.
-import { median } from 'd3-array';
+import { median, quantile } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import type { Frame } from '../frame.ts';
 import { FIELD_REACH, fieldsOf, placeOf, type Field } from './field.ts';
@@ -13,15 +13,16 @@ const MIN_ZOOMED_SIDE = 72;
 const ZOOM_STEP = 2;
 
 /** A target suits its field where its radius lies between these. They are more than a step apart. */
-const MIN_RADIUS = 4.5;
-const MAX_RADIUS = 16;
+const MIN_RADIUS = 4;
+const MAX_RADIUS = 17;
 
 /** The radius holds this share of the energy of the returns that rise above this value, which ground seldom does. */
 const HELD_SHARE = 0.6;
 const RETURN_VALUE = 1;
 
-/** So many chips show the size of a class's targets. */
+/** So many chips show a class's size. The larger of them count, since a target seen end on looks small. */
 const SAMPLE_CHIPS = 16;
+const SIZE_QUANTILE = 0.75;
 
 /** Undefined for a field with no returns. */
 function radiusOf(field: Field): number | undefined {
@@ -42,7 +43,8 @@ function radiusOf(field: Field): number | undefined {
 /** The frame, with the zoom that suits these chips. */
 export function zoomed(frame: Frame, chips: Chip[]): Frame {
   const sample = chips.slice(0, SAMPLE_CHIPS);
-  const radiusAt = (zoom: number): number => median(fieldsOf(sample, { ...frame, zoom }), radiusOf) ?? MIN_RADIUS;
+  const radiusAt = (zoom: number): number =>
+    quantile(fieldsOf(sample, { ...frame, zoom }), SIZE_QUANTILE, radiusOf) ?? MIN_RADIUS;
   const maxZoom = median(sample, ({ width, height }) => Math.max(width, height))! / MIN_ZOOMED_SIDE;
   let zoom = 1;
   while (zoom > MIN_ZOOM && radiusAt(zoom) < MIN_RADIUS) zoom /= ZOOM_STEP;
