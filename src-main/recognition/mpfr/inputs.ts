@@ -5,8 +5,9 @@ import { tf, type Tensor4D } from '../../tensor/tensorflow.ts';
 import { warpedAmplitudes } from '../dictionary/window.ts';
 import { centreOf } from '../registered/centre.ts';
 import { FIELD_SIDE, fieldsOf, placeOf } from '../registered/field.ts';
-import { radians, warpOf, type Frame } from '../frame.ts';
+import { frameOf, radians, warpOf, type Frame } from '../frame.ts';
 import { levelsOf } from '../registered/levels.ts';
+import { zoomed } from '../registered/zoom.ts';
 import type { Preset } from './presets.ts';
 
 /** [side + 2 · MAX_SHIFT, the same, 2]: amplitude and scattering map, with room to be shifted. */
@@ -95,6 +96,12 @@ function centredMap(chip: Chip, frame: Frame, side: number): Float32Array {
   const wide = side + 2 * margin;
   const map = cut(warpedAmplitudes({ chip: mapOf(chip), warp }, wide), wide, (margin + y) * wide + margin + x, side);
   return scaled(map, MAP_PEAK);
+}
+
+/** The geometry in which a class of these chips is seen. A field zooms, so that a ship fits it as a vehicle does. */
+export function frameFor(chips: Chip[], { view }: Preset): Frame {
+  const frame = frameOf(chips.map(({ geometry }) => geometry));
+  return view === 'centred' ? zoomed(frame, chips) : frame;
 }
 
 export function inputsOf(chips: Chip[], frame: Frame, preset: Preset): Input[] {

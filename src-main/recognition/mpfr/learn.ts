@@ -6,9 +6,9 @@ import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Lesson } from '../recogniser.ts';
-import { frameOf, type Frame } from '../frame.ts';
+import type { Frame } from '../frame.ts';
 import { Network } from './extractor.ts';
-import type { Pose } from './inputs.ts';
+import { frameFor, type Pose } from './inputs.ts';
 import { kMeans } from './k-means.ts';
 import { rowsOf, sourcesOf, type MpfrPart } from './part.ts';
 import { presetOf, type Preset } from './presets.ts';
@@ -103,7 +103,7 @@ export function learn({
   onProgress,
 }: Lesson<MpfrPart, MpfrSettings>): MpfrPart {
   const preset = presetOf(settings);
-  const frame = earlier?.frame ?? frameOf(chips.map(({ geometry }) => geometry));
+  const frame = earlier?.frame ?? frameFor(chips, preset);
   using network = new Network(extractor!, preset);
   return withTensors(() => ({
     frame,

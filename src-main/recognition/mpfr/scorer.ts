@@ -20,6 +20,8 @@ const BATCH_CHIPS = 256;
 const PROBES = 128;
 const MAPPED_PROTOTYPES = 10;
 
+const gapBetween = (one?: number, other?: number): number => (one && other ? Math.abs(one - other) : 0);
+
 export class MpfrScorer implements Scorer {
   readonly #parts: MpfrPart[];
   readonly #preset: Preset;
@@ -68,6 +70,7 @@ export class MpfrScorer implements Scorer {
       return this.#measure(batch, (features) => this.#space.fits(features)).map((fits, i) => ({
         fits,
         scores: fits.map((fit, index) => fit + handicapOf(this.#parts[index].chipCount)),
+        gapsDeg: this.#parts.map(({ frame }) => gapBetween(batch[i].geometry.depressionDeg, frame.depressionDeg)),
         logits: logits?.[i],
       }));
     });

@@ -5,9 +5,8 @@ import type { TrainingCurves } from '../../../src-preload/terms.ts';
 import { Adam, cosineDecay, type AdamState } from '../../tensor/adam.ts';
 import type { Tensor, Tensor4D } from '../../tensor/tensorflow.ts';
 import type { ExtractorLesson } from '../recogniser.ts';
-import { frameOf } from '../frame.ts';
 import { freeze, type MpfrExtractor } from './extractor.ts';
-import { batchOf, inputsOf, MAX_SHIFT, type Input, type View } from './inputs.ts';
+import { batchOf, frameFor, inputsOf, MAX_SHIFT, type Input, type View } from './inputs.ts';
 import { initialWeights, inTurn, Layers } from './layers.ts';
 import { lossOf, oneHot } from './losses.ts';
 import { lastOf, stagesOf } from './network.ts';
@@ -57,7 +56,7 @@ export async function train(lesson: ExtractorLesson<MpfrSettings>): Promise<Mpfr
   const preset = presetOf(lesson.settings);
   const inputs = classes.map((): Input[] => []);
   for (const [label, chips] of classes.entries()) {
-    const frame = frameOf(chips.map(({ geometry }) => geometry));
+    const frame = frameFor(chips, preset);
     for (const first of range(0, chips.length, PREPARED_CHIPS)) {
       inputs[label].push(...inputsOf(chips.slice(first, first + PREPARED_CHIPS), frame, preset));
       await pause();

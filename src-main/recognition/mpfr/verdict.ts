@@ -1,4 +1,4 @@
-// Turns how well each class fits a chip into an answer. The constants were chosen on held-out training chips.
+// Turns how well each class fits a chip into an answer.
 import { max, maxIndex, median, quantile, sum } from 'd3-array';
 import type { Prediction } from '../recogniser.ts';
 
@@ -22,6 +22,9 @@ const LOW_QUANTILE = 0.1;
 /** A member reaches about these shares of its class's low fit, and of its usual lead over the runner-up. */
 const NEEDED_FIT_SHARE = 0.8;
 const NEEDED_LEAD_SHARE = 0.4;
+
+/** The warp cannot undo layover, so half as much is asked of a chip whose depression is this far from its class's. */
+const HALVING_GAP_DEG = 8;
 
 /** Bare ground seldom fits any class better than this. */
 const MIN_NEEDED_FIT = 0.15;
@@ -48,6 +51,8 @@ export interface Evidence {
   fits: number[];
   /** The fits with their handicaps. */
   scores: number[];
+  /** Between the chip's depression and the class's, or 0 where either is not known. */
+  gapsDeg: number[];
   /** Of a trained classifier, which then chooses the class. */
   logits?: number[];
 }
@@ -60,16 +65,17 @@ function softmax(logits: number[]): Float32Array {
 }
 
 export function verdictOf(
-  { fits, scores, logits }: Evidence,
+  { fits, scores, gapsDeg, logits }: Evidence,
   expected: (classIndex: number) => Expectation,
 ): Prediction {
   const best = maxIndex(logits ?? scores);
   const { lowFit, leads } = expected(best);
-  const fitMargin = fits[best] - Math.max(NEEDED_FIT_SHARE * lowFit, MIN_NEEDED_FIT);
+  const asked = 1 / (1 + gapsDeg[best] / HALVING_GAP_DEG);
+  const fitMargin = fits[best] - Math.max(asked * NEEDED_FIT_SHARE * lowFit, MIN_NEEDED_FIT);
   if (scores.length === 1) return { best, known: fitMargin, probabilities: Float32Array.of(1) };
 
   const rival = maxIndex(scores.with(best, -Infinity));
-  const leadMargin = scores[best] - scores[rival] - NEEDED_LEAD_SHARE * leads[rival];
+  const leadMargin = scores[best] - scores[rival] - asked * NEEDED_LEAD_SHARE * leads[rival];
   const trust = [best, rival]
     .map(expected)
     .map(

@@ -151,6 +151,16 @@ describe('compact', () => {
     expect(share(predictions, ({ best }) => best === 2)).toBeGreaterThan(0.9);
   });
 
+  test('asks less of a chip from another depression', () => {
+    const at = (depressionDeg: number) => (chip: Chip) => ({
+      ...chip,
+      geometry: { depressionDeg, plane: 'ground' as const },
+    });
+    const learned = training.map((chips) => mpfr.learn({ ...lessonOf(), chips: chips.map(at(17)) }));
+    const [near, far] = withScorer(learned, (scorer) => scorer.predict([17, 30].map((deg) => at(deg)(testing[0][0]))));
+    expect(far.known).toBeGreaterThan(near.known);
+  });
+
   test('answers for a chip alone as it does in a batch', () => {
     const chips = generatedChips(1, 5, { seed: 4 });
     const [together, [alone]] = withScorer(parts, (scorer) => [
