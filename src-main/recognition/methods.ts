@@ -3,6 +3,8 @@ import type { Settings } from '../../src-preload/terms.ts';
 import { UserError } from '../errors.ts';
 import { DictionarySettings } from './dictionary/settings.ts';
 import { isSound as isDictionarySound } from './dictionary/stored.ts';
+import { FusedSettings } from './fused/settings.ts';
+import { isSound as isFusedSound } from './fused/stored.ts';
 import { presetOf } from './mpfr/presets.ts';
 import { MpfrSettings, NetworkSettings } from './mpfr/settings.ts';
 import { isSound as isMpfrSound } from './mpfr/stored.ts';
@@ -36,6 +38,14 @@ export const methods: Record<string, Method> = {
     }),
     isSound: isMpfrSound,
     load: async () => (await import('./mpfr/index.ts')).mpfr,
+  },
+  fused: {
+    summary:
+      'Asks both registered and mpfr. It is slower than either, and a little better where a class has few chips.',
+    settings: FusedSettings,
+    hasExtractor: true,
+    isSound: isFusedSound,
+    load: async () => (await import('./fused/index.ts')).fused,
   },
 };
 

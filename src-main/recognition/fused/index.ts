@@ -1,0 +1,76 @@
+import { maxIndex, sum } from 'd3-array';
+import { mpfr } from '../mpfr/index.ts';
+import type { MpfrPart } from '../mpfr/part.ts';
+import { MpfrSettings } from '../mpfr/settings.ts';
+import type { ClassPart, Prediction, Recogniser } from '../recogniser.ts';
+import { registered } from '../registered/index.ts';
+import type { RegisteredPart } from '../registered/part.ts';
+import { RegisteredSettings } from '../registered/settings.ts';
+import type { FusedSettings } from './settings.ts';
+
+export interface FusedPart extends ClassPart {
+  registered: RegisteredPart;
+  mpfr: MpfrPart;
+}
+
+const REGISTERED_SETTINGS = RegisteredSettings.parse({});
+
+/** So that neither method can rule a class out alone. */
+const MIN_PROBABILITY = 1e-30;
+
+/** The geometric mean of the probabilities. The first of the two that names the winner says how well known it is. */
+export function fuse(first: Prediction, second: Prediction): Prediction {
+  const odds = Array.from(first.probabilities, (probability, index) =>
+    Math.sqrt((probability + MIN_PROBABILITY) * (second.probabilities[index] + MIN_PROBABILITY)),
+  );
+  const [best, total] = [maxIndex(odds), sum(odds)];
+  const known = [first, second].find((one) => one.best === best)?.known ?? Math.min(first.known, second.known);
+  return { best, known, probabilities: Float32Array.from(odds, (value) => value / total) };
+}
+
+/** `registered` and the compact `mpfr`, which err on different chips where a class is small. See docs/mpfr.md. */
+export const fused: Recogniser<FusedPart, FusedSettings> = {
+  learnExtractor: (lesson) => mpfr.learnExtractor!({ ...lesson, settings: MpfrSettings.parse(lesson.settings) }),
+
+  learn: ({ earlier, settings, onProgress, ...lesson }) => ({
+    registered: registered.learn({
+      ...lesson,
+      earlier: earlier?.registered,
+      settings: REGISTERED_SETTINGS,
+      onProgress: (fraction) => onProgress?.(fraction / 2),
+    }),
+    mpfr: mpfr.learn({
+      ...lesson,
+      earlier: earlier?.mpfr,
+      settings: MpfrSettings.parse(settings),
+      onProgress: (fraction) => onProgress?.((1 + fraction) / 2),
+    }),
+  }),
+
+  scorer(parts, settings, shared) {
+    const byViews = registered.scorer(
+      parts.map((part) => part.registered),
+      REGISTERED_SETTINGS,
+    );
+    const byFeatures = mpfr.scorer(
+      parts.map((part) => part.mpfr),
+      MpfrSettings.parse(settings),
+      shared,
+    );
+    return {
+      predict(chips) {
+        const others = byFeatures.predict(chips);
+        return byViews.predict(chips).map((prediction, i) => fuse(prediction, others[i]));
+      },
+      explain: (chip, classIndex) => byViews.explain(chip, classIndex),
+      locate(chips) {
+        const [places, predictions] = [byFeatures.locate!(chips), this.predict(chips)];
+        return { ...places, chips: places.chips.map(({ place }, i) => ({ place, best: predictions[i].best })) };
+      },
+      dispose() {
+        byViews.dispose();
+        byFeatures.dispose();
+      },
+    };
+  },
+};
