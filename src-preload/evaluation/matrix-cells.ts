@@ -50,9 +50,10 @@ export function differenceOf(after: Evaluation, before: Evaluation, rowShares: b
       const change = chips - earlier;
       if (change === 0) return undefined;
       const share = Math.abs(change) / total;
+      const text = rowShares ? signed(change)[0] + wholePercent(share) : signed(change);
       return {
-        text: rowShares ? signed(change)[0] + wholePercent(share) : signed(change),
-        title: `${cellName(after, row, column)}: from ${earlier} to ${counted(chips, 'chip')}`,
+        text,
+        title: `${cellName(after, row, column)}: ${text}, from ${earlier} to ${counted(chips, 'chip')}`,
         tone: isRight(after, row, column) === change > 0 ? 'right' : 'wrong',
         share,
       };

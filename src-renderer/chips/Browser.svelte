@@ -16,12 +16,14 @@
     /** Starts with the first chip selected. */
     primed?: boolean;
     oneByOne?: boolean;
+    /** Another value means another list, which starts at its top with nothing selected. */
+    listKey?: unknown;
   }
 
-  let { ids, empty, primed = false, oneByOne = $bindable(false) }: Props = $props();
+  let { ids, empty, primed = false, oneByOne = $bindable(false), listKey }: Props = $props();
 
-  const selection = new Selection(() => ids);
-  const labeller = new Labeller(selection);
+  const selection = $derived((void listKey, new Selection(() => ids)));
+  const labeller = $derived(new Labeller(selection));
   const inspected = $derived(ids[selection.cursor]);
 
   onMount(() => {

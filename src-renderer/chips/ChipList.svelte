@@ -47,9 +47,10 @@
 {#if listed.error}
   <EmptyState title="The chips could not be listed" text={listed.error} />
 {:else if listed.value}
-  {#key filter}<Browser
-      ids={listed.value.ids}
-      {empty}
-      bind:oneByOne={() => browsing().oneByOne, (on) => (browsing().oneByOne = on)}
-    />{/key}
+  <Browser
+    listKey={filter}
+    ids={listed.value.ids}
+    {empty}
+    bind:oneByOne={() => browsing().oneByOne, (on) => (browsing().oneByOne = on)}
+  />
 {/if}

@@ -64,6 +64,7 @@
           type="radio"
           name="colour"
           {title}
+          aria-label={title}
           value={index}
           bind:group={colour}
           style:background="var(--class-{index})"

@@ -21,7 +21,7 @@
   const KINDS: Record<ChipGroup['kind'], { title: string; text?: string }> = {
     new: { title: 'Possible new class' },
     loose: { title: 'Other unknowns', text: 'like no group, and perhaps of several kinds' },
-    ground: { title: 'No clear target', text: 'bare ground, or too faint to match' },
+    ground: { title: 'No clear target', text: 'bare ground, or like others that are not targets' },
     suggested: { title: 'More' },
   };
 

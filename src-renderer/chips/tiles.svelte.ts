@@ -6,8 +6,8 @@ import { attempt } from '../core/toasts.svelte.ts';
 
 /** Several screens of the smallest tiles on a large display: some tens of megabytes. */
 const MOST_KEPT = 6000;
-/** Small enough that a jump of the scroll bar never waits long behind chips that have left the screen. */
-const BATCH = 48;
+/** A usual window in one call, yet few enough that a jump of the scroll bar never waits long behind other chips. */
+const BATCH = 128;
 /** A whole chip may hold a million pixels. */
 const MOST_PICTURES = 16;
 

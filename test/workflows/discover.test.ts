@@ -39,13 +39,14 @@ test('one label is suggested for the rest of its type and no other, and marked o
   const { project, ids } = unlabelledProject();
   await look(project);
   labelChips(project, [ids[0][0]], 'Anvil');
-  markChips(project, [ids[1][0]], 'unsure');
+  markChips(project, [ids[1][0]], 'not-target');
   removeChips(project, [ids[1][1]]);
-  markChips(project, [ids[2][0]], 'not-target');
+  markChips(project, ids[2].slice(0, 3), 'not-target');
+  markChips(project, [ids[2][3]], 'unsure');
   const found = await discover(engines, project, () => expect.unreachable('the graph is kept'));
   expect(found.groups.map(({ kind, ids }) => [kind, sorted(ids)])).toEqual([
     ['new', ids[1].slice(2)],
-    ['ground', ids[2].slice(1)],
+    ['ground', ids[2].slice(4)],
     ['suggested', ids[0].slice(1)],
   ]);
   expect(found.groups[2].classId).toBe(project.classes.find('Anvil'));

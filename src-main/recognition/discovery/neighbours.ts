@@ -7,6 +7,7 @@ import { frameOf, type Frame } from '../frame.ts';
 import { fieldsOf, type Field } from '../registered/field.ts';
 import { turned } from '../registered/turn.ts';
 import { extentOf, SHIFTS, Window } from '../registered/window.ts';
+import { zoomed } from '../registered/zoom.ts';
 import { NEIGHBOURS, type Neighbours } from './graph.ts';
 
 /** Turning lets a chip reach its own type at the next aspects before it reaches another type at its own. */
@@ -31,7 +32,7 @@ export class NeighbourIndex {
   #anchors: Tensor2D[];
 
   constructor(chips: Chip[]) {
-    this.#frame = frameOf(chips.map(({ geometry }) => geometry));
+    this.#frame = zoomed(frameOf(chips.map(({ geometry }) => geometry)), chips);
     const fields = fieldsOf(chips, this.#frame);
     const window = (this.#window = new Window(extentOf(fields)));
     const turns = TURNS_DEG.map((degrees) => this.#turned(fields, degrees));

@@ -1,5 +1,5 @@
 // Reads a project's unlabelled chips off its chains: new types, more of the labelled ones, and what to label next.
-import { count, greatest, group, median, range, rollup, sort, sum } from 'd3-array';
+import { greatest, group, median, range, rollup, sort, sum } from 'd3-array';
 import { chainsOf } from './chains.ts';
 import { CHANCE_COSINE, NEIGHBOURS, NONE, pullsOn, tiesOf, USUAL_TIGHT_COUNT, type Graph } from './graph.ts';
 
@@ -75,9 +75,9 @@ function doubtedLabels({ graph, labels }: Question): number[] {
   });
 }
 
-/** The labels that chains grow from. A labelled chip that is no anchor lends its label to its nearest. */
+/** The classes that chains grow from. A labelled chip that is no anchor lends its label to its nearest. */
 function seedsOf({ graph, labels }: Question, ties: Float32Array, doubted: number[]): Int32Array {
-  const seeds = labels.slice();
+  const seeds = labels.map((label) => (label === NOT_A_TARGET ? NONE : label));
   for (const chip of doubted) seeds[chip] = NONE;
   for (let chip = graph.anchorCount; chip < seeds.length; chip++) {
     const nearest = graph.anchors[chip * NEIGHBOURS];
@@ -86,8 +86,11 @@ function seedsOf({ graph, labels }: Question, ties: Float32Array, doubted: numbe
   return seeds;
 }
 
-/** What a chain is: the label of a chip in it, else the class that the model names nearly all of it as, else `NONE`. */
-function labelOf(chain: number[], seeds: Int32Array, answers: Int32Array): number {
+/**
+ * What a chain is: the class of a chip in it, else the one that the model names nearly all of it as. It takes several
+ * marks to make it no target, since a poor picture of a real one gets that mark too.
+ */
+function labelOf(chain: number[], seeds: Int32Array, { labels, answers }: Question): number {
   const seeded = chain.find((chip) => seeds[chip] !== NONE);
   if (seeded !== undefined) return seeds[seeded];
   const [answer, votes] = hardest(
@@ -97,7 +100,8 @@ function labelOf(chain: number[], seeds: Int32Array, answers: Int32Array): numbe
       (chip) => answers[chip],
     ),
   );
-  return votes >= NAMED_SHARE * chain.length ? answer : NONE;
+  if (answer !== NONE && votes >= NAMED_SHARE * chain.length) return answer;
+  return chain.filter((chip) => labels[chip] === NOT_A_TARGET).length >= MIN_GROUP ? NOT_A_TARGET : NONE;
 }
 
 function groundTest({ cosines, energies }: Graph): (chip: number) => boolean {
@@ -108,7 +112,7 @@ function groundTest({ cosines, energies }: Graph): (chip: number) => boolean {
 
 export function propose(question: Question): Proposals {
   const { graph, answers, open } = question;
-  const isFew = count(open, (chip) => (answers[chip] === NONE ? 1 : undefined)) < FEW_CHIPS;
+  const isFew = open.filter((chip) => answers[chip] === NONE).length < FEW_CHIPS;
   const breadth = question.breadth ?? TIGHT_COUNTS.indexOf(USUAL_TIGHT_COUNT) + (isFew ? 0 : 1);
   const ties = tiesOf(graph, TIGHT_COUNTS[breadth - 1]);
   const doubted = doubtedLabels(question);
@@ -118,7 +122,7 @@ export function propose(question: Question): Proposals {
   );
 
   // Chains with one label are one group, known by the first of them.
-  const chainLabels = chains.map((chain) => labelOf(chain, seeds, answers));
+  const chainLabels = chains.map((chain) => labelOf(chain, seeds, question));
   const groupOf = new Int32Array(graph.anchorCount).fill(NONE);
   chains.forEach((chain, index) => {
     const first = chainLabels[index] === NONE ? index : chainLabels.indexOf(chainLabels[index]);
