@@ -94,7 +94,7 @@ export class Atoms implements Disposable {
     });
   }
 
-  /** Ridge regression of each shifted window x on the field's atoms A: w = (A Aᵀ + λI)⁻¹ A x, which explains wᵀA x. */
+  /** Ridge regression of each shifted window x on the atoms A: w = (A Aᵀ + λI)⁻¹ A x, which explains wᵀA x. */
   #rebuilt(fields: Field[], neighbours: Int32Array[]): Match[] {
     const { size } = this.window;
     const shiftCount = WIDE_SHIFTS.length;

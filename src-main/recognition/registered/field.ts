@@ -121,7 +121,7 @@ function withShadowStretched(field: Field, stretch: number): Field {
   return stretched;
 }
 
-/** Each chip's field in a class's geometry. A blank chip's is all zeros. */
+/** Each chip's field in a class's geometry. A blank chip's is all zeros. `evened` evens out its ground first. */
 export function fieldsOf(chips: Chip[], frame: Frame, { evened = false } = {}): Field[] {
   const fieldAt = (all: Float32Array, i: number): Field => all.subarray(i * FIELD_SIDE ** 2, (i + 1) * FIELD_SIDE ** 2);
   return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {

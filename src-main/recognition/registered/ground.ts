@@ -3,7 +3,7 @@
 import { blur2 } from 'd3-array';
 import { histogramOf, LEVEL_COUNT, NODATA, RankCurve, type Levels } from './levels.ts';
 
-/** The ground's brightness is a median over this many cells each way, which a target and its shadow do not sway. */
+/** The ground's brightness is a median over cells of this side, so many each way that a target does not sway it. */
 const CELL_SIDE = 8;
 const MEDIAN_REACH = 3;
 

@@ -53,7 +53,7 @@ export function learn({
   for (let first = 0; first < chips.length; first += BATCH_CHIPS) {
     const fields = fieldsOf(chips.slice(first, first + BATCH_CHIPS), frame).filter((field) => field.some(Boolean));
     if (fields.length === 0) continue;
-    window ??= new Window(earlier?.extent ?? extentOf(fields.slice(0, SAMPLE_CHIPS)));
+    window ??= new Window(extentOf(fields.slice(0, SAMPLE_CHIPS), earlier?.extent));
     chipCount += fields.length;
     calibration.push(...fields.slice(0, SAMPLE_CHIPS - calibration.length));
     const wanted = Math.min(Math.ceil((Math.max(chipCount, UNMERGED_CHIPS) + UNMERGED_CHIPS) / 2), settings.prototypes);

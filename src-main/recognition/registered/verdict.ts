@@ -55,7 +55,7 @@ const MAX_SEPARATION = 1.6;
 /** The fit counts for less than the lead, since noise and clutter lower it for every class alike. */
 const FIT_WEIGHT = 0.5;
 
-/** The warp cannot undo layover, so this much less is asked of a chip for each degree between the depressions. */
+/** The warp cannot undo layover, so this much less is asked of a chip for each degree between depressions. */
 const ALLOWANCE_PER_DEG = 0.02;
 const MAX_ALLOWANCE = 0.3;
 

@@ -59,8 +59,8 @@ function filledSpan(profile: number[], groundPerLine: number): [number, number] 
   return [reaching(SPILLED_SHARE), reaching(1 - SPILLED_SHARE)];
 }
 
-/** The extent that holds the targets and shadows in these fields. */
-export function extentOf(fields: Field[]): Extent {
+/** The extent that holds the targets and shadows in these fields, and an `earlier` one. */
+export function extentOf(fields: Field[], earlier?: Extent): Extent {
   const byColumn = new Array<number>(FIELD_SIDE).fill(0);
   const byRow = new Array<number>(FIELD_SIDE).fill(0);
   const isOuter = (line: number): boolean => line < CORNER_SIDE || line >= FIELD_SIDE - CORNER_SIDE;
@@ -80,9 +80,13 @@ export function extentOf(fields: Field[]): Extent {
   const groundPerLine = (inCorners * FIELD_SIDE) / (2 * CORNER_SIDE) ** 2;
   const [left, right] = filledSpan(byColumn, groundPerLine);
   const [top, bottom] = filledSpan(byRow, groundPerLine);
-  const withMargin = (pixels: number): number =>
-    Math.min(Math.max(2 * Math.ceil((pixels + MARGIN) / 2), MIN_EXTENT), MAX_EXTENT);
-  return { across: withMargin(Math.max(-left, right)), above: withMargin(-top), below: withMargin(bottom) };
+  const reach = (pixels: number, least = MIN_EXTENT): number =>
+    Math.min(Math.max(2 * Math.ceil((pixels + MARGIN) / 2), least), MAX_EXTENT);
+  return {
+    across: reach(Math.max(-left, right), earlier?.across),
+    above: reach(-top, earlier?.above),
+    below: reach(bottom, earlier?.below),
+  };
 }
 
 export class Window {
@@ -94,6 +98,7 @@ export class Window {
   /** For each sample, the one that takes its place when left and right are swapped. */
   readonly #opposites: Int32Array;
 
+  /** `step` is the number of pixels between samples. */
   constructor(extent: Extent, step = 2) {
     const { across, above, below } = extent;
     const isInside = (x: number, y: number): boolean =>

@@ -4,15 +4,13 @@ import type { Chip } from '../../imagery/chip.ts';
 import type { Frame } from '../frame.ts';
 import { FIELD_REACH, fieldsOf, placeOf, type Field } from './field.ts';
 
-const MIN_ZOOM = 1 / 2;
+/** Any less would enlarge speckle until it passed for a target. */
+const SMALL_TARGET_ZOOM = 1 / 2;
 
 /** Zooming out must leave a chip this many pixels, or it would lose detail and bring little more into view. */
 const MIN_ZOOMED_SIDE = 72;
 
-/** Steps are large, so that classes of like size share a zoom, and with it each chip's field. */
-const ZOOM_STEP = 2;
-
-/** A target suits its field where its radius lies between these. They are more than a step apart. */
+/** A target suits its field where its radius lies between these. */
 const MIN_RADIUS = 4;
 const MAX_RADIUS = 17;
 
@@ -40,14 +38,14 @@ function radiusOf(field: Field): number | undefined {
   return total > 0 ? byRadius.findIndex((mass) => (held += mass) >= HELD_SHARE * total) : undefined;
 }
 
-/** The frame, with the zoom that suits these chips. */
+/** The frame, with the zoom that suits these chips. It is a power of 2, so that classes of like size share one. */
 export function zoomed(frame: Frame, chips: Chip[]): Frame {
   const sample = chips.slice(0, SAMPLE_CHIPS);
   const radiusAt = (zoom: number): number =>
     quantile(fieldsOf(sample, { ...frame, zoom }), SIZE_QUANTILE, radiusOf) ?? MIN_RADIUS;
-  const maxZoom = median(sample, ({ width, height }) => Math.max(width, height))! / MIN_ZOOMED_SIDE;
-  let zoom = 1;
-  while (zoom > MIN_ZOOM && radiusAt(zoom) < MIN_RADIUS) zoom /= ZOOM_STEP;
-  while (zoom * ZOOM_STEP <= maxZoom && radiusAt(zoom) > MAX_RADIUS) zoom *= ZOOM_STEP;
-  return { ...frame, zoom };
+  const side = median(sample, ({ width, height }) => Math.max(width, height))!;
+  // The search goes from wide to narrow, since one bright part of a large target looks like a whole small one.
+  let zoom = Math.max(2 ** Math.floor(Math.log2(side / MIN_ZOOMED_SIDE)), 1);
+  while (zoom > 1 && radiusAt(zoom / 2) <= MAX_RADIUS) zoom /= 2;
+  return { ...frame, zoom: zoom === 1 && radiusAt(1) < MIN_RADIUS ? SMALL_TARGET_ZOOM : zoom };
 }
