@@ -54,7 +54,9 @@ function joint(classes: Pupil[]): Head[] {
   const floor = identity(width).mul(centred.square().mean().mul(SHRINKAGE).maximum(1e-12));
   const covariance = tf.matMul(centred, centred, true).div(count).add<Tensor2D>(floor);
   const transform = whitening(covariance).div(Math.sqrt(width));
-  const heads = fitHeads(classes.map(({ features }) => features.sub(mean).matMul(transform, false, true)));
+  const heads = fitHeads(
+    classes.map(({ features }) => tf.matMul<Tensor2D>(features.sub(mean), transform, false, true)),
+  );
   return heads.map((head) => {
     const weights = tf.matMul(tf.tensor2d(head.subarray(0, width), [1, width]), transform);
     return Float32Array.of(...weights.dataSync(), head[width] - weights.mul(mean).sum().dataSync()[0]);

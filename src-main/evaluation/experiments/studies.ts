@@ -48,7 +48,8 @@ function weightsVariant(lambda1: number, lambda2: number): Variant {
 }
 
 function rivalsTable(table: number, names: string[], simpleCil: Scores[], fetril: Scores[]): Study {
-  const published = (rows: Scores[]): Published[] => rows.map((scores) => fromMpfr(table, scores));
+  const published = (rows: Scores[]): Published[] =>
+    rows.map((scores, i) => ({ ...protocols[names[i]].published!, figures: fromMpfr(table, scores).figures }));
   const variants: Variant[] = [
     { label: 'SimpleCIL', rival: 'simplecil', published: published(simpleCil) },
     { label: 'FeTrIL', rival: 'fetril', published: published(fetril) },
