@@ -70,7 +70,9 @@ export class ChipSearch extends Queries {
        ORDER BY ${order ? `${order}, ` : ''}chips.id`,
       { classId, role, importId, text, ...cell },
     );
-    return among ? among.filter(Set.prototype.has, new Set(ids)) : ids;
+    if (!among) return ids;
+    const matching = new Set(ids);
+    return among.filter((id) => matching.has(id));
   }
 
   counts(): Record<ChipView, number> {

@@ -1,7 +1,6 @@
 <!-- @component The unlabelled chips in groups, each of which is named, accepted or set aside in one step. -->
 <script lang="ts">
   import { MAX_BREADTH, SCORING_JOB } from '../../src-preload/constants.ts';
-  import type { ChipGroup } from '../../src-preload/contract/discovery.ts';
   import EmptyState from '../components/EmptyState.svelte';
   import JobProgress from '../components/JobProgress.svelte';
   import Notice from '../components/Notice.svelte';
@@ -10,18 +9,21 @@
   import { counted } from '../core/format.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
+  import { returnKeys } from '../core/return-keys.ts';
   import { status } from '../core/status.svelte.ts';
+  import { messageOf } from '../core/toasts.svelte.ts';
   import { commands } from '../shell/commands.ts';
   import { browsing, showList } from './filter.svelte.ts';
   import Strips from './Strips.svelte';
   import TestOnlyNotice from './TestOnlyNotice.svelte';
   import UndoButtons from './UndoButtons.svelte';
 
-  let tries = $state(0);
+  /** After a cancel or a failure it starts again only when asked, however the project changes. */
+  let failure = $state<string>();
   const isScoring = $derived(status.jobs.some(({ title }) => title === SCORING_JOB));
   const found = query(() => {
-    void tries;
-    return isScoring ? undefined : api.discovery.groups({ breadth: browsing().breadth });
+    if (isScoring || failure) return undefined;
+    return api.discovery.groups({ breadth: browsing().breadth }).catch((error) => void (failure = messageOf(error)));
   });
   const discovery = $derived(found.value);
   const untaught = $derived(classes.all.filter(({ inLiveModel }) => !inLiveModel));
@@ -29,7 +31,7 @@
   const proposed = $derived(discovery?.groups.filter(({ kind }) => kind === 'new') ?? []);
 </script>
 
-<div class="toolbar">
+<div class="toolbar" {@attach returnKeys}>
   <h2>Discover</h2>
   <span class="grow truncate muted" role="status">
     {#if proposed.length > 0}
@@ -51,7 +53,6 @@
       disabled={!discovery}
       value={browsing().breadth ?? discovery?.breadth ?? 1}
       onchange={({ currentTarget }) => (browsing().breadth = currentTarget.valueAsNumber)}
-      onpointerup={({ currentTarget }) => currentTarget.blur()}
     />
     Broad
   </label>
@@ -67,9 +68,9 @@
 </div>
 
 <TestOnlyNotice />
-{#if found.error}
-  <EmptyState title="The chips were not grouped" text={found.error}>
-    <button class="primary" onclick={() => tries++}>Try again</button>
+{#if failure}
+  <EmptyState title="The chips were not grouped" text={failure}>
+    <button class="primary" onclick={() => (failure = undefined)}>Try again</button>
   </EmptyState>
 {:else if !discovery}
   <EmptyState

@@ -37,7 +37,7 @@
 
   const step = (by: number) => () => selection.only(selection.cursor + by);
   useShortcuts('Selecting chips', [
-    { keys: ['ArrowRight', 'ArrowDown', 'Space'], title: 'Skip to the next', run: step(1) },
+    { keys: ['ArrowRight', 'ArrowDown'], title: 'Skip to the next', run: step(1) },
     { keys: ['ArrowLeft', 'ArrowUp'], title: 'Go back', run: step(-1) },
     { keys: 'Home', title: 'First', run: step(-Infinity) },
     { keys: 'End', title: 'Last', run: step(Infinity) },
@@ -51,6 +51,13 @@
 {/snippet}
 
 <section class="one" aria-label="One by one">
+  <ol class="film" aria-label="Queue" bind:clientWidth={filmWidth}>
+    {#each film as other, index (other)}
+      <li aria-current={other === id} style:width="{FILM_PITCH_PX - 6}px">
+        <button type="button" tabindex="-1" onclick={() => selection.only(first + index)}><Tile id={other} /></button>
+      </li>
+    {/each}
+  </ol>
   <div class="picture">
     {#if picture}<GreyImage image={picture} alt="Chip {selection.cursor + 1} of {ids.length}" />{/if}
   </div>
@@ -84,26 +91,19 @@
         </button>
       {/each}
       {@render choice('L', 'Another class…', () => labeller.chooseLabel())}
-      {#if summary?.flag}{@render choice('K', 'Keep the label', () => labeller.apply(changes.confirm()))}{/if}
+      {#if label ?? summary?.flag}{@render choice('K', 'Keep the label', () => labeller.apply(changes.confirm()))}{/if}
       {@render choice('U', 'Unsure', () => labeller.apply(changes.mark('unsure')))}
       {@render choice('X', 'Not a target', () => labeller.apply(changes.mark('not-target')))}
       {@render choice('→', 'Skip', step(1))}
     </div>
   </div>
-  <ol class="film" aria-label="Queue" bind:clientWidth={filmWidth}>
-    {#each film as other, index (other)}
-      <li aria-current={other === id} style:width="{FILM_PITCH_PX - 6}px">
-        <button type="button" tabindex="-1" onclick={() => selection.only(first + index)}><Tile id={other} /></button>
-      </li>
-    {/each}
-  </ol>
 </section>
 
 <style>
   .one {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) auto / minmax(0, 1fr) clamp(180px, 13vw, 280px);
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr) clamp(180px, 13vw, 280px);
     gap: 10px;
     min-height: 0;
     padding: 10px;

@@ -1,8 +1,8 @@
 <!-- @component Everything that can be done to the selected chips, by button and by key. -->
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import GalleryThumbnails from '@lucide/svelte/icons/gallery-thumbnails';
   import LayoutGrid from '@lucide/svelte/icons/layout-grid';
-  import Square from '@lucide/svelte/icons/square';
   import ActionMenu from '../components/ActionMenu.svelte';
   import { count, counted } from '../core/format.ts';
   import { isInDialog, useShortcuts } from '../core/shortcuts.svelte.ts';
@@ -38,7 +38,7 @@
   let { ids, selection, labeller, oneByOne = $bindable() }: Props = $props();
 
   const none = $derived(selection.ids.length === 0);
-  const ViewIcon = $derived(oneByOne ? LayoutGrid : Square);
+  const ViewIcon = $derived(oneByOne ? LayoutGrid : GalleryThumbnails);
   const apply = (change: Change): void => labeller.apply(change);
   const chooseLabel = (): unknown => labeller.chooseLabel();
   const findSimilar = (): unknown => labeller.findSimilar();

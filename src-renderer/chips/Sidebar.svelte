@@ -96,7 +96,7 @@
       {#each classes.all as entry, index (entry.id)}
         {@render classItem(entry, CLASS_KEYS[index])}
       {:else}
-        <li class="muted hint">None yet. Select chips and press <kbd>L</kbd> to name one.</li>
+        <li class="muted hint">None yet. Let Discover propose some, or select chips and press <kbd>L</kbd>.</li>
       {/each}
     </ul>
     {#if classes.retired.length > 0}

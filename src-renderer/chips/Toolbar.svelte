@@ -5,6 +5,7 @@
   import { counted } from '../core/format.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { afterPause, query } from '../core/query.svelte.ts';
+  import { returnKeys } from '../core/return-keys.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { commands } from '../shell/commands.ts';
   import ExportLabelsDialog from './ExportLabelsDialog.svelte';
@@ -32,7 +33,7 @@
   ]);
 </script>
 
-<div class="toolbar">
+<div class="toolbar" {@attach returnKeys}>
   <input
     type="search"
     aria-label="Search by path"
@@ -41,18 +42,27 @@
     bind:value={() => filter.text ?? '', (text) => browsing().narrow({ text: text || undefined })}
     onkeydown={leaveSearch}
   />
-  <Segmented
-    label="Role"
-    options={[
-      [undefined, 'Any role'],
-      ['train', 'Train'],
-      ['test', 'Test'],
-    ]}
-    bind:value={() => filter.role, (role) => browsing().narrow({ role })}
-  />
   {#if filter.among}
     <h2 class="badge accent truncate">{browsing().title}</h2>
+    <label class="row small only">
+      <input
+        type="checkbox"
+        bind:checked={
+          () => filter.view === 'unlabelled', (only) => browsing().narrow({ view: only ? 'unlabelled' : undefined })
+        }
+      />
+      Unlabelled only
+    </label>
   {:else}
+    <Segmented
+      label="Role"
+      options={[
+        [undefined, 'Any role'],
+        ['train', 'Train'],
+        ['test', 'Test'],
+      ]}
+      bind:value={() => filter.role, (role) => browsing().narrow({ role })}
+    />
     <select
       aria-label="Import"
       class={{ accent: filter.importId !== undefined }}
@@ -68,13 +78,23 @@
   {/if}
   {#if browsing().conditions.length > 0}<button class="quiet accent" onclick={() => showChips({})}>Clear</button>{/if}
   <span class="grow"></span>
-  <input type="range" aria-label="Tile size" title="Tile size" {...TILE_PX} bind:value={preferences.tilePx} />
+  {#if !browsing().oneByOne}<input
+      type="range"
+      aria-label="Tile size"
+      title="Tile size"
+      {...TILE_PX}
+      bind:value={preferences.tilePx}
+    />{/if}
   <UndoButtons />
   <button onclick={commands.import}>Import…</button>
   <button onclick={() => openDialog(ExportLabelsDialog, {})}>Export…</button>
 </div>
 
 <style>
+  .only {
+    flex: none;
+    gap: 2px;
+  }
   h2 {
     flex: initial;
     padding: 4px 10px;

@@ -1,4 +1,5 @@
 import type { Component } from 'svelte';
+import { dismissNews } from './toasts.svelte.ts';
 
 /** What `openDialog` gives every dialog. Closing without a result means that the analyst backed out. */
 export interface Closable<Result = never> {
@@ -20,6 +21,7 @@ export function openDialog<Props extends Closable>(
   View: Component<Props>,
   props: Omit<Props, 'close'>,
 ): Promise<Parameters<Props['close']>[0]> {
+  dismissNews();
   return new Promise((resolve) => {
     const close = (result: Parameters<Props['close']>[0]): void => {
       open = open.filter((other) => other !== dialog);

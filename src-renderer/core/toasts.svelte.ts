@@ -17,6 +17,11 @@ export function dismiss(gone: Toast): void {
   shown = shown.filter((other) => other !== gone);
 }
 
+/** A dialog starts a new matter, and earlier news would only cover it. */
+export function dismissNews(): void {
+  shown = shown.filter(({ failed }) => failed);
+}
+
 /** News replaces earlier news, so that quick labelling does not pile messages over the chips. */
 function show(next: Toast): void {
   shown = [...shown.filter((other) => other.failed && other.text !== next.text), next];

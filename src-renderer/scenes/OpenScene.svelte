@@ -7,7 +7,7 @@
   import { Gestures } from './gestures.svelte.ts';
   import Histogram from './Histogram.svelte';
   import Readout from './Readout.svelte';
-  import { returnKeys } from './return-keys.ts';
+  import { returnKeys } from '../core/return-keys.ts';
   import { SceneMap } from './scene-map.svelte.ts';
   import SceneFacts from './SceneFacts.svelte';
   import SelectedTarget from './SelectedTarget.svelte';

@@ -43,7 +43,7 @@ const benchmark: Benchmark = async ({ report }) => {
   }
   type Trial = Awaited<ReturnType<typeof trial>>;
 
-  const tests = (classes: TargetClass[], most = (_: string) => Infinity) =>
+  const tests = (classes: TargetClass[], most: (name: string) => number = () => Infinity) =>
     classes.map(({ name, test }): [string, Chip[]] => [name, test.slice(0, most(name))]);
   const without = (classes: TargetClass[], names: string[]) => classes.filter(({ name }) => !names.includes(name));
 
@@ -62,7 +62,7 @@ const benchmark: Benchmark = async ({ report }) => {
     const { precision, settled } = await suggestions(one);
     percent(`${title}: chips rightly suggested`, settled);
     percent(`${title}: suggestions that are right`, precision);
-    for (const _ of ids) stepLabels(one.project, 'undo');
+    ids.forEach(() => stepLabels(one.project, 'undo'));
   }
 
   for (const strangers of STRANGERS) {
@@ -118,10 +118,12 @@ const benchmark: Benchmark = async ({ report }) => {
       name,
       chips.map((chip) => onOtherGround(chip, anyChip(), random)),
     ]);
-    using _ = await trial('No model, on swapped ground', [], swapped, all);
+    (await trial('No model, on swapped ground', [], swapped, all))[Symbol.dispose]();
   }
   const planes = aircraft.slice(-2).map(({ name }) => name);
   using one = await trial('Two aircraft', without(aircraft, planes), tests(aircraft), planes);
+  const asGround = one.first.groups.find(({ kind }) => kind === 'ground')?.ids.length ?? 0;
+  percent('Two aircraft: chips taken for bare ground', asGround / one.typeOf.size);
   const broad = measureGroups((await one.look(7)).groups, one.typeOf, planes);
   percent(`Two aircraft, at the broadest: purity of ${broad.groups} groups`, broad.purity);
 };

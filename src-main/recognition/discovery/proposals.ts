@@ -18,11 +18,11 @@ const MIN_GROUP = 3;
 /** A chip in no chain of its own joins the one that pulls hardest, if that pulls at least this much. */
 const LEAST_PULL = 0.02;
 
-/** The pull of one tight tie. It takes this much to overrule the model, and twice as much to doubt a label. */
+/** The pull of one tight tie. It takes this much to overrule the model, or to doubt a label. */
 const FIRM_PULL = 1;
 
 /** A label is in doubt where its own class has less than this share of another's pull. */
-const DOUBTED_SHARE = 0.1;
+const DOUBTED_SHARE = 0.25;
 
 /** A chain is of a learned class if the model names this share of it so. It names a part of most strangers too. */
 const NAMED_SHARE = 0.8;
@@ -71,7 +71,7 @@ function doubtedLabels({ graph, labels }: Question): number[] {
     const [, pull] = hardest(pulls);
     // Just-labelled chips of a new type lie among unlabelled ones, and that speaks for them.
     const unlabelled = sum(ties.subarray(chip * NEIGHBOURS, (chip + 1) * NEIGHBOURS)) - sum(pulls.values());
-    return pull >= 2 * FIRM_PULL && pull > unlabelled && (pulls.get(labels[chip]) ?? 0) < DOUBTED_SHARE * pull;
+    return pull >= FIRM_PULL && pull > unlabelled && (pulls.get(labels[chip]) ?? 0) < DOUBTED_SHARE * pull;
   });
 }
 

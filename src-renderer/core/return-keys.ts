@@ -1,7 +1,7 @@
 import { on } from 'svelte/events';
 
 /**
- * A list or a slider that keeps the focus keeps the keys from the scene. Inside this element, one that was set with the
+ * A list or a slider that keeps the focus keeps the keys from the shortcuts. Inside this element, one that was set with the
  * pointer lets go at once. One that is worked by keys holds on, so that its arrows go on working, until Escape.
  */
 export function returnKeys(element: HTMLElement): () => void {
