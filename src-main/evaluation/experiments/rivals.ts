@@ -10,9 +10,9 @@ import { unitRows } from '../../recognition/mpfr/losses.ts';
 import { presetOf } from '../../recognition/mpfr/presets.ts';
 import type { MpfrSettings } from '../../recognition/mpfr/settings.ts';
 import type { ClassPart, Extractor, Head } from '../../recognition/recogniser.ts';
-import { identity, whitening } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { bestLinearHeads } from './linear-ceiling.ts';
 import type { Subject } from './laboratory.ts';
 
 /** A class's features [chips, width], and whether it came with the last step. */
@@ -20,9 +20,6 @@ interface Pupil {
   features: Tensor2D;
   isNew: boolean;
 }
-
-/** This share of the mean variance is added in every direction, so that whitening does not blow up rounding noise. */
-const SHRINKAGE = 0.1;
 
 const meanOf = ({ features }: Pupil): Tensor2D => features.mean(0, true);
 
@@ -42,31 +39,10 @@ export function translated(classes: Pupil[]): Tensor2D[] {
   });
 }
 
-/**
- * The same classifier, trained on the real features of all classes. It is fitted to whitened ones, since on the raw ones
- * it stops far short of its best and would be no ceiling.
- */
-function joint(classes: Pupil[]): Head[] {
-  const all = tf.concat(classes.map(({ features }) => features));
-  const [count, width] = all.shape;
-  const mean = all.mean(0, true);
-  const centred = all.sub(mean);
-  const floor = identity(width).mul(centred.square().mean().mul(SHRINKAGE).maximum(1e-12));
-  const covariance = tf.matMul(centred, centred, true).div(count).add<Tensor2D>(floor);
-  const transform = whitening(covariance).div(Math.sqrt(width));
-  const heads = fitHeads(
-    classes.map(({ features }) => tf.matMul<Tensor2D>(features.sub(mean), transform, false, true)),
-  );
-  return heads.map((head) => {
-    const weights = tf.matMul(tf.tensor2d(head.subarray(0, width), [1, width]), transform);
-    return Float32Array.of(...weights.dataSync(), head[width] - weights.mul(mean).sum().dataSync()[0]);
-  });
-}
-
 export const rivals = {
   simplecil: simpleCil,
   fetril: (classes) => fitHeads(translated(classes)),
-  joint,
+  joint: (classes) => bestLinearHeads(classes.map(({ features }) => features)),
 } satisfies Record<string, (classes: Pupil[]) => Head[]>;
 export type RivalName = keyof typeof rivals;
 
