@@ -1,6 +1,7 @@
 // Turns how well each class fits a chip into an answer.
-import { max, maxIndex, median, quantile, sum } from 'd3-array';
+import { maxIndex, median, quantile } from 'd3-array';
 import type { Prediction } from '../recogniser.ts';
+import { softmax } from '../softmax.ts';
 
 /** What a class can expect of a new chip of its own. */
 export interface Expectation {
@@ -57,11 +58,10 @@ export interface Evidence {
   logits?: number[];
 }
 
-function softmax(logits: number[]): Float32Array {
-  const highest = max(logits)!;
-  const odds = logits.map((logit) => Math.exp(logit - highest));
-  const total = sum(odds);
-  return Float32Array.from(odds, (value) => value / total);
+/** How far a class's fits can be taken at their word, from 0 to 1. */
+function trustOf({ lowFit, chipCount }: Expectation): number {
+  const tightness = Math.min((lowFit + MIN_NEEDED_FIT) / (TIGHT_FIT + MIN_NEEDED_FIT), 1);
+  return tightness / (1 + SMALL_CLASS_CHIPS / chipCount);
 }
 
 export function verdictOf(
@@ -76,17 +76,7 @@ export function verdictOf(
 
   const rival = maxIndex(scores.with(best, -Infinity));
   const leadMargin = scores[best] - scores[rival] - asked * NEEDED_LEAD_SHARE * leads[rival];
-  const trust = [best, rival]
-    .map(expected)
-    .map(
-      (one) =>
-        Math.min((one.lowFit + MIN_NEEDED_FIT) / (TIGHT_FIT + MIN_NEEDED_FIT), 1) /
-        (1 + SMALL_CLASS_CHIPS / one.chipCount),
-    );
-  const sharpness = SHARPNESS * Math.min(...trust);
-  return {
-    best,
-    known: fitMargin + leadMargin,
-    probabilities: softmax(logits ?? scores.map((score) => sharpness * score)),
-  };
+  const sharpness = SHARPNESS * Math.min(trustOf(expected(best)), trustOf(expected(rival)));
+  const probabilities = softmax(logits ?? scores.map((score) => sharpness * score));
+  return { best, known: fitMargin + leadMargin, probabilities: Float32Array.from(probabilities) };
 }

@@ -2,6 +2,7 @@
 import { greatest, sort, sum } from 'd3-array';
 import type { Geometry } from '../../../src-preload/terms.ts';
 import type { Prediction } from '../recogniser.ts';
+import { softmax } from '../softmax.ts';
 import { fitOf, type Match } from './atoms.ts';
 import { logEnergyOf, type Expectation } from './expectation.ts';
 
@@ -67,13 +68,6 @@ const SOUND_FIT = 1;
 
 /** The log odds that a unit of claim is worth. */
 const CLAIM_SHARPNESS = 8;
-
-function softmax(logits: number[]): number[] {
-  const top = Math.max(...logits);
-  const odds = logits.map((logit) => Math.exp(logit - top));
-  const total = sum(odds);
-  return odds.map((value) => value / total);
-}
 
 function probabilitiesOf(evidence: Evidence[], best: Evidence): Verdict['probabilities'] {
   const { expected, chipCount } = best.candidate;
