@@ -70,6 +70,8 @@ const benchmark: Benchmark = async ({ report }) => {
     if (strangers !== LAST_THREE) continue;
     report({ name: 'Scoring 2,425 chips, and comparing and grouping 4,275', value: one.seconds, unit: 's' });
 
+    percent('Suggestions for the known vehicles that are right', (await suggestions(one)).precision);
+
     const shares = [];
     for (const id of shuffler(random)([...one.typeOf.keys()]).slice(0, 20)) {
       const similar = (await findSimilar(engines, one.project, unwatched, [id])).filter((other) =>
@@ -124,6 +126,7 @@ const benchmark: Benchmark = async ({ report }) => {
   using one = await trial('Two aircraft', without(aircraft, planes), tests(aircraft), planes);
   const asGround = one.first.groups.find(({ kind }) => kind === 'ground')?.ids.length ?? 0;
   percent('Two aircraft: chips taken for bare ground', asGround / one.typeOf.size);
+  percent('Two aircraft: suggestions that are right', (await suggestions(one)).precision);
   const broad = measureGroups((await one.look(7)).groups, one.typeOf, planes);
   percent(`Two aircraft, at the broadest: purity of ${broad.groups} groups`, broad.purity);
 };
