@@ -27,8 +27,8 @@ test('a small class keeps every chip, and a class from one scene is split by chi
   expect(chooseTestChips(chips(30, 'only')).size).toBe(6);
 });
 
-test('with several scenes, none is on both sides, and both sides get chips', () => {
-  fc.assert(
+test('with several scenes, none is on both sides, and both sides get chips', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.integer({ min: 8, max: 90 }), { minLength: 2, maxLength: 12 }), (sizes) => {
       const scenes = sizes.map((size, index) => chips(size, `scene ${index}`));
       const chosen = chooseTestChips(scenes.flat());
