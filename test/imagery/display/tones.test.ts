@@ -88,8 +88,8 @@ describe('remaps', () => {
   });
 });
 
-test('a code keeps any amplitude to 0.02 dB, and keeps nodata', () => {
-  fc.assert(
+test('a code keeps any amplitude to 0.02 dB, and keeps nodata', async () => {
+  await fc.assert(
     fc.property(fc.double({ min: -30, max: 30, noNaN: true }), (exponent) => {
       const [back] = amplitudesOfCodes(codesOf(Float32Array.of(10 ** exponent)));
       expect(Math.abs(20 * (Math.log10(back) - exponent))).toBeLessThan(0.02);
