@@ -60,7 +60,7 @@ describe('answers', () => {
     });
   });
 
-  test('any chip gets a finite answer, and noise is never known', () => {
+  test('any chip gets a finite answer, and noise is never known', async () => {
     const value = fc.oneof(fc.float(), fc.constantFrom(0, NaN, Infinity, -Infinity));
     const side = fc.oneof(fc.integer({ min: 1, max: 8 }), fc.integer({ min: 9, max: 200 }), fc.constant(1024));
     const spacing = fc.double({ min: 0.01, max: 100, noNaN: true });
@@ -87,7 +87,7 @@ describe('answers', () => {
       expect(probabilities[best]).toBe(probabilities[maxIndex(probabilities)]);
       expect(scorer.explain(chip, best).reconstruction.values.every(Number.isFinite)).toBe(true);
     });
-    fc.assert(property, { seed: 1, numRuns: 60 });
+    await fc.assert(property, { seed: 1, numRuns: 60 });
     scorer.dispose();
   });
 
