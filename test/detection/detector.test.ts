@@ -215,9 +215,9 @@ test.each([
   expect(await search(speckledScene(width, height, []))).toEqual([]);
 });
 
-test('groups are those that comparing every pair of points gives', () => {
+test('groups are those that comparing every pair of points gives', async () => {
   const cells = fc.uniqueArray(fc.nat(30 * 30 - 1), { maxLength: 80, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(cells, fc.integer({ min: 1, max: 4 }), (indices, reach) => {
       const points = indices.sort((a, b) => a - b).map((index) => ({ x: index % 30, y: Math.floor(index / 30) }));
       const near = (a, b) => Math.abs(a.x - b.x) <= reach && Math.abs(a.y - b.y) <= reach;
