@@ -47,7 +47,7 @@ export function normaliseByBatch(x: Tensor4D, normalisation: Normalisation): Ten
     };
     return { value, gradFunc };
   });
-  return fused(x, scale, offset, ...(shortcut ? [shortcut] : [])) as Tensor4D;
+  return fused(x, scale, offset, ...(shortcut ? [shortcut] : []));
 }
 
 /** The same by given moments, so that a chip's result does not depend on the others. It has no gradients. */
