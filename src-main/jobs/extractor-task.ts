@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings, TrainingCurves } from '../../src-preload/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { methodNamed } from '../recognition/methods.ts';
-import { percent } from '../words.ts';
+import { percent } from '../../src-preload/words.ts';
 import { readCheckpoint, writeCheckpoint } from './checkpoints.ts';
 import type { Job } from './job.ts';
 import { SEED } from './recognition-tasks.ts';

@@ -6,7 +6,7 @@ import type { ReadChip, ReadItem } from '../imagery/read-batch.ts';
 import type { Job } from '../jobs/job.ts';
 import type { WorkerPool } from '../jobs/worker-pool.ts';
 import type { Project } from '../store/project.ts';
-import { counted } from '../words.ts';
+import { counted } from '../../src-preload/words.ts';
 import { assignRoles, storeChip, withClass, withRole } from './label.ts';
 
 /** What the paths hold, with the request's overrides applied and every class name checked. */

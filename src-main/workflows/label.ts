@@ -4,7 +4,7 @@ import { chooseTestChips } from '../evaluation/split.ts';
 import type { NewChip } from '../store/chips.ts';
 import type { LabelState } from '../store/labels.ts';
 import type { Project } from '../store/project.ts';
-import { counted } from '../words.ts';
+import { counted } from '../../src-preload/words.ts';
 
 /** Gives each free chip of these classes the role that the class's size and scenes now call for. */
 export function assignRoles(project: Project, classIds: Iterable<number | null>): void {

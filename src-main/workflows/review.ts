@@ -6,7 +6,7 @@ import type { ClassPart, Extractor } from '../recognition/recogniser.ts';
 import type { StoredEvaluation } from '../store/evaluations.ts';
 import type { Project } from '../store/project.ts';
 import type { Version } from '../store/versions.ts';
-import { percent } from '../words.ts';
+import { percent } from '../../src-preload/words.ts';
 import { liveModel } from './classifier.ts';
 import { testSetOf } from './evaluate.ts';
 import { planUpdate } from './update-plan.ts';

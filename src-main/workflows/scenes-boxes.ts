@@ -13,7 +13,7 @@ import type { TaskInput } from '../jobs/worker-tasks.ts';
 import type { Project } from '../store/project.ts';
 import type { Scene } from '../store/scenes.ts';
 import type { ProjectModel } from '../store/versions.ts';
-import { counted } from '../words.ts';
+import { counted } from '../../src-preload/words.ts';
 import { batchesOf } from './batches.ts';
 import { Classifier, liveModel } from './classifier.ts';
 import { asRemoved, changeChips, storeChip, withClass } from './label.ts';

@@ -8,7 +8,7 @@ import type { Model, StoredPart } from '../recognition/model.ts';
 import type { Example } from '../store/labels.ts';
 import type { Project } from '../store/project.ts';
 import type { ProjectModel } from '../store/versions.ts';
-import { counted } from '../words.ts';
+import { counted } from '../../src-preload/words.ts';
 import { liveModel } from './classifier.ts';
 
 /** With fewer training chips, a class seldom covers enough aspects. */

@@ -7,7 +7,7 @@ import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { planImport } from '../../imagery/datasets/plan.ts';
 import { readImportItems, type ReadChip } from '../../imagery/read-batch.ts';
-import { counted } from '../../words.ts';
+import { counted } from '../../../src-preload/words.ts';
 import { simulatedSet } from './simulated-set.ts';
 
 export interface TargetClass {

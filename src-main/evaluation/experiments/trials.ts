@@ -2,7 +2,7 @@
 import { mean, range, shuffler } from 'd3-array';
 import type { Remap } from '../../../src-preload/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
-import { counted } from '../../words.ts';
+import { counted } from '../../../src-preload/words.ts';
 import { bareGround, loneReflector, offCentre, onOtherGround, overexposed, remapped, speckler } from './alterations.ts';
 import type { TargetClass } from './data-sets.ts';
 import type { Alteration, Laboratory, Outcome } from './laboratory.ts';

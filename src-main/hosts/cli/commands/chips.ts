@@ -3,7 +3,7 @@ import { ClassName, Role } from '../../../../src-preload/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { counted, percent } from '../../../words.ts';
+import { counted, percent } from '../../../../src-preload/words.ts';
 import { classifyFiles } from '../../../workflows/classify-files.ts';
 import { runImport } from '../../../workflows/import.ts';
 import { command, parsedBy, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';

@@ -7,7 +7,7 @@ import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
 import { saveFile } from '../../../save-file.ts';
-import { counted, percent } from '../../../words.ts';
+import { counted, percent } from '../../../../src-preload/words.ts';
 import { detect } from '../../../workflows/detect.ts';
 import type { DetectionRow } from '../../../workflows/export-detections.ts';
 import { command, parsedBy, positiveInteger, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';

@@ -5,7 +5,7 @@ import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { counted } from '../../../words.ts';
+import { counted } from '../../../../src-preload/words.ts';
 import { parsedBy, projectCommand } from '../options.ts';
 import { print, table, warn } from '../output.ts';
 import { terminalJob } from '../session.ts';

@@ -2,7 +2,7 @@ import { Option } from '@commander-js/extra-typings';
 import { LabelFormat } from '../../../../src-preload/terms.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { counted } from '../../../words.ts';
+import { counted } from '../../../../src-preload/words.ts';
 import { projectCommand } from '../options.ts';
 import { print, reportRejections } from '../output.ts';
 import { terminalJob } from '../session.ts';

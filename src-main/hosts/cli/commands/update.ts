@@ -4,7 +4,7 @@ import type { Decision } from '../../../../src-preload/contract/models.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { methods } from '../../../recognition/methods.ts';
 import { Project } from '../../../store/project.ts';
-import { counted } from '../../../words.ts';
+import { counted } from '../../../../src-preload/words.ts';
 import { approve, candidateOf, reject, rollBack, versionInQuestion } from '../../../workflows/decide.ts';
 import { evaluateVersion } from '../../../workflows/evaluate.ts';
 import { importModel } from '../../../workflows/hand-over.ts';

@@ -1,1 +1,0 @@
-export { counted, percent } from '../src-preload/words.ts';
