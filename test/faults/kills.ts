@@ -83,7 +83,7 @@ function stepsOf({ api }, promised: Promised, random: () => number) {
 }
 
 /** Returns how many of the kills came while their step was still under way. */
-export async function soak(kills: number, seed: number, onKill = (_: string) => {}) {
+export async function soak(kills: number, seed: number, onKill?: (note: string) => void) {
   const random = randomLcg(seed);
   let [path, promised, interrupted] = ['', undefined as Promised, 0];
   for (let kill = 0; kill < kills; kill++) {
@@ -116,7 +116,7 @@ export async function soak(kills: number, seed: number, onKill = (_: string) => 
     await (victim === 'app' ? Promise.race([running.catch(() => {}), sleep(200)]) : running);
     await app.stop();
     checkProject(path, promised);
-    onKill(`${kill + 1}: the ${victim}, ${delayMs.toFixed(0)} ms into ${name}`);
+    onKill?.(`${kill + 1}: the ${victim}, ${delayMs.toFixed(0)} ms into ${name}`);
   }
   return interrupted;
 }

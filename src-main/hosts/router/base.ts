@@ -18,7 +18,7 @@ export interface Context {
 export const route = implement(contract).$context<Context>();
 
 /** Gives every failure a message that the interface can show. */
-export async function explainFailures<Result>({ next }: { next(): Promise<Result> }): Promise<Result> {
+export async function explainFailures<Result>({ next }: { next: () => Promise<Result> }): Promise<Result> {
   try {
     return await next();
   } catch (error) {
