@@ -45,7 +45,8 @@
   }
 </script>
 
-<dialog class={size} aria-labelledby={titleId} onclose={() => close()} {@attach showModal}>
+<!-- `close` comes a moment after Escape, by when the next key would have been lost. -->
+<dialog class={size} aria-labelledby={titleId} oncancel={() => close()} onclose={() => close()} {@attach showModal}>
   <form onsubmit={submit} aria-busy={busy}>
     <div class="title row">
       <h2 id={titleId} class="grow truncate">{title}</h2>

@@ -3,7 +3,7 @@ import FilePicker from '../shell/FilePicker.svelte';
 import { api } from './api.ts';
 import { openDialog } from './dialogs.svelte.ts';
 
-/** Asks for files or folders on the host's machine. Empty if the analyst backs out. */
-export async function pickPaths(request: PathRequest): Promise<string[]> {
-  return (await api.app.pickPaths(request)) ?? (await openDialog(FilePicker, { request })) ?? [];
+/** Asks for files or folders on the host's machine. Empty if the analyst backs out. Only a browser shows the hint. */
+export async function pickPaths(request: PathRequest, hint?: string): Promise<string[]> {
+  return (await api.app.pickPaths(request)) ?? (await openDialog(FilePicker, { request, hint })) ?? [];
 }

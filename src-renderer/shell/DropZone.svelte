@@ -20,10 +20,8 @@
     over = false;
     const paths = [...(event.dataTransfer?.files ?? [])].map((file) => bridge?.pathOf(file) ?? '').filter(Boolean);
     if (paths.length > 0) return void attempt(() => openDropped(paths));
-    toast(
-      bridge ? 'That is not a file on disk.' : 'A browser does not tell where dropped files lie. Choose them here.',
-    );
-    void attempt(() => chooseImport('folders'));
+    if (bridge) return toast('That is not a file on disk.');
+    void attempt(() => chooseImport('folders', 'A browser does not tell where dropped files lie. Choose them here.'));
   }
 </script>
 

@@ -18,7 +18,7 @@
   /** A folder of chips can hold many thousands. */
   const MOST_SHOWN = 500;
 
-  let { request, close }: { request: PathRequest } & Closable<string[]> = $props();
+  let { request, hint, close }: { request: PathRequest; hint?: string } & Closable<string[]> = $props();
 
   let listing = $state.raw<FolderListing>();
   let typed = $state('');
@@ -70,6 +70,7 @@
 </script>
 
 <Dialog title={request.title} size="medium" {close} onsubmit={choose}>
+  {#if hint}<p class="muted">{hint}</p>{/if}
   <div class="row">
     <button
       type="button"

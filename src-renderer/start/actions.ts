@@ -24,8 +24,8 @@ export async function newProject(): Promise<void> {
   goTo('start');
 }
 
-export async function chooseImport(mode: 'files' | 'folders'): Promise<void> {
-  const paths = await pickPaths({ title: `Import ${mode}`, mode });
+export async function chooseImport(mode: 'files' | 'folders', hint?: string): Promise<void> {
+  const paths = await pickPaths({ title: `Import ${mode}`, mode }, hint);
   if (paths.length > 0) await openDialog(ImportDialog, { paths });
 }
 

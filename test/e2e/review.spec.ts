@@ -74,7 +74,7 @@ test('two methods are compared, a threshold is chosen, and a report is saved', a
   await button(page, 'Report…').click();
   await button(page, 'Choose where…').click();
   await typePath(page, join(scratch, 'report'));
-  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
   await page.setContent(readFileSync(join(scratch, 'report.html'), 'utf8'));
   await expect(page.getByRole('listitem').filter({ hasText: 'Anvil got worse' })).toBeVisible();
 });

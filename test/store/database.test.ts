@@ -57,7 +57,7 @@ test('a migration that fails changes nothing', () => {
 
 test('the file itself keeps history append-only and versions immutable', () => {
   const db = new Database(savedProject());
-  db.exec(`INSERT INTO versions (state, method, settings, created_at, learn_seconds) VALUES ('live', 'm', '{}', '', 0);
+  db.exec(`INSERT INTO versions (state, method, settings, threshold, created_at, learn_seconds) VALUES ('live', 'm', '{}', 0, '', 0);
            INSERT INTO parts VALUES ('h', NULL, NULL, '[]', x'00')`);
   expect(() => db.exec('DELETE FROM history')).toThrow(/append-only/);
   expect(() => db.exec(`UPDATE history SET by = 'other'`)).toThrow(/append-only/);
