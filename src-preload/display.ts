@@ -37,7 +37,8 @@ export function amplitudesOfCodes(codes: Uint16Array): Float32Array {
 
 /** The grey of an amplitude, from 0 to 255 once it is clamped. */
 export function greyCurve({ black, white, exponent }: Stretch): (amplitude: number) => number {
-  const bend = exponent === 0 ? Math.log : (amplitude: number) => amplitude ** exponent;
+  // A square root is several times faster than a power.
+  const bend = exponent === 0 ? Math.log : exponent === 0.5 ? Math.sqrt : (amplitude: number) => amplitude ** exponent;
   const offset = bend(black);
   const gain = 255 / (bend(white) - offset);
   return (amplitude) => (bend(amplitude) - offset) * gain;

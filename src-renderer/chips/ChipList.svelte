@@ -4,15 +4,23 @@
   import { api } from '../core/api.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
   import { commands } from '../shell/commands.ts';
   import Browser from './Browser.svelte';
   import { browsing, showChips, showDiscovery } from './filter.svelte.ts';
   import TestOnlyNotice from './TestOnlyNotice.svelte';
+  import { summaries, thumbnails } from './tiles.svelte.ts';
   import Toolbar from './Toolbar.svelte';
 
+  let lastFilter: unknown;
   const listed = query(async () => {
     const { filter } = browsing();
-    return { filter, ids: await api.chips.list(filter) };
+    const ids = await api.chips.list(filter);
+    // Another list takes the screen whole, with no frame of empty tiles, which would also cost a second drawing.
+    if (filter !== lastFilter)
+      await Promise.all([thumbnails().prepare(ids), summaries().prepare(ids, status.revision)]);
+    lastFilter = filter;
+    return { filter, ids };
   });
   const filter = $derived(listed.value?.filter);
   const { conditions } = $derived(browsing());

@@ -7,6 +7,7 @@
   import { GridLayout, type Rectangle } from './grid-layout.ts';
   import { PointerSelection } from './pointer-selection.svelte.ts';
   import type { Selection } from './selection.svelte.ts';
+  import { Slots } from './slots.ts';
   import Tile from './Tile.svelte';
   import { summaries, thumbnails } from './tiles.svelte.ts';
 
@@ -28,6 +29,8 @@
     const top = (firstRow - SPARE_ROWS) * layout.rowPitch;
     return layout.touching({ left: 0, top, width, height: (rowsInView + 2 * SPARE_ROWS) * layout.rowPitch });
   });
+  const slots = new Slots();
+  const tiles = $derived(slots.assign(shown.map((index) => ids[index])).map((slot, i) => ({ slot, index: shown[i] })));
   const pointer = new PointerSelection(() => ({ scroller, layout, ids, selection }));
 
   $effect(() => {
@@ -102,7 +105,7 @@
     ondblclick={() => selection.ids.length === 1 && onopen()}
     onpointerdown={(event) => pointer.press(event)}
   >
-    {#each shown as index (ids[index])}
+    {#each tiles as { slot, index } (slot)}
       <div
         id="{prefix}-{index}"
         class={['tile', { cursor: index === selection.cursor }]}

@@ -36,17 +36,25 @@ class BatchedCache<T> {
     queueMicrotask(() => void attempt(() => this.#fill()));
   }
 
-  #missing(): number[] {
-    const { ids, revision } = this.#wanted;
+  /** Fetches as many from the start of another list as are wanted of the present one. */
+  async prepare(ids: number[], revision?: number): Promise<void> {
+    const missing = this.#missing({ ids: ids.slice(0, this.#wanted.ids.length), revision });
+    if (missing.length > 0) await this.#load(missing, revision);
+  }
+
+  async #load(ids: number[], revision: unknown): Promise<void> {
+    const values = await this.#fetch(ids);
+    ids.forEach((id, index) => this.#held.set(id, { value: values[index], revision }));
+  }
+
+  #missing({ ids, revision } = this.#wanted): number[] {
     return ids.filter((id) => !this.#held.has(id) || this.#held.get(id)?.revision !== revision).slice(0, BATCH);
   }
 
   async #fill(): Promise<void> {
     try {
       for (let ids = this.#missing(); ids.length > 0; ids = this.#missing()) {
-        const { revision } = this.#wanted;
-        const values = await this.#fetch(ids);
-        ids.forEach((id, index) => this.#held.set(id, { value: values[index], revision }));
+        await this.#load(ids, this.#wanted.revision);
         for (const oldest of this.#held.keys()) {
           if (this.#held.size <= this.#mostKept + this.#wanted.ids.length) break;
           if (!this.#wanted.ids.includes(oldest)) this.#held.delete(oldest);

@@ -28,8 +28,12 @@ function density(lowGrey: number, span: number): (amplitudes: Float32Array) => S
 
 const remaps: Record<Remap, (amplitudes: Float32Array) => Stretch> = {
   'quarter-power': (amplitudes) => {
-    const peak = amplitudes.reduce((a, b) => Math.max(a, b));
-    const mean = meanOf(amplitudes, Math.sqrt);
+    let [peak, sum] = [0, 0];
+    for (let i = 0; i < amplitudes.length; i++) {
+      if (amplitudes[i] > peak) peak = amplitudes[i];
+      sum += Math.sqrt(amplitudes[i]);
+    }
+    const mean = sum / amplitudes.length;
     const { least, most } = QUARTER_POWER_HEADROOM;
     return { black: 0, white: Math.min(Math.max(Math.sqrt(peak), least * mean), most * mean) ** 2, exponent: 0.5 };
   },
