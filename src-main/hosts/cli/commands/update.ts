@@ -1,8 +1,10 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import type { Decision } from '../../../../src-preload/contract/models.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { methods } from '../../../recognition/methods.ts';
+import { readModelFile } from '../../../recognition/model-file.ts';
 import { Project } from '../../../store/project.ts';
 import { counted } from '../../../../src-preload/words.ts';
 import { approve, candidateOf, reject, rollBack, versionInQuestion } from '../../../workflows/decide.ts';
@@ -81,6 +83,8 @@ export const importModelCommand = withDecisionOptions(
   .argument('<file>', 'a file from export-model')
   .option('--approve', 'make it live at once')
   .action(async (file, options) => {
+    // A file that is refused must not leave a new, empty project behind.
+    if (!existsSync(options.project)) await readModelFile(file);
     using project = new Project(options.project, { create: true });
     await using engines = new Engines();
     presentCandidate(project, await importModel(engines.compute, project, file, terminalJob()), options);
