@@ -9,9 +9,9 @@ import { extractorFrom, partFrom, type Model, type StoredPart } from './model.ts
 import { decodePlain } from './plain-cbor.ts';
 
 // A file is this mark, its format version in four big-endian bytes, the SHA-256 of the rest, and then one CBOR record.
-const MARK = Buffer.from('TRIMODEL');
+export const MODEL_MARK = Buffer.from('TRIMODEL');
 const FORMAT_VERSION = 1;
-const CHECKSUM_START = MARK.length + 4;
+const CHECKSUM_START = MODEL_MARK.length + 4;
 const BODY_START = CHECKSUM_START + 32;
 
 const MAX_FILE_BYTES = 2 ** 30;
@@ -57,7 +57,7 @@ export function encodeModelFile(
   });
   const version = Buffer.alloc(4);
   version.writeUInt32BE(FORMAT_VERSION);
-  return Buffer.concat([MARK, version, checksumOf(body), body]);
+  return Buffer.concat([MODEL_MARK, version, checksumOf(body), body]);
 }
 
 /** The checksum guards against damage, but not against a file that some other program has made. */
@@ -87,8 +87,8 @@ export async function readModelFile(path: string): Promise<Model & { provenance:
   const stats = await file.stat();
   const head = Buffer.alloc(BODY_START);
   if (stats.isFile()) await file.read(head, 0, BODY_START, 0);
-  if (!MARK.equals(head.subarray(0, MARK.length))) throw refusal('is not a Trihedral model file');
-  const version = head.readUInt32BE(MARK.length);
+  if (!MODEL_MARK.equals(head.subarray(0, MODEL_MARK.length))) throw refusal('is not a Trihedral model file');
+  const version = head.readUInt32BE(MODEL_MARK.length);
   if (version > FORMAT_VERSION) {
     throw refusal(`has format version ${version}, and this Trihedral reads up to ${FORMAT_VERSION}. Update Trihedral`);
   }

@@ -1,5 +1,6 @@
 import { decode, encode } from 'cbor-x';
 import type { Box, Geometry, Role } from '../../src-preload/terms.ts';
+import { DIGEST_LENGTH } from '../digest.ts';
 import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { Queries } from './database.ts';
@@ -31,7 +32,7 @@ export interface ChipRecord {
 export interface PlacedLabel extends Pick<ChipRecord, 'id' | 'source' | 'box'> {
   label: string;
   role: Role;
-  /** Of the scene, for a chip that was cut from one. */
+  /** Of the scene, for a chip that was cut from one. Its scene key still holds that once the scene is removed. */
   fingerprint: string | null;
 }
 
@@ -88,7 +89,8 @@ export class Chips extends Queries {
 
   placedLabels(): PlacedLabel[] {
     const rows = this.sql.all<Omit<PlacedLabel, 'box'> & { box: string }>(
-      `SELECT chips.id, coalesce(path, source) AS source, box, name AS label, coalesce(role, 'train') AS role, fingerprint
+      `SELECT chips.id, coalesce(path, source) AS source, box, name AS label, coalesce(role, 'train') AS role,
+         coalesce(fingerprint, iif(length(scene_key) = ${DIGEST_LENGTH}, scene_key, NULL)) AS fingerprint
        FROM chips JOIN classes ON classes.id = class_id LEFT JOIN scenes ON scenes.id = scene_id ORDER BY chips.id`,
     );
     return rows.map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));

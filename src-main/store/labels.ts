@@ -73,9 +73,20 @@ export class Labels extends Queries {
     }
   }
 
-  /** Returns its id. A new step ends the chance to redo earlier ones. */
-  addStep(text: string, before: LabelState[]): number {
+  /** Whether the chip with these pixels is set aside, or labelled as another class. */
+  speaksAgainst(hash: string, classId: number): boolean {
+    const query = 'SELECT 1 FROM chips WHERE hash = ? AND (mark IS NOT NULL OR class_id != ?)';
+    return this.sql.get(query, hash, classId) !== undefined;
+  }
+
+  /** An undone step knows nothing of later changes, so any change ends the chance to redo it. */
+  endRedo(): void {
     this.sql.run('DELETE FROM label_steps WHERE undone');
+  }
+
+  /** Returns its id. */
+  addStep(text: string, before: LabelState[]): number {
+    this.endRedo();
     const stepId = this.sql.run('INSERT INTO label_steps (text) VALUES (?)', text);
     this.#remember(stepId, before);
     return stepId;

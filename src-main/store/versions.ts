@@ -75,6 +75,15 @@ export class Versions extends Queries {
     return this.sql.all(query, version);
   }
 
+  /** The classes that have held this part in a version that came from a model file, earliest first. */
+  classesImportedWith(part: string): number[] {
+    return this.sql.column(
+      `SELECT class_id FROM versions CROSS JOIN version_classes ON version = id
+       WHERE imported_from IS NOT NULL AND part = ? ORDER BY id`,
+      part,
+    );
+  }
+
   model({ version, method, settings, threshold }: Version): ProjectModel {
     const [extractor] = this.sql.column<string | null>('SELECT extractor FROM versions WHERE id = ?', version);
     const heads = this.sql.column<Buffer | null>(

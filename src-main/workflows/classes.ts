@@ -4,8 +4,8 @@ import { UserError } from '../errors.ts';
 import type { ClassState } from '../store/classes.ts';
 import type { Project } from '../store/project.ts';
 import { liveModel } from './classifier.ts';
+import { importedBases, irreplaceableParts } from './imported-parts.ts';
 import { applyStep } from './label.ts';
-import { irreplaceableParts } from './update-plan.ts';
 
 /** A class that is merged or out of use gives its name up. */
 function checkName(project: Project, name: string): void {
@@ -18,9 +18,9 @@ function checkMerge(project: Project, from: ClassState, into: ClassState): void 
   if (from.id === into.id) throw new UserError(`${from.name} cannot be merged into itself.`);
   if (into.retired) throw new UserError(`${into.name} is retired. Restore it first.`);
   if (from.mergedInto !== null) throw new UserError(`${from.name} has been merged already.`);
-  const live = liveModel(project);
+  const bases = importedBases(project, liveModel(project));
   const examples = [from, into].flatMap(({ id }) => project.labels.examples(id));
-  if ([from, into].every(({ id }) => irreplaceableParts(project, live, id, examples).length > 0)) {
+  if ([from, into].every(({ id }) => irreplaceableParts(project, id, bases.get(id), examples).length > 0)) {
     throw new UserError(
       `${from.name} and ${into.name} both came in a model file and their chips are not here, so one would be forgotten. Import the chips of either first.`,
     );

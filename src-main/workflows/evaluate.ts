@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import { digest } from '../digest.ts';
-import { foldsOf } from '../evaluation/same-target.ts';
+import { foldsOf, targetKeys, type Placed } from '../evaluation/same-target.ts';
 import type { Compute } from '../jobs/compute.ts';
 import { stepOf, type Job } from '../jobs/job.ts';
 import type { StoredPart } from '../recognition/model.ts';
@@ -10,8 +10,9 @@ import type { ChipPrediction } from '../store/predictions.ts';
 import type { Project } from '../store/project.ts';
 import type { ProjectModel } from '../store/versions.ts';
 import { scoreChips } from './classifier.ts';
+import { importedBase } from './imported-parts.ts';
 import { learnPart, withNewHeads } from './learn.ts';
-import { importedBase, recipeFor, type Recipe } from './update-plan.ts';
+import { recipeFor, type Recipe } from './update-plan.ts';
 
 const FOLDS = 5;
 
@@ -80,12 +81,22 @@ async function crossValidate(
   return predictions;
 }
 
-/** Measures a model on a test set. No score comes from a chip that the scoring model was trained on. */
+/** Leaves out the chips that are another box about a target that was trained on, such as its box before it was moved. */
+function withoutTwins(project: Project, chips: Example[], trainedOn: Set<string>): Example[] {
+  const suspects = chips.filter(({ hash, sceneKey }) => sceneKey !== null && !trainedOn.has(hash));
+  if (suspects.length === 0) return chips;
+  const taught = [...trainedOn].flatMap((hash) => project.chips.withHash(hash) ?? []);
+  const keys = targetKeys<Placed>([...taught, ...suspects]);
+  const taughtKeys = new Set(taught.map((chip) => keys.get(chip)));
+  return chips.filter((chip) => !taughtKeys.has(keys.get(chip)));
+}
+
+/** Measures a model on a test set. No score comes from a target that the scoring model was trained on. */
 export async function measure(
   compute: Compute,
   project: Project,
   model: ProjectModel,
-  { chips }: TestSet,
+  testSet: TestSet,
   job: Job,
   cached: ChipPrediction[] = [],
 ): Promise<TestResult[]> {
@@ -93,6 +104,7 @@ export async function measure(
     ...(model.extractor?.chipHashes ?? []),
     ...model.classes.flatMap(({ part }) => part.chipHashes),
   ]);
+  const chips = withoutTwins(project, testSet.chips, trainedOn);
   const direct = new Map(cached.map((prediction) => [prediction.chipId, prediction]));
   const unscored = chips.filter(({ id, hash }) => !trainedOn.has(hash) && !direct.has(id)).map(({ id }) => id);
   let done = 0;
@@ -111,7 +123,12 @@ export async function measure(
 }
 
 export function saveEvaluation(project: Project, version: number, testSet: TestSet, results: TestResult[]): void {
-  project.evaluations.add(version, testSet.digest, results);
+  // A version from before a merge is right to name either of the two classes.
+  const mergedInto = new Map(project.classes.states().map((one) => [one.id, one.mergedInto]));
+  const judged = results.map((one) =>
+    mergedInto.get(one.bestId) === one.truthId ? { ...one, bestId: one.truthId } : one,
+  );
+  project.evaluations.add(version, testSet.digest, judged);
   project.predictions.save(
     version,
     results.filter(({ crossValidated }) => !crossValidated),

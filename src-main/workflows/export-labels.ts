@@ -83,12 +83,13 @@ async function describeSources({
   labels: all,
   job,
 }: Export): Promise<{ path: string; labels: PlacedLabel[]; facts: SourceFacts | Rejection }[]> {
-  const sources = groups(all, ({ source }) => source);
+  // Two scenes may have had one path, and only one of them is there now.
+  const sources = groups(all, ({ source, fingerprint }) => `${fingerprint} ${source}`);
   return pMap(
     sources,
-    async ([path, labels], index) => {
+    async ([, labels], index) => {
       job.report('Reading sources', index / sources.length);
-      const fingerprint = labels[0].fingerprint ?? undefined;
+      const [path, fingerprint] = [labels[0].source, labels[0].fingerprint ?? undefined];
       return {
         path,
         labels,

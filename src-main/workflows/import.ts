@@ -123,7 +123,10 @@ export async function runImport(
       batches.map((batch) => ({ items: batch, options: request.options })),
       job.signal,
     )) {
-      project.transaction(() => read.forEach((item) => intake.take(item)));
+      project.transaction(() => {
+        read.forEach((item) => intake.take(item));
+        if (intake.classIds.size > 0) project.labels.endRedo();
+      });
       job.report('Importing', (done += read.length) / total);
     }
   } finally {

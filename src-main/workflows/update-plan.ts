@@ -7,9 +7,9 @@ import { completeSettings, DEFAULT_METHOD, methodNamed } from '../recognition/me
 import type { Model, StoredPart } from '../recognition/model.ts';
 import type { Example } from '../store/labels.ts';
 import type { Project } from '../store/project.ts';
-import type { ProjectModel } from '../store/versions.ts';
 import { counted } from '../../src-preload/words.ts';
 import { liveModel } from './classifier.ts';
+import { importedBase, importedBases, irreplaceableParts } from './imported-parts.ts';
 
 /** With fewer training chips, a class seldom covers enough aspects. */
 const FEW_CHIPS = 20;
@@ -57,27 +57,6 @@ export type Learner = Pick<Model, 'method' | 'settings' | 'extractor'>;
 export function learnsAlike(one: Learner, other: Learner): boolean {
   const [first, second] = [one, other].map(({ method, settings, extractor }) => [method, settings, extractor?.hash]);
   return isDeepStrictEqual(first, second);
-}
-
-/** The part from a model file that this part is, or grew from. */
-export function importedBase(project: Project, part: StoredPart): StoredPart | undefined {
-  if (part.recipe === null) return part;
-  return part.base === null ? undefined : project.versions.part(part.base);
-}
-
-/** The parts from model files that a class, or one that was merged into it, stands on and cannot learn again here. */
-export function irreplaceableParts(
-  project: Project,
-  live: ProjectModel | undefined,
-  classId: number,
-  examples: Example[],
-): StoredPart[] {
-  const joined = project.classes.mergedInto(classId);
-  const here = new Set(trainingOf(examples).map(({ hash }) => hash));
-  return (live?.classes ?? [])
-    .filter(({ id }) => id === classId || joined.includes(id))
-    .flatMap(({ part }) => importedBase(project, part) ?? [])
-    .filter(({ chipHashes }) => chipHashes.some((hash) => !here.has(hash)));
 }
 
 export function recipeFor({ method, settings, extractor }: Learner, training: Example[], base?: StoredPart): Recipe {
@@ -141,6 +120,7 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const candidateClasses = candidates.flatMap(({ classes }) => classes);
   const learned = new Map([...candidateClasses, ...(live?.classes ?? [])].map(({ part }) => [part.recipe, part]));
   const examplesByClass = group(allExamples, ({ classId }) => classId);
+  const bases = importedBases(project, live);
   const stranded: string[] = [];
   const unmergeable: string[] = [];
 
@@ -151,8 +131,9 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     const removed = (cause: string): PlannedClass[] =>
       livePart ? [{ id, name, examples, change: 'removed', cause }] : [];
     if (retired) return removed(mergedInto ? `is merged into ${project.classes.state(mergedInto).name}` : 'is retired');
-    const irreplaceable = irreplaceableParts(project, live, id, examples);
-    const imported = irreplaceable.at(0) ?? (livePart && importedBase(project, livePart));
+    const irreplaceable = irreplaceableParts(project, id, bases.get(id), examples);
+    const liveBase = livePart && importedBase(project, livePart);
+    const imported = irreplaceable.at(0) ?? bases.get(id)?.find(({ hash }) => hash === liveBase?.hash);
     const lacksOldChips = irreplaceable.length > 0;
     if (lacksOldChips && !canGrow) stranded.push(name);
     if (irreplaceable.length > 1) unmergeable.push(name);
@@ -162,7 +143,9 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     ];
     const settledOn = (part: StoredPart): PlannedClass[] =>
       planned(!livePart ? 'added' : part.hash === livePart.hash ? 'unchanged' : 'changed', { part });
-    if (imported && canGrow && recipeFor(learner, training, imported).chips.length === 0) return settledOn(imported);
+    const hasAllItsChips = training.length === imported?.chipHashes.length;
+    const mayStand = imported && canGrow && (lacksOldChips || hasAllItsChips);
+    if (mayStand && recipeFor(learner, training, imported).chips.length === 0) return settledOn(imported);
     if (training.length === 0) return removed('has no training chips left');
     const recipe = recipeFor(learner, training, lacksOldChips ? imported : undefined);
     const ready = learned.get(recipe.digest);

@@ -79,7 +79,12 @@ const loop: Benchmark = async ({ peers, report }) => {
   const one = await medianSeconds(() => cliJson('classify', printed[0].path, '-p', project));
   report({ name: 'classify one file', value: one, unit: 's' });
 
-  for (const [command, ...rest] of [['models'], ['labels'], ['history'], ['report', '-o', `${project}.html`]]) {
+  for (const [command, ...rest] of [
+    ['models'],
+    ['labels'],
+    ['history'],
+    ['report', '-o', `${project}.html`, '--overwrite'],
+  ]) {
     const value = await medianSeconds(() => cliJson(command, ...rest, '-p', project));
     report({ name: command, value, unit: 's', goal: 'under 0.3' });
   }

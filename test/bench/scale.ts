@@ -62,7 +62,7 @@ const scale: Benchmark = async ({ report }) => {
     }
     const { seconds, megabytes } = await measured('classify', files, '-p', project);
     say(`classify ${CLASSIFIED_FILES} files, in ${Math.round(megabytes)} MB`, seconds);
-    const out = (name) => ['-o', join(scratchFolder(), name)];
+    const out = (name) => ['-o', join(scratchFolder(), name), '--overwrite'];
     for (const [command, ...rest] of [['models'], ['report', ...out('r.html')], ['export-model', ...out('m')]])
       say(command, await medianSeconds(() => cliJson(command, ...rest, '-p', project), 3));
   }

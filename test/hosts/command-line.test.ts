@@ -33,6 +33,9 @@ test('import, train, add a class, approve, hand over and roll back', async () =>
   await cliJson('approve', '--by', 'night shift', '--reason', 'all is well', ...project);
   const file = join(root, 'm.trimodel');
   await cliJson('export-model', '--out', file, ...project);
+  const chip = join(root, 'third', '0.png');
+  expect((await runCli('export-model', '--out', chip, ...project)).stderr).toMatch(/exists.*--overwrite/);
+  await cliJson('export-model', '--out', file, ...project);
   await cliJson('rollback', ...project);
   expect(await cliJson('models', ...project)).toMatchObject([
     { version: 1, state: 'live' },

@@ -6,12 +6,14 @@ import { editClass } from '../../src-main/workflows/classes.ts';
 import { Classifier, liveModel, scoreUnseenChips } from '../../src-main/workflows/classifier.ts';
 import { approve, rollBack } from '../../src-main/workflows/decide.ts';
 import { exportModel, importModel } from '../../src-main/workflows/hand-over.ts';
-import { confirmLabels, labelChips, stepLabels } from '../../src-main/workflows/label.ts';
+import { confirmLabels, labelChips, markChips, stepLabels } from '../../src-main/workflows/label.ts';
+import { reviewOf } from '../../src-main/workflows/review.ts';
 import { planUpdate } from '../../src-main/workflows/update-plan.ts';
 import { cliJson, runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
-import { addChips, newProject, updateAndApprove } from '../support/projects.ts';
+import { writeChips } from '../support/image-writers.ts';
+import { addChips, newProject, update, updateAndApprove } from '../support/projects.ts';
 
 const compute = new Compute();
 afterAll(() => compute.close());
@@ -120,4 +122,60 @@ test('the commands edit a class in one step, and undo it', async () => {
     status: 1,
     stderr: expect.stringContaining('no class named Z'),
   });
+});
+
+test('after a merge, the live model is right to name either class', async () => {
+  const { project } = await liveProject();
+  editClass(project, { id: A, mergeInto: B });
+  const { live, mended } = reviewOf(project, await update(compute, project));
+  expect([live.accuracy.value, mended]).toEqual([1, []]);
+});
+
+test('a class from a model file comes back out of a merge that is undone, and is known again under a new name', async () => {
+  const project = await receivingProject();
+  const path = join(scratchFolder(), 'again.trimodel');
+  await exportModel(project, 1, path);
+  addChips(project, 'D', generatedChips(3, 8), 'train');
+  editClass(project, { id: A, mergeInto: D });
+  await updateAndApprove(compute, project);
+  stepLabels(project, 'undo');
+  await updateAndApprove(compute, project);
+  expect(await answersIn(project, [0, 3])).toEqual(['A', 'D']);
+
+  editClass(project, { id: A, name: 'Tank' });
+  const version = await importModel(compute, project, path, UNWATCHED);
+  expect(reviewOf(project, version).summary.classes).toEqual(['Tank', 'B', 'C', 'D']);
+});
+
+test('a class from a model file follows corrections, where all its chips are here', async () => {
+  const project = await receivingProject();
+  const ids = addChips(project, 'A', generatedChips(0, 25), 'train');
+  await updateAndApprove(compute, project);
+  const learned = new Set(liveModel(project).classes[0].part.chipHashes);
+  expect(learned.size).toBe(25);
+
+  const path = join(scratchFolder(), 'own.trimodel');
+  await exportModel(project, project.versions.live().version, path);
+  approve(project, await importModel(compute, project, path, UNWATCHED), {});
+  expect(changesIn(project).A).toBe('unchanged');
+  markChips(project, ids.slice(0, 1), 'not-target');
+  await updateAndApprove(compute, project);
+  expect(liveModel(project).classes[0].part.chipHashes).toHaveLength(24);
+});
+
+test('an import ends the chance to redo a merge that knows nothing of its chips', async () => {
+  using project = newProject();
+  for (const [target, name] of ['A', 'B'].entries()) addChips(project, name, generatedChips(target, 2));
+  editClass(project, { id: A, mergeInto: B });
+  stepLabels(project, 'undo');
+  expect(project.labels.nextStep('redo')).toBeDefined();
+  await cliJson(
+    'import',
+    writeChips(scratchFolder(), generatedChips(0, 2, { seed: 5 })),
+    '--label',
+    'A',
+    '-p',
+    project.path,
+  );
+  expect(project.labels.nextStep('redo')).toBeUndefined();
 });

@@ -9,6 +9,8 @@ import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { exportLabels } from '../../src-main/workflows/export-labels.ts';
 import { runImport } from '../../src-main/workflows/import.ts';
+import { labelBoxes } from '../../src-main/workflows/scenes-boxes.ts';
+import { addScenes, removeScene } from '../../src-main/workflows/scenes.ts';
 import { ClassName } from '../../src-preload/terms.ts';
 import { speckledScene } from '../detection/scenes.ts';
 import { treeOf } from '../imagery/datasets/tree.ts';
@@ -165,4 +167,19 @@ test('a scene that has changed or gone is named, and the rest are written', asyn
   await expect(exported(project, 'coco')).rejects.toThrow('no such file');
   expect(await exported(project, 'folders')).toMatchObject({ labels: 2, rejected: [] });
   project[Symbol.dispose]();
+});
+
+test("the boxes of a scene that has been replaced are never put on the new one, nor keep that one's out", async () => {
+  const [project, folder] = [newProject(), scratchFolder()];
+  const path = join(folder, 'scene.png');
+  const sceneIds = [];
+  for (const [name, bytes] of Object.entries(SCENES)) {
+    writeFileSync(path, bytes);
+    sceneIds.push(...(await addScenes(workers, project, [path], UNWATCHED)).ids);
+    await labelBoxes(workers, project, sceneIds.at(-1), [{ box: [20, 20, 50, 50], name }], UNWATCHED);
+  }
+  removeScene(project, sceneIds[0]);
+  const result = await exportLabels(workers, project, { format: 'dota', path: join(folder, 'out') }, UNWATCHED);
+  expect(result).toMatchObject({ labels: 1, rejected: [{ path, reason: expect.stringMatching(/has changed/) }] });
+  expect(readFileSync(join(folder, 'out', 'train', 'labelTxt', 'scene.txt'), 'utf8')).toMatch(/ test 0/);
 });

@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { Compute } from '../../src-main/jobs/compute.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
+import { pixelsHash } from '../../src-main/imagery/fingerprint.ts';
 import { readModelFile } from '../../src-main/recognition/model-file.ts';
 import { approve, approveReviewed } from '../../src-main/workflows/decide.ts';
 import { evaluateVersion } from '../../src-main/workflows/evaluate.ts';
 import { exportModel } from '../../src-main/workflows/hand-over.ts';
-import { labelChips } from '../../src-main/workflows/label.ts';
+import { labelChips, setRoles, storeChip } from '../../src-main/workflows/label.ts';
 import { saveReport } from '../../src-main/workflows/report/save.ts';
 import { reviewOf } from '../../src-main/workflows/review.ts';
 import { proposeThreshold, tradeOffOf } from '../../src-main/workflows/threshold.ts';
@@ -109,4 +110,23 @@ test('reports keep names as text, and set an approved version beside the one tha
   expect(svg.g.map(({ text }) => text)).toEqual(counts.flat().filter(Boolean));
   await expect(saveReport(project, version, 'csv', project.path)).rejects.toThrow(/is a project/);
   await expect(saveReport(project, version, 'csv', '/absent/x.csv')).rejects.toThrow('/absent/x.csv: no such file');
+});
+
+test('no score comes from another box about a target that was trained on', async () => {
+  const project = newProject();
+  const chips = generatedChips(0, 4);
+  const box = (index, x, role) =>
+    project.transaction(() => {
+      const place = { source: 'scene.tif', sceneKey: 'scene', box: [x, 0, x + 30, 30] };
+      const id = storeChip(project, { chip: chips[index], hash: pixelsHash(chips[index]), ...place });
+      labelChips(project, [id], 'A');
+      setRoles(project, [id], role);
+      return id;
+    });
+  box(0, 0, 'train');
+  box(1, 100, 'train');
+  box(2, 2, 'test');
+  const apart = box(3, 200, 'test');
+  const { id } = reviewOf(project, await update(compute, project)).evaluation;
+  expect(project.evaluations.results(id).map(({ chipId }) => chipId)).toEqual([apart]);
 });

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { DetectionSettings } from '../../../../src-preload/terms.ts';
@@ -6,7 +6,7 @@ import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
-import { saveFile } from '../../../save-file.ts';
+import { refuseToReplace, saveFile } from '../../../save-file.ts';
 import { counted, percent } from '../../../../src-preload/words.ts';
 import { detect } from '../../../workflows/detect.ts';
 import type { DetectionRow } from '../../../workflows/export-detections.ts';
@@ -29,7 +29,7 @@ function describe({ path, box, strength, lon, lat, best, label, confidence = 0 }
 /** Checked first, so that a long search is not lost to a wrong name. */
 async function saverFor(path: string, overwrite = false): Promise<(rows: DetectionRow[]) => Promise<void>> {
   const write = (await import('../../../workflows/export-detections.ts')).detectionWriter(path);
-  if (!overwrite && existsSync(path)) throw new UserError(`${path} exists. Choose another name, or add --overwrite.`);
+  refuseToReplace(path, overwrite);
   accessSync(dirname(path), constants.W_OK);
   return (rows) => saveFile(path, write(rows));
 }

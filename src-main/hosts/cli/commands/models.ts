@@ -2,6 +2,8 @@ import { extname } from 'node:path';
 import { ReportFormat } from '../../../../src-preload/contract/models.ts';
 import { utcMinute } from '../../../../src-preload/words.ts';
 import { UserError } from '../../../errors.ts';
+import { MODEL_MARK } from '../../../recognition/model-file.ts';
+import { refuseToReplace, startsWith } from '../../../save-file.ts';
 import { Project } from '../../../store/project.ts';
 import { versionInQuestion } from '../../../workflows/decide.ts';
 import { exportModel } from '../../../workflows/hand-over.ts';
@@ -39,7 +41,9 @@ export const historyCommand = projectCommand('history', 'list what was done to t
 export const exportModelCommand = projectCommand('export-model', 'write a model to one file')
   .requiredOption('-o, --out <file>', 'the file to write')
   .option('--version <number>', 'default: the live model', positiveInteger)
+  .option('--overwrite', 'replace that file even if it is no model file')
   .action(async (options) => {
+    refuseToReplace(options.out, options.overwrite ?? (await startsWith(options.out, MODEL_MARK)));
     using project = new Project(options.project);
     const version = options.version ?? project.versions.live()?.version;
     if (version === undefined)
@@ -52,7 +56,9 @@ export const exportModelCommand = projectCommand('export-model', 'write a model 
 export const reportCommand = projectCommand('report', "write a version's review as a page, or its confusion matrix")
   .requiredOption('-o, --out <file>', 'ends in .html for the review, or in .csv or .svg for the matrix')
   .option('--version <number>', 'default: the newest candidate, or else the live model', positiveInteger)
+  .option('--overwrite', 'replace that file if it exists')
   .action(async (options) => {
+    refuseToReplace(options.out, options.overwrite);
     const format = ReportFormat.safeParse(extname(options.out).slice(1).toLowerCase()).data;
     if (!format) throw new UserError(`${options.out} must end in .html, .csv or .svg.`);
     using project = new Project(options.project);

@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { MAX_SCATTERERS } from '../../../../src-preload/constants.ts';
@@ -9,6 +9,7 @@ import { percent } from '../../../../src-preload/words.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
+import { refuseToReplace } from '../../../save-file.ts';
 import { Project } from '../../../store/project.ts';
 import type { FileFit } from '../../../workflows/scatterers.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions } from '../options.ts';
@@ -74,10 +75,6 @@ export const scatterersCommand = withImageryOptions(
     const { exportFormatOf, fitFiles, fitProject, saveScatterers } = await import('../../../workflows/scatterers.ts');
     const { out, pictures } = options;
     if (paths.length > 0 === (options.project !== undefined)) throw new UserError('Give either files or --project.');
-    const refuseToReplace = (path: string): void => {
-      if (!options.overwrite && existsSync(path))
-        throw new UserError(`${path} exists. Choose another name, or add --overwrite.`);
-    };
     const { files, rejected } = await listFiles(paths);
     reportRejections(rejected);
 
@@ -89,7 +86,7 @@ export const scatterersCommand = withImageryOptions(
     const stemOf =
       pictures === undefined ? undefined : (await import('../../../imagery/datasets/set-layouts.ts')).stemNamer();
     const pngPaths = new Map(stemOf && files.map((file) => [file, join(pictures!, `${stemOf(file)} scatterers.png`)]));
-    for (const path of [out ?? [], ...pngPaths.values()].flat()) refuseToReplace(path);
+    for (const path of [out ?? [], ...pngPaths.values()].flat()) refuseToReplace(path, options.overwrite);
     if (pictures !== undefined) mkdirSync(pictures, { recursive: true });
 
     using project = options.project === undefined ? undefined : new Project(options.project);
