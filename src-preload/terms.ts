@@ -148,3 +148,7 @@ export const TrainingCurves = z.object({
   points: z.array(z.object({ step: z.int(), loss: z.number(), accuracy: z.number() })),
 });
 export type TrainingCurves = z.infer<typeof TrainingCurves>;
+
+/** The whole review as a page, or the version's confusion matrix as a table or as a picture. */
+export const ReportFormat = z.enum(['html', 'csv', 'svg']);
+export type ReportFormat = z.infer<typeof ReportFormat>;

@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Settings, TrainingCurves } from '../terms.ts';
+import { ReportFormat, Settings, TrainingCurves } from '../terms.ts';
 
 export { MODEL_EXTENSION } from '../constants.ts';
 
@@ -125,10 +125,6 @@ export const TradeOff = z.object({
   standIns: z.int(),
 });
 export type TradeOff = z.infer<typeof TradeOff>;
-
-/** The whole review as a page, or the version's confusion matrix as a table or as a picture. */
-export const ReportFormat = z.enum(['html', 'csv', 'svg']);
-export type ReportFormat = z.infer<typeof ReportFormat>;
 
 const Place = z.object({ classId: z.int(), at: z.tuple([z.number(), z.number()]) });
 

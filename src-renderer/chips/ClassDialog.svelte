@@ -6,7 +6,7 @@
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { counted } from '../core/format.ts';
+  import { counted } from '../../src-preload/words.ts';
   import { undo } from '../core/labelling.ts';
   import { toast } from '../core/toasts.svelte.ts';
 

@@ -6,7 +6,7 @@
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
-  import { counted } from '../core/format.ts';
+  import { counted } from '../../src-preload/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import { returnKeys } from '../core/return-keys.ts';

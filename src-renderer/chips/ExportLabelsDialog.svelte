@@ -5,7 +5,7 @@
   import JobProgress from '../components/JobProgress.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { counted } from '../core/format.ts';
+  import { counted } from '../../src-preload/words.ts';
   import { pickPaths } from '../core/paths.ts';
   import { status } from '../core/status.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';

@@ -3,7 +3,7 @@ import type { Mark } from '../../src-preload/contract/chips.ts';
 import type { Role } from '../../src-preload/terms.ts';
 import { api } from '../core/api.ts';
 import { classes } from '../core/classes.svelte.ts';
-import { counted } from '../core/format.ts';
+import { counted } from '../../src-preload/words.ts';
 import { undo } from '../core/labelling.ts';
 import type { Shortcut } from '../core/shortcuts.svelte.ts';
 import { attempt, toast } from '../core/toasts.svelte.ts';

@@ -1,5 +1,3 @@
-export { count, counted, percent, signed } from '../../src-preload/words.ts';
-
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export const when = (iso: string): string => dateAndTime.format(new Date(iso));

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { Evaluation } from '../../src-preload/contract/models.ts';
   import Figure from '../components/Figure.svelte';
-  import { percent } from '../core/format.ts';
+  import { percent } from '../../src-preload/words.ts';
   import { fraction, interval, TOTALS } from '../../src-preload/evaluation/wording.ts';
 
   let { evaluation, live, children }: { evaluation: Evaluation; live: Evaluation | null; children?: Snippet } =

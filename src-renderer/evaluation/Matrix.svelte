@@ -3,7 +3,7 @@
   import { max } from 'd3';
   import type { Evaluation } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
-  import { percent } from '../core/format.ts';
+  import { percent } from '../../src-preload/words.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { shadeOf } from '../../src-preload/evaluation/shades.ts';
   import { wholePercent, type Cell } from '../../src-preload/evaluation/matrix-cells.ts';

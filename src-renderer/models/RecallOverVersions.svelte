@@ -1,7 +1,7 @@
 <!-- @component Each class's recall in each version, so that slow forgetting shows. -->
 <script lang="ts">
   import ClassName from '../components/ClassName.svelte';
-  import { percent, signed } from '../core/format.ts';
+  import { percent, signed } from '../../src-preload/words.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { shadeOf } from '../../src-preload/evaluation/shades.ts';
   import { CROSS_VALIDATED, inFull } from '../../src-preload/evaluation/wording.ts';

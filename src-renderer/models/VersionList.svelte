@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { counted, percent, when } from '../core/format.ts';
+  import { counted, percent } from '../../src-preload/words.ts';
+  import { when } from '../core/format.ts';
   import { STATE_TONES, type Version } from './versions.ts';
 
   let { versions, chosen = $bindable() }: { versions: Version[]; chosen: number } = $props();

@@ -7,7 +7,7 @@
   import type { Box, Geometry, Scatterer } from '../../src-preload/terms.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { counted } from '../core/format.ts';
+  import { counted } from '../../src-preload/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { messageOf } from '../core/toasts.svelte.ts';
   import { centreOf } from '../scenes/marks.ts';

@@ -4,7 +4,7 @@
   import type { SceneView } from '../../src-preload/contract/scenes.ts';
   import type { Geometry, ReadOptions } from '../../src-preload/terms.ts';
   import { api } from '../core/api.ts';
-  import { count } from '../core/format.ts';
+  import { count } from '../../src-preload/words.ts';
   import { GEOMETRY_CHOICES } from '../core/geometry.ts';
   import { attempt } from '../core/toasts.svelte.ts';
 

@@ -4,7 +4,7 @@ import LabelDialog from '../chips/LabelDialog.svelte';
 import { api } from '../core/api.ts';
 import { classes } from '../core/classes.svelte.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
-import { count, counted } from '../core/format.ts';
+import { count, counted } from '../../src-preload/words.ts';
 import { undo } from '../core/labelling.ts';
 import { status } from '../core/status.svelte.ts';
 import { attempt, toast } from '../core/toasts.svelte.ts';

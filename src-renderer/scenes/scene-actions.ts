@@ -1,5 +1,6 @@
 import { api } from '../core/api.ts';
-import { counted, fileName } from '../core/format.ts';
+import { counted } from '../../src-preload/words.ts';
+import { fileName } from '../core/format.ts';
 import { pickPaths } from '../core/paths.ts';
 import { toast } from '../core/toasts.svelte.ts';
 import { session } from './session.svelte.ts';

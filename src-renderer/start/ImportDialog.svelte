@@ -8,7 +8,7 @@
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog, type Closable } from '../core/dialogs.svelte.ts';
-  import { counted } from '../core/format.ts';
+  import { counted } from '../../src-preload/words.ts';
   import { ensureProject } from '../core/project.ts';
   import { query } from '../core/query.svelte.ts';
   import GeometryFields from './GeometryFields.svelte';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { line, max, scaleLinear } from 'd3';
   import type { TrainingCurves } from '../../src-preload/terms.ts';
-  import { percent } from '../core/format.ts';
+  import { percent } from '../../src-preload/words.ts';
 
   const HEIGHT = 180;
   const MARGIN = { top: 8, right: 18, bottom: 22, left: 40 };

@@ -1,7 +1,15 @@
 // Options that several commands share.
 import { Command, InvalidArgumentError, Option, type OptionValues } from '@commander-js/extra-typings';
 import * as z from 'zod';
-import { Geometry, Plane, RangeDirection, Scale, type ReadOptions, type Settings } from '../../../src-preload/terms.ts';
+import {
+  ClassName,
+  Geometry,
+  Plane,
+  RangeDirection,
+  Scale,
+  type ReadOptions,
+  type Settings,
+} from '../../../src-preload/terms.ts';
 
 /** An option's parser, from a schema. */
 export function parsedBy<Value>(schema: z.ZodType<Value>, expected: string): (text: string) => Value {
@@ -13,6 +21,8 @@ export function parsedBy<Value>(schema: z.ZodType<Value>, expected: string): (te
 }
 
 export const positiveInteger = parsedBy(z.coerce.number().int().positive(), 'a whole number above 0');
+
+export const className = parsedBy(ClassName, 'a name of 1 to 200 characters');
 
 const depression = parsedBy(z.coerce.number().pipe(Geometry.shape.depressionDeg.unwrap()), 'degrees between 0 and 90');
 

@@ -1,4 +1,5 @@
-import type { ReportFormat, Review } from '../../../src-preload/contract/models.ts';
+import type { Review } from '../../../src-preload/contract/models.ts';
+import type { ReportFormat } from '../../../src-preload/terms.ts';
 import { cellsOf } from '../../../src-preload/evaluation/matrix-cells.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Project } from '../../store/project.ts';

@@ -1,12 +1,12 @@
 import { Option } from '@commander-js/extra-typings';
-import { ClassName, Role } from '../../../../src-preload/terms.ts';
+import { Role } from '../../../../src-preload/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
 import { counted, percent } from '../../../../src-preload/words.ts';
 import { classifyFiles } from '../../../workflows/classify-files.ts';
 import { runImport } from '../../../workflows/import.ts';
-import { command, parsedBy, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
+import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
 
@@ -22,7 +22,7 @@ export const importCommand = withImageryOptions(
       Role.options,
     ),
   )
-  .option('--label <name>', 'the class of every chip', parsedBy(ClassName, 'a name of 1 to 200 characters'))
+  .option('--label <name>', 'the class of every chip', className)
   .option('--unlabelled', 'take no labels from folders or annotations')
   .action(async (paths, options) => {
     using project = new Project(options.project, { create: true });

@@ -1,12 +1,9 @@
 import { Option } from '@commander-js/extra-typings';
 import { CLASS_COLOURS } from '../../../../src-preload/constants.ts';
-import { ClassName } from '../../../../src-preload/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { Project } from '../../../store/project.ts';
-import { parsedBy, projectCommand } from '../options.ts';
+import { className, projectCommand } from '../options.ts';
 import { print, table } from '../output.ts';
-
-const className = parsedBy(ClassName, 'a name of 1 to 200 characters');
 
 function idOf(project: Project, name: string): number {
   const found = project.classes.inUse().find((one) => one.name === name);

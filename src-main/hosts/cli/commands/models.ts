@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { ReportFormat } from '../../../../src-preload/contract/models.ts';
+import { ReportFormat } from '../../../../src-preload/terms.ts';
 import { utcMinute } from '../../../../src-preload/words.ts';
 import { UserError } from '../../../errors.ts';
 import { MODEL_MARK } from '../../../recognition/model-file.ts';
