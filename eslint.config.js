@@ -25,7 +25,7 @@ const zones = [
   {
     target: engines,
     from: 'src-preload',
-    except: ['./terms.ts', './display.ts', './scatterer-marks.ts', './words.ts'],
+    except: ['./shared'],
   },
   { target: ['src-renderer', 'src-preload'], from: 'src-main' },
   { target: ['src-main', 'src-preload'], from: 'src-renderer' },

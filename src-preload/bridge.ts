@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { PORT_MESSAGE, type Bridge } from './doorway.ts';
+import { PORT_MESSAGE, type Bridge } from './shared/doorway.ts';
 
 window.addEventListener('message', (event) => {
   if (event.source === window && event.data === PORT_MESSAGE)

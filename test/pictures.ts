@@ -10,8 +10,8 @@ import { simulateChips } from '../src-main/scattering/simulator/demo-data.ts';
 import { NEW_TYPE } from '../src-main/scattering/simulator/demo-layout.ts';
 import { VEHICLES } from '../src-main/scattering/simulator/vehicles.ts';
 import { Project } from '../src-main/store/project.ts';
-import { createDemo, DEMO_NAME } from '../src-main/workflows/demo.ts';
-import { labelChips, storeChip } from '../src-main/workflows/label.ts';
+import { createDemo, DEMO_NAME } from '../src-main/workflows/demo/demo.ts';
+import { labelChips, storeChip } from '../src-main/workflows/labels/label.ts';
 import { startServer } from './support/cli.ts';
 import { scratchFolder } from './support/data.ts';
 

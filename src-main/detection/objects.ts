@@ -1,6 +1,6 @@
 // From a cluster of hits to the objects in it.
 import { mean, quantile, sort, sum } from 'd3-array';
-import type { Box, Detection, DetectionSettings } from '../../src-preload/terms.ts';
+import type { Box, Detection, DetectionSettings } from '../../src-preload/shared/terms.ts';
 import type { RasterInfo } from '../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
 import { HIT_SPREADS, strictnessOf, type Hit } from './cfar.ts';

@@ -1,5 +1,5 @@
 // The detector's work on worker threads.
-import type { Box, DetectionSettings } from '../../src-preload/terms.ts';
+import type { Box, DetectionSettings } from '../../src-preload/shared/terms.ts';
 import { readChip, regionAround, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import type { Region } from '../imagery/raster.ts';

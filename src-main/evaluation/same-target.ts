@@ -1,5 +1,5 @@
 import { group, least, sort } from 'd3-array';
-import type { Box } from '../../src-preload/terms.ts';
+import type { Box } from '../../src-preload/shared/terms.ts';
 
 export interface Placed {
   hash: string;

@@ -1,5 +1,5 @@
 import { groups, least, sort } from 'd3-array';
-import type { Role } from '../../src-preload/terms.ts';
+import type { Role } from '../../src-preload/shared/terms.ts';
 import { digest } from '../digest.ts';
 import { targetKeys, type Placed } from './same-target.ts';
 

@@ -1,4 +1,4 @@
-import type { Box, Geometry } from '../../src-preload/terms.ts';
+import type { Box, Geometry } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { narrowed, type Pixels, type Samples } from './pixels.ts';
 import type { RadarParameters, Raster, RasterInfo, Region } from './raster.ts';

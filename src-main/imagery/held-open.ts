@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { ReadOptions } from '../../src-preload/terms.ts';
+import type { ReadOptions } from '../../src-preload/shared/terms.ts';
 import { openRaster, UnreadableImage } from './open.ts';
 import type { Raster } from './raster.ts';
 import { identityOf, stampOf } from './stamp.ts';

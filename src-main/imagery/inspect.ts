@@ -1,4 +1,4 @@
-import type { ReadOptions } from '../../src-preload/terms.ts';
+import type { ReadOptions } from '../../src-preload/shared/terms.ts';
 import { openRaster, UnreadableImage } from './open.ts';
 import type { LonLat, Raster, RasterInfo } from './raster.ts';
 

@@ -1,4 +1,4 @@
-import { Geometry, type ReadOptions } from '../../src-preload/terms.ts';
+import { Geometry, type ReadOptions } from '../../src-preload/shared/terms.ts';
 import { messageOf, systemCauseOf, UserError } from '../errors.ts';
 import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
 import { openFile } from './formats/file.ts';

@@ -1,4 +1,4 @@
-import type { Scale } from '../../src-preload/terms.ts';
+import type { Scale } from '../../src-preload/shared/terms.ts';
 
 export type Samples = Uint8Array | Uint16Array | Float32Array;
 

@@ -1,4 +1,4 @@
-import type { Geometry } from '../../src-preload/terms.ts';
+import type { Geometry } from '../../src-preload/shared/terms.ts';
 import type { Pixels } from './pixels.ts';
 
 /** Whole pixels, with x the column and y the row of the top left one. */

@@ -1,6 +1,6 @@
 // Worker tasks that read many files at a time. A bad file gives its reason, and does not stop the rest.
 import { sort } from 'd3-array';
-import type { Box, ReadOptions, Rejection } from '../../src-preload/terms.ts';
+import type { Box, ReadOptions, Rejection } from '../../src-preload/shared/terms.ts';
 import { messageOf } from '../errors.ts';
 import { MAX_CHIP_SIDE, readChip, regionAround, type Chip } from './chip.ts';
 import type { ImportItem } from './datasets/plan.ts';

@@ -1,10 +1,10 @@
 // The compute process's side of training an extractor: the one task that is long enough to need checkpoints.
 import { encode } from 'cbor-x';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Settings, TrainingCurves } from '../../src-preload/terms.ts';
+import type { Settings, TrainingCurves } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { methodNamed } from '../recognition/methods.ts';
-import { percent } from '../../src-preload/words.ts';
+import { percent } from '../../src-preload/shared/words.ts';
 import { readCheckpoint, writeCheckpoint } from './checkpoints.ts';
 import type { Job } from './job.ts';
 import { SEED } from './recognition-tasks.ts';

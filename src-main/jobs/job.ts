@@ -1,4 +1,4 @@
-import type { TrainingCurves } from '../../src-preload/terms.ts';
+import type { TrainingCurves } from '../../src-preload/shared/terms.ts';
 
 /** What long work is given, so that it can be watched and cancelled. */
 export interface Job {

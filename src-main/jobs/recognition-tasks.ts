@@ -1,7 +1,7 @@
 // The compute process's side of learning and scoring.
 import { decode, encode } from 'cbor-x';
 import { range, sort } from 'd3-array';
-import type { Settings } from '../../src-preload/terms.ts';
+import type { Settings } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { methodNamed } from '../recognition/methods.ts';
 import type { ClassPart, Extractor, Fit, Head, Scorer } from '../recognition/recogniser.ts';

@@ -1,6 +1,6 @@
 // A class's geometry, and how a chip of another geometry maps onto it.
 import { median, mode } from 'd3-array';
-import { ASSUMED_GEOMETRY, type Geometry, type Plane } from '../../src-preload/terms.ts';
+import { ASSUMED_GEOMETRY, type Geometry, type Plane } from '../../src-preload/shared/terms.ts';
 
 /** The geometry in which a class is learned and scored. The radar is always at the bottom. */
 export interface Frame {

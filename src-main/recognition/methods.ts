@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Settings } from '../../src-preload/terms.ts';
+import type { Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { DictionarySettings } from './dictionary/settings.ts';
 import { isSound as isDictionarySound } from './dictionary/stored.ts';

@@ -2,7 +2,7 @@ import { encode } from 'cbor-x';
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import * as z from 'zod';
-import { ClassName, Settings } from '../../src-preload/terms.ts';
+import { ClassName, Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { completeSettings, methodNamed, methods } from './methods.ts';
 import { extractorFrom, partFrom, type Model, type StoredPart } from './model.ts';

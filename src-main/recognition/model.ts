@@ -1,4 +1,4 @@
-import type { Settings } from '../../src-preload/terms.ts';
+import type { Settings } from '../../src-preload/shared/terms.ts';
 import { digest } from '../digest.ts';
 
 /** A class's learned part as it is stored, with what it was learned from. */

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { Settings, TrainingCurves } from '../../src-preload/terms.ts';
+import type { Settings, TrainingCurves } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
 import type { StoredModel } from './stored.ts';
 

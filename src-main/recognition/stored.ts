@@ -1,6 +1,6 @@
 // What the methods share in checking a model that comes in a file.
 import * as z from 'zod';
-import { Geometry, Plane } from '../../src-preload/terms.ts';
+import { Geometry, Plane } from '../../src-preload/shared/terms.ts';
 
 /** Each class's part and head, and the extractor, decoded but not yet trusted. */
 export interface StoredModel {

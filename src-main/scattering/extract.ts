@@ -1,5 +1,5 @@
 import { least } from 'd3-array';
-import { ASSUMED_GEOMETRY, type Scatterer, type Scattering } from '../../src-preload/terms.ts';
+import { ASSUMED_GEOMETRY, type Scatterer, type Scattering } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { MAX_CHIP_SIDE, type Chip } from '../imagery/chip.ts';
 import { amplitudeOf, type Pixels } from '../imagery/pixels.ts';

@@ -1,5 +1,5 @@
 // The model works with range growing down the rows and the spectrum centred. This turns a chip to that frame and back.
-import type { RangeDirection } from '../../src-preload/terms.ts';
+import type { RangeDirection } from '../../src-preload/shared/terms.ts';
 import type { Pixels } from '../imagery/pixels.ts';
 import { emptyField, type Field } from './model.ts';
 

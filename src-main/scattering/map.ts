@@ -1,5 +1,5 @@
 // The rasteriser: a chip's centres drawn back through the forward model, as the second input channel of a network.
-import type { Scattering } from '../../src-preload/terms.ts';
+import type { Scattering } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { amplitudeOf, type Pixels, type Samples } from '../imagery/pixels.ts';

@@ -1,8 +1,8 @@
 import { max, mean } from 'd3-array';
-import { greyCurve } from '../../src-preload/display.ts';
-import { FAINT_OPACITY, MARK_COLOURS, markSize, totalOf } from '../../src-preload/scatterer-marks.ts';
-import type { Scatterer, Scattering } from '../../src-preload/terms.ts';
-import { percent } from '../../src-preload/words.ts';
+import { greyCurve } from '../../src-preload/shared/display.ts';
+import { FAINT_OPACITY, MARK_COLOURS, markSize, totalOf } from '../../src-preload/shared/scatterer-marks.ts';
+import type { Scatterer, Scattering } from '../../src-preload/shared/terms.ts';
+import { percent } from '../../src-preload/shared/words.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { amplitudeOf, type Pixels } from '../imagery/pixels.ts';
 import type { Region } from '../imagery/raster.ts';

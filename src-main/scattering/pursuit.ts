@@ -1,7 +1,7 @@
 // Finds the centres of a field. It adds one at a time at the residual's peak and fits it together with its neighbours.
 // Then it goes over them again: each may change between point and line, split, merge or be dropped.
 import { greatest, least } from 'd3-array';
-import { MAX_SCATTERERS } from '../../src-preload/terms.ts';
+import { MAX_SCATTERERS } from '../../src-preload/shared/terms.ts';
 import { weightAt } from './band.ts';
 import type { Clutter } from './clutter.ts';
 import { Guesser } from './guess.ts';

@@ -1,5 +1,5 @@
 // What is known of the radar that made a chip: from its file where that says, and otherwise from its pixels.
-import { ASSUMED_GEOMETRY } from '../../src-preload/terms.ts';
+import { ASSUMED_GEOMETRY } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
 import type { Clutter } from './clutter.ts';
 import type { Frame } from './frame.ts';

@@ -1,6 +1,6 @@
 // The worker tasks that fit scatterers. Their results are in the pixels of the source image.
 import { deflateSync } from 'node:zlib';
-import type { Box, Rejection, Scatterer, Scattering } from '../../src-preload/terms.ts';
+import type { Box, Rejection, Scatterer, Scattering } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { MAX_CHIP_SIDE, readChip, wholeImage, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';

@@ -1,5 +1,5 @@
 import { decode, encode } from 'cbor-x';
-import type { Box, Geometry, Role } from '../../src-preload/terms.ts';
+import type { Box, Geometry, Role } from '../../src-preload/shared/terms.ts';
 import { DIGEST_LENGTH } from '../digest.ts';
 import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';

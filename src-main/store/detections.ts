@@ -1,5 +1,5 @@
 import type { DetectionChanges, Guess, SceneDetection } from '../../src-preload/contract/scenes.ts';
-import type { Box, Detection } from '../../src-preload/terms.ts';
+import type { Box, Detection } from '../../src-preload/shared/terms.ts';
 import { IN_LIST, LIVE, Queries } from './database.ts';
 
 /** Few enough that sending them does not hold up the main process. */

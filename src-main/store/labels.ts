@@ -1,5 +1,5 @@
 import type { Mark } from '../../src-preload/contract/chips.ts';
-import type { Box, Role } from '../../src-preload/terms.ts';
+import type { Box, Role } from '../../src-preload/shared/terms.ts';
 import { IN_LIST, Queries } from './database.ts';
 
 export interface LabelState {

@@ -1,5 +1,5 @@
 import { inflateSync } from 'node:zlib';
-import type { Scattering } from '../../src-preload/terms.ts';
+import type { Scattering } from '../../src-preload/shared/terms.ts';
 import { IN_LIST, Queries } from './database.ts';
 
 export interface StoredFit {

@@ -1,5 +1,5 @@
 import type { SceneBox, SceneSummary } from '../../src-preload/contract/scenes.ts';
-import type { Box, ReadOptions } from '../../src-preload/terms.ts';
+import type { Box, ReadOptions } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { LIVE, Queries } from './database.ts';
 import { guessOf, type GuessColumns } from './detections.ts';

@@ -1,5 +1,5 @@
 import type { VersionState } from '../../src-preload/contract/models.ts';
-import type { Settings } from '../../src-preload/terms.ts';
+import type { Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import type { Model, ModelClass, StoredPart } from '../recognition/model.ts';
 import { Queries } from './database.ts';

@@ -1,16 +1,16 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SCORING_JOB } from '../../src-preload/constants.ts';
+import { SCORING_JOB } from '../../src-preload/shared/constants.ts';
 import type { OpenProject, Status } from '../../src-preload/contract/app.ts';
 import { isCancellation, messageOf, UserError } from '../errors.ts';
 import { Engines } from '../jobs/engines.ts';
 import { JobList } from '../jobs/job-list.ts';
 import { systemUser } from '../store/history.ts';
 import { Project } from '../store/project.ts';
-import { scoreUnseenChips } from './classifier.ts';
-import { freeProjectPath, rememberProject } from './files.ts';
-import { SceneViewer } from './scenes-viewer.ts';
+import { scoreUnseenChips } from './models/classifier.ts';
+import { freeProjectPath, rememberProject } from './system/files.ts';
+import { SceneViewer } from './scenes/viewer.ts';
 
 /** Changes that come faster than this are reported together. */
 const STATUS_INTERVAL_MS = 40;

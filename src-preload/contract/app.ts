@@ -1,6 +1,6 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
-import { TrainingCurves } from '../terms.ts';
+import { TrainingCurves } from '../shared/terms.ts';
 
 export const RunningJob = z.object({
   id: z.int(),
@@ -91,7 +91,7 @@ export const app = {
   listFolder: oc.input(z.object({ path: z.string().optional() })).output(FolderListing),
 };
 
-export { PROJECT_EXTENSION } from '../constants.ts';
+export { PROJECT_EXTENSION } from '../shared/constants.ts';
 
 export const projects = {
   recent: oc.output(z.array(z.object({ path: z.string(), name: z.string(), openedAt: z.string() }))),

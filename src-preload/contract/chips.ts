@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Answer, Box, ClassName, Geometry, Role } from '../terms.ts';
+import { Answer, Box, ClassName, Geometry, Role } from '../shared/terms.ts';
 
 /** One byte a pixel, row by row, in base64. */
 export const GreyImage = z.object({ width: z.int(), height: z.int(), grey: z.string() });

@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { MAX_BREADTH } from '../constants.ts';
+import { MAX_BREADTH } from '../shared/constants.ts';
 
 /** How readily chips are put together: 1 gives many small, pure groups. */
 export const Breadth = z.int().min(1).max(MAX_BREADTH);

@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { ClassName, ReadOptions, Rejection, Role } from '../terms.ts';
+import { ClassName, ReadOptions, Rejection, Role } from '../shared/terms.ts';
 
 export const ImportRequest = z.object({
   paths: z.array(z.string()).min(1),

@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { LabelFormat, Rejection } from '../terms.ts';
+import { LabelFormat, Rejection } from '../shared/terms.ts';
 
 export const LabelExportRequest = z.object({
   format: LabelFormat,

@@ -1,8 +1,8 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { ReportFormat, Settings, TrainingCurves } from '../terms.ts';
+import { ReportFormat, Settings, TrainingCurves } from '../shared/terms.ts';
 
-export { MODEL_EXTENSION } from '../constants.ts';
+export { MODEL_EXTENSION } from '../shared/constants.ts';
 
 export const MethodSummary = z.object({
   name: z.string(),

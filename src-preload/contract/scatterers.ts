@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Box, Scatterer, ScattererCount, Scattering } from '../terms.ts';
+import { Box, Scatterer, ScattererCount, Scattering } from '../shared/terms.ts';
 import { GreyImage } from './chips.ts';
 
 /** A chip of the project, or the chip that a box in a scene would give. */

@@ -1,6 +1,15 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Box, ClassName, DetectionSettings, Geometry, ReadOptions, Rejection, Remap, Stretch } from '../terms.ts';
+import {
+  Box,
+  ClassName,
+  DetectionSettings,
+  Geometry,
+  ReadOptions,
+  Rejection,
+  Remap,
+  Stretch,
+} from '../shared/terms.ts';
 import { GreyImage, Mark } from './chips.ts';
 
 export const SceneSummary = z.object({

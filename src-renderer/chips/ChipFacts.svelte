@@ -1,6 +1,6 @@
 <!-- @component Where a chip came from and how it was formed. What its file and the analyst left unsaid is marked. -->
 <script lang="ts">
-  import { ASSUMED_GEOMETRY } from '../../src-preload/constants.ts';
+  import { ASSUMED_GEOMETRY } from '../../src-preload/shared/constants.ts';
   import type { ChipDetails } from '../../src-preload/contract/chips.ts';
   import { GEOMETRY_CHOICES } from '../core/geometry.ts';
 

@@ -1,12 +1,12 @@
 <!-- @component Renames, recolours, merges, retires or restores a class. -->
 <script lang="ts">
-  import { CLASS_COLOURS } from '../../src-preload/constants.ts';
+  import { CLASS_COLOURS } from '../../src-preload/shared/constants.ts';
   import type { ClassSummary } from '../../src-preload/contract/chips.ts';
   import Dialog from '../components/Dialog.svelte';
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { undo } from '../core/labelling.ts';
   import { toast } from '../core/toasts.svelte.ts';
 

@@ -1,12 +1,12 @@
 <!-- @component The unlabelled chips in groups, each of which is named, accepted or set aside in one step. -->
 <script lang="ts">
-  import { MAX_BREADTH, SCORING_JOB } from '../../src-preload/constants.ts';
+  import { MAX_BREADTH, SCORING_JOB } from '../../src-preload/shared/constants.ts';
   import EmptyState from '../components/EmptyState.svelte';
   import JobProgress from '../components/JobProgress.svelte';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import { returnKeys } from '../core/return-keys.ts';

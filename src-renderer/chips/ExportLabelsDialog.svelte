@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { LabelExportResult } from '../../src-preload/contract/labels.ts';
-  import type { LabelFormat } from '../../src-preload/terms.ts';
+  import type { LabelFormat } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import JobProgress from '../components/JobProgress.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { pickPaths } from '../core/paths.ts';
   import { status } from '../core/status.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';

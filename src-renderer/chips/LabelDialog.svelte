@@ -5,7 +5,7 @@
   import Dialog from '../components/Dialog.svelte';
   import { classes } from '../core/classes.svelte.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
 
   let { title, close }: { title: string } & Closable<string> = $props();
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { ChipDetails } from '../../src-preload/contract/chips.ts';
   import Notice from '../components/Notice.svelte';
-  import { percent } from '../../src-preload/words.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
   import { applyChange, changes } from './changes.ts';
 
   let { chip }: { chip: ChipDetails } = $props();

@@ -5,7 +5,7 @@
   import GreyImage from '../components/GreyImage.svelte';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
-  import { percent, signed } from '../../src-preload/words.ts';
+  import { percent, signed } from '../../src-preload/shared/words.ts';
   import { afterPause, query } from '../core/query.svelte.ts';
 
   const PICTURES = [

@@ -3,7 +3,7 @@
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { percent } from '../../src-preload/words.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { changes, MARK_WORDS } from './changes.ts';

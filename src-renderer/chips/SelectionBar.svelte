@@ -4,7 +4,7 @@
   import GalleryThumbnails from '@lucide/svelte/icons/gallery-thumbnails';
   import LayoutGrid from '@lucide/svelte/icons/layout-grid';
   import ActionMenu from '../components/ActionMenu.svelte';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { isInDialog, useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { changes, labellingKeys, type Change } from './changes.ts';

@@ -8,7 +8,7 @@
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { count } from '../../src-preload/words.ts';
+  import { count } from '../../src-preload/shared/words.ts';
   import { afterPause, query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';

@@ -7,7 +7,7 @@
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { count, counted, percent } from '../../src-preload/words.ts';
+  import { count, counted, percent } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { applyChange, changes, labellingKeys, type Change } from './changes.ts';
   import { showList } from './filter.svelte.ts';

@@ -2,7 +2,7 @@
   import Segmented from '../components/Segmented.svelte';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { afterPause, query } from '../core/query.svelte.ts';
   import { returnKeys } from '../core/return-keys.ts';

@@ -1,9 +1,9 @@
 // What can be done to chips, wherever they are shown, and how each change is reported.
 import type { Mark } from '../../src-preload/contract/chips.ts';
-import type { Role } from '../../src-preload/terms.ts';
+import type { Role } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { classes } from '../core/classes.svelte.ts';
-import { counted } from '../../src-preload/words.ts';
+import { counted } from '../../src-preload/shared/words.ts';
 import { undo } from '../core/labelling.ts';
 import type { Shortcut } from '../core/shortcuts.svelte.ts';
 import { attempt, toast } from '../core/toasts.svelte.ts';

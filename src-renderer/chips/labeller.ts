@@ -1,6 +1,6 @@
 import { api } from '../core/api.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
-import { counted } from '../../src-preload/words.ts';
+import { counted } from '../../src-preload/shared/words.ts';
 import { attempt, toast } from '../core/toasts.svelte.ts';
 import { applyChange, changes, type Change } from './changes.ts';
 import { showList } from './filter.svelte.ts';

@@ -1,7 +1,7 @@
 <!-- @component A button that offers actions, each with its key or the count of what it would act on. -->
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
-  import { count } from '../../src-preload/words.ts';
+  import { count } from '../../src-preload/shared/words.ts';
   import { attempt } from '../core/toasts.svelte.ts';
 
   interface Props {

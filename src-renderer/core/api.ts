@@ -2,7 +2,7 @@ import { createORPCClient } from '@orpc/client';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import type { Api } from '../../src-preload/contract/index.ts';
-import { PORT_MESSAGE, SOCKET_PATH, type Bridge } from '../../src-preload/doorway.ts';
+import { PORT_MESSAGE, SOCKET_PATH, type Bridge } from '../../src-preload/shared/doorway.ts';
 
 /** Only Electron has it. */
 export const bridge = (window as { trihedral?: Bridge }).trihedral;

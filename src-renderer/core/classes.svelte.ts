@@ -1,4 +1,4 @@
-import { CLASS_COLOURS } from '../../src-preload/constants.ts';
+import { CLASS_COLOURS } from '../../src-preload/shared/constants.ts';
 import type { ClassSummary } from '../../src-preload/contract/chips.ts';
 import { api } from './api.ts';
 import { query, type Query } from './query.svelte.ts';

@@ -1,4 +1,4 @@
-import type { ASSUMED_GEOMETRY } from '../../src-preload/constants.ts';
+import type { ASSUMED_GEOMETRY } from '../../src-preload/shared/constants.ts';
 
 /** The parts of a geometry that are one of a few words, and how each is put to the analyst. */
 export const GEOMETRY_CHOICES: {

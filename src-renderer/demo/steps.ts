@@ -1,6 +1,6 @@
 // What the guide says. The project's state ticks off each step, so an undo or a rollback goes back to it.
 import type { DemoProgress } from '../../src-preload/contract/scatterers.ts';
-import { counted } from '../../src-preload/words.ts';
+import { counted } from '../../src-preload/shared/words.ts';
 import { currentWorkspace, goTo } from '../core/navigation.svelte.ts';
 import { session, showScene } from '../scenes/session.svelte.ts';
 

@@ -3,8 +3,8 @@
   import { min, scaleLinear } from 'd3';
   import type { Evaluation, Share } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
-  import { percent, signed } from '../../src-preload/words.ts';
-  import { fraction, inFull, interval, measureOf, recallChange } from '../../src-preload/evaluation/wording.ts';
+  import { percent, signed } from '../../src-preload/shared/words.ts';
+  import { fraction, inFull, interval, measureOf, recallChange } from '../../src-preload/shared/evaluation/wording.ts';
 
   let { evaluation, live }: { evaluation: Evaluation; live: Evaluation | null } = $props();
 

@@ -3,8 +3,8 @@
   import type { Snippet } from 'svelte';
   import type { Evaluation } from '../../src-preload/contract/models.ts';
   import Figure from '../components/Figure.svelte';
-  import { percent } from '../../src-preload/words.ts';
-  import { fraction, interval, TOTALS } from '../../src-preload/evaluation/wording.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
+  import { fraction, interval, TOTALS } from '../../src-preload/shared/evaluation/wording.ts';
 
   let { evaluation, live, children }: { evaluation: Evaluation; live: Evaluation | null; children?: Snippet } =
     $props();

@@ -13,8 +13,8 @@
     confusedClasses,
     differenceOf,
     MANY_CLASSES,
-  } from '../../src-preload/evaluation/matrix-cells.ts';
-  import { CROSS_VALIDATED } from '../../src-preload/evaluation/wording.ts';
+  } from '../../src-preload/shared/evaluation/matrix-cells.ts';
+  import { CROSS_VALIDATED } from '../../src-preload/shared/evaluation/wording.ts';
 
   const GAP_PX = 20;
 

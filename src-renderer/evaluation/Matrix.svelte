@@ -3,11 +3,11 @@
   import { max } from 'd3';
   import type { Evaluation } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
-  import { percent } from '../../src-preload/words.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
   import { preferences } from '../core/preferences.svelte.ts';
-  import { shadeOf } from '../../src-preload/evaluation/shades.ts';
-  import { wholePercent, type Cell } from '../../src-preload/evaluation/matrix-cells.ts';
-  import { inFull, measureOf } from '../../src-preload/evaluation/wording.ts';
+  import { shadeOf } from '../../src-preload/shared/evaluation/shades.ts';
+  import { wholePercent, type Cell } from '../../src-preload/shared/evaluation/matrix-cells.ts';
+  import { inFull, measureOf } from '../../src-preload/shared/evaluation/wording.ts';
 
   interface Props {
     title: string;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ReportFormat } from '../../src-preload/terms.ts';
+  import type { ReportFormat } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';

@@ -1,8 +1,8 @@
 <!-- @component Lets the analyst trade knowns that are kept for unknowns that are rejected. -->
 <script lang="ts">
   import type { Share, TradeOff, VersionSummary } from '../../src-preload/contract/models.ts';
-  import { fraction, interval, STAND_INS } from '../../src-preload/evaluation/wording.ts';
-  import { percent } from '../../src-preload/words.ts';
+  import { fraction, interval, STAND_INS } from '../../src-preload/shared/evaluation/wording.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
   import Figure from '../components/Figure.svelte';
   import { api } from '../core/api.ts';
   import { goTo } from '../core/navigation.svelte.ts';

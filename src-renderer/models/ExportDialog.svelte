@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { MODEL_EXTENSION } from '../../src-preload/constants.ts';
+  import { MODEL_EXTENSION } from '../../src-preload/shared/constants.ts';
   import Dialog from '../components/Dialog.svelte';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';

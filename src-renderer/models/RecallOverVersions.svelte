@@ -1,10 +1,10 @@
 <!-- @component Each class's recall in each version, so that slow forgetting shows. -->
 <script lang="ts">
   import ClassName from '../components/ClassName.svelte';
-  import { percent, signed } from '../../src-preload/words.ts';
+  import { percent, signed } from '../../src-preload/shared/words.ts';
   import { preferences } from '../core/preferences.svelte.ts';
-  import { shadeOf } from '../../src-preload/evaluation/shades.ts';
-  import { CROSS_VALIDATED, inFull } from '../../src-preload/evaluation/wording.ts';
+  import { shadeOf } from '../../src-preload/shared/evaluation/shades.ts';
+  import { CROSS_VALIDATED, inFull } from '../../src-preload/shared/evaluation/wording.ts';
   import { STATE_TONES, type Version } from './versions.ts';
 
   let { versions }: { versions: Version[] } = $props();

@@ -1,6 +1,6 @@
 <!-- @component One version: who decided what and why, how it measured, and what can be done with it. -->
 <script lang="ts">
-  import { DECISIONS } from '../../src-preload/evaluation/wording.ts';
+  import { DECISIONS } from '../../src-preload/shared/evaluation/wording.ts';
   import DecisionDialog from '../components/DecisionDialog.svelte';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { counted, percent } from '../../src-preload/words.ts';
+  import { counted, percent } from '../../src-preload/shared/words.ts';
   import { when } from '../core/format.ts';
   import { STATE_TONES, type Version } from './versions.ts';
 

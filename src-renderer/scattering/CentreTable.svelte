@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { MARK_COLOURS } from '../../src-preload/scatterer-marks.ts';
-  import type { Scatterer, Scattering } from '../../src-preload/terms.ts';
+  import { MARK_COLOURS } from '../../src-preload/shared/scatterer-marks.ts';
+  import type { Scatterer, Scattering } from '../../src-preload/shared/terms.ts';
   import { titleOf } from './state.svelte.ts';
 
   interface Column {

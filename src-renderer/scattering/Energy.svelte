@@ -1,7 +1,7 @@
 <!-- @component The energy that the centres explain, beside the share that is clutter and so out of their reach. -->
 <script lang="ts">
-  import type { Scattering } from '../../src-preload/terms.ts';
-  import { percent } from '../../src-preload/words.ts';
+  import type { Scattering } from '../../src-preload/shared/terms.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
 
   let { found }: { found: Scattering } = $props();
 

@@ -1,7 +1,7 @@
 <!-- @component Points and lines scaled by amplitude, for an SVG whose units are the image's pixel edges. `--pen` sets the rings' width. -->
 <script lang="ts">
-  import { FAINT_OPACITY, MARK_COLOURS, markSize } from '../../src-preload/scatterer-marks.ts';
-  import type { Scatterer } from '../../src-preload/terms.ts';
+  import { FAINT_OPACITY, MARK_COLOURS, markSize } from '../../src-preload/shared/scatterer-marks.ts';
+  import type { Scatterer } from '../../src-preload/shared/terms.ts';
 
   let { centres, hovered = $bindable() }: { centres: Scatterer[]; hovered?: number } = $props();
 

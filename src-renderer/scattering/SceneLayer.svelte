@@ -3,11 +3,11 @@
   import { least, sort, sum } from 'd3';
   import { untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
-  import { SCATTERER_NAMES } from '../../src-preload/scatterer-marks.ts';
-  import type { Box, Geometry, Scatterer } from '../../src-preload/terms.ts';
+  import { SCATTERER_NAMES } from '../../src-preload/shared/scatterer-marks.ts';
+  import type { Box, Geometry, Scatterer } from '../../src-preload/shared/terms.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { messageOf } from '../core/toasts.svelte.ts';
   import { centreOf } from '../scenes/marks.ts';

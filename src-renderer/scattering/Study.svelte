@@ -1,9 +1,9 @@
 <!-- @component One chip's scatterers: the overlay, the energy, the count, the table and the exports. -->
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
-  import { MAX_SCATTERERS } from '../../src-preload/constants.ts';
+  import { MAX_SCATTERERS } from '../../src-preload/shared/constants.ts';
   import type { ScatterSubject, ScatterView } from '../../src-preload/contract/scatterers.ts';
-  import { SCATTERER_NAMES, totalOf } from '../../src-preload/scatterer-marks.ts';
+  import { SCATTERER_NAMES, totalOf } from '../../src-preload/shared/scatterer-marks.ts';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { fileName } from '../core/format.ts';

@@ -3,7 +3,7 @@
   import Pin from '@lucide/svelte/icons/pin';
   import PinOff from '@lucide/svelte/icons/pin-off';
   import type { ScatterSubject } from '../../src-preload/contract/scatterers.ts';
-  import type { Scattering } from '../../src-preload/terms.ts';
+  import type { Scattering } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';

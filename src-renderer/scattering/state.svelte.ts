@@ -1,6 +1,6 @@
 import type { ScatterSubject } from '../../src-preload/contract/scatterers.ts';
-import { SCATTERER_NAMES } from '../../src-preload/scatterer-marks.ts';
-import type { Scattering } from '../../src-preload/terms.ts';
+import { SCATTERER_NAMES } from '../../src-preload/shared/scatterer-marks.ts';
+import type { Scattering } from '../../src-preload/shared/terms.ts';
 import { perProject } from '../core/status.svelte.ts';
 
 export const PICTURES = [

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { DetectionSettings } from '../../src-preload/terms.ts';
+  import type { DetectionSettings } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { status } from '../core/status.svelte.ts';

@@ -1,8 +1,8 @@
 <!-- @component How a scene's amplitudes are spread, with the remap's curve and its black and white points to drag. -->
 <script lang="ts">
   import type { SceneView } from '../../src-preload/contract/scenes.ts';
-  import { greyCurve } from '../../src-preload/display.ts';
-  import type { Stretch } from '../../src-preload/terms.ts';
+  import { greyCurve } from '../../src-preload/shared/display.ts';
+  import type { Stretch } from '../../src-preload/shared/terms.ts';
 
   const STEP_DB = 0.1;
   const MIN_SPAN_DB = 1;

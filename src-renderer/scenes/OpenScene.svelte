@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onDestroy, tick, untrack } from 'svelte';
   import type { SceneView } from '../../src-preload/contract/scenes.ts';
-  import type { Stretch } from '../../src-preload/terms.ts';
+  import type { Stretch } from '../../src-preload/shared/terms.ts';
   import Segmented from '../components/Segmented.svelte';
   import { attempt } from '../core/toasts.svelte.ts';
   import { Gestures } from './gestures.svelte.ts';

@@ -1,6 +1,6 @@
 <!-- @component The whole scene, with the part that is in view. A click or a drag goes there. -->
 <script lang="ts">
-  import { TILE_PX, topLevelOf } from '../../src-preload/display.ts';
+  import { TILE_PX, topLevelOf } from '../../src-preload/shared/display.ts';
   import type { SceneMap } from './scene-map.svelte.ts';
 
   const SIDE_PX = 150;

@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import type { PixelReading, SceneView } from '../../src-preload/contract/scenes.ts';
   import { api } from '../core/api.ts';
-  import { percent } from '../../src-preload/words.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
   import type { Point, SceneMap } from './scene-map.svelte.ts';
 
   /** Each report has the rough tiles in view fetched again, which takes time from refining them. */

@@ -1,10 +1,10 @@
 <!-- @component A scene's band, geometry and metadata. What its file leaves unsaid is marked, and can be set. -->
 <script lang="ts">
-  import { ASSUMED_GEOMETRY } from '../../src-preload/constants.ts';
+  import { ASSUMED_GEOMETRY } from '../../src-preload/shared/constants.ts';
   import type { SceneView } from '../../src-preload/contract/scenes.ts';
-  import type { Geometry, ReadOptions } from '../../src-preload/terms.ts';
+  import type { Geometry, ReadOptions } from '../../src-preload/shared/terms.ts';
   import { api } from '../core/api.ts';
-  import { count } from '../../src-preload/words.ts';
+  import { count } from '../../src-preload/shared/words.ts';
   import { GEOMETRY_CHOICES } from '../core/geometry.ts';
   import { attempt } from '../core/toasts.svelte.ts';
 

@@ -4,7 +4,7 @@
   import type { SceneSummary } from '../../src-preload/contract/scenes.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';

@@ -4,12 +4,12 @@
   import Tag from '@lucide/svelte/icons/tag';
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import X from '@lucide/svelte/icons/x';
-  import type { Geometry } from '../../src-preload/terms.ts';
+  import type { Geometry } from '../../src-preload/shared/terms.ts';
   import { CLASS_KEYS } from '../chips/class-keys.ts';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { percent } from '../../src-preload/words.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { acceptSelected, chooseLabel, decideSelected, dismiss, label, restore } from './decisions.ts';

@@ -7,7 +7,7 @@
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
   import { pickPaths } from '../core/paths.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';

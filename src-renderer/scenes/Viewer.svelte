@@ -1,7 +1,7 @@
 <!-- @component The map, and all that is drawn over it. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Geometry } from '../../src-preload/terms.ts';
+  import type { Geometry } from '../../src-preload/shared/terms.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import SceneLayer from '../scattering/SceneLayer.svelte';
   import { distanceText, scaleBarOf } from './distances.ts';

@@ -6,7 +6,7 @@
   import SquareDashed from '@lucide/svelte/icons/square-dashed';
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
-  import type { Remap } from '../../src-preload/terms.ts';
+  import type { Remap } from '../../src-preload/shared/terms.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';

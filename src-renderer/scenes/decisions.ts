@@ -1,10 +1,10 @@
 // What the analyst decides of the marks in a scene.
-import type { Box } from '../../src-preload/terms.ts';
+import type { Box } from '../../src-preload/shared/terms.ts';
 import LabelDialog from '../chips/LabelDialog.svelte';
 import { api } from '../core/api.ts';
 import { classes } from '../core/classes.svelte.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
-import { count, counted } from '../../src-preload/words.ts';
+import { count, counted } from '../../src-preload/shared/words.ts';
 import { undo } from '../core/labelling.ts';
 import { status } from '../core/status.svelte.ts';
 import { attempt, toast } from '../core/toasts.svelte.ts';

@@ -1,6 +1,6 @@
 import { untrack } from 'svelte';
 import type { DetectionChanges } from '../../src-preload/contract/scenes.ts';
-import { DETECTION_JOB } from '../../src-preload/constants.ts';
+import { DETECTION_JOB } from '../../src-preload/shared/constants.ts';
 import { api } from '../core/api.ts';
 import { status } from '../core/status.svelte.ts';
 import { attempt } from '../core/toasts.svelte.ts';

@@ -1,5 +1,5 @@
-import { ASSUMED_GEOMETRY } from '../../src-preload/constants.ts';
-import type { Geometry } from '../../src-preload/terms.ts';
+import { ASSUMED_GEOMETRY } from '../../src-preload/shared/constants.ts';
+import type { Geometry } from '../../src-preload/shared/terms.ts';
 
 const threeFigures = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 

@@ -1,6 +1,6 @@
 import Pointer from 'ol/interaction/Pointer.js';
 import type MapBrowserEvent from 'ol/MapBrowserEvent.js';
-import type { Box } from '../../src-preload/terms.ts';
+import type { Box } from '../../src-preload/shared/terms.ts';
 import { drawBox, moveBox } from './decisions.ts';
 import { markAt } from './marks.ts';
 import { flipped, type Point, type SceneMap } from './scene-map.svelte.ts';

@@ -1,5 +1,5 @@
 import { api } from '../core/api.ts';
-import { counted } from '../../src-preload/words.ts';
+import { counted } from '../../src-preload/shared/words.ts';
 import { fileName } from '../core/format.ts';
 import { pickPaths } from '../core/paths.ts';
 import { toast } from '../core/toasts.svelte.ts';

@@ -6,7 +6,7 @@ import OlMap from 'ol/Map.js';
 import Projection from 'ol/proj/Projection.js';
 import View from 'ol/View.js';
 import type { SceneView } from '../../src-preload/contract/scenes.ts';
-import type { Box } from '../../src-preload/terms.ts';
+import type { Box } from '../../src-preload/shared/terms.ts';
 import { centreOf } from './marks.ts';
 import { session } from './session.svelte.ts';
 import { SceneTiles } from './tiles.ts';

@@ -1,5 +1,5 @@
 import type { State } from 'ol/View.js';
-import type { DetectionSettings, Remap } from '../../src-preload/terms.ts';
+import type { DetectionSettings, Remap } from '../../src-preload/shared/terms.ts';
 import { goTo } from '../core/navigation.svelte.ts';
 import { perProject } from '../core/status.svelte.ts';
 import type { MarkFilter } from './marks.ts';

@@ -1,5 +1,5 @@
 import type { SceneBoxes } from '../../src-preload/contract/scenes.ts';
-import type { Box } from '../../src-preload/terms.ts';
+import type { Box } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { afterPause, query, type Query } from '../core/query.svelte.ts';
 import { Detections } from './detections.svelte.ts';

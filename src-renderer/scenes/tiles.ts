@@ -3,8 +3,8 @@ import type Projection from 'ol/proj/Projection.js';
 import ImageTile from 'ol/source/ImageTile.js';
 import TileGrid from 'ol/tilegrid/TileGrid.js';
 import type { SceneView } from '../../src-preload/contract/scenes.ts';
-import { amplitudesOfCodes, greyCurve, NODATA_CODE, TILE_PX, topLevelOf } from '../../src-preload/display.ts';
-import type { Stretch } from '../../src-preload/terms.ts';
+import { amplitudesOfCodes, greyCurve, NODATA_CODE, TILE_PX, topLevelOf } from '../../src-preload/shared/display.ts';
+import type { Stretch } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 
 /** A dull blue that no grey can be taken for, as bytes R, G, B, A from the lowest up. */

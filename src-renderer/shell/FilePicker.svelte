@@ -12,7 +12,7 @@
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
   import { attempt } from '../core/toasts.svelte.ts';
 

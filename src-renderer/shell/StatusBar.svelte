@@ -2,7 +2,7 @@
   import Cpu from '@lucide/svelte/icons/cpu';
   import JobProgress from '../components/JobProgress.svelte';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { guide } from '../demo/state.svelte.ts';

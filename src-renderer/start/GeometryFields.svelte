@@ -1,7 +1,7 @@
 <!-- @component What the analyst knows of imagery whose files leave it unsaid. An empty field shows what is assumed. -->
 <script lang="ts">
-  import { ASSUMED_GEOMETRY } from '../../src-preload/constants.ts';
-  import type { Geometry, ReadOptions } from '../../src-preload/terms.ts';
+  import { ASSUMED_GEOMETRY } from '../../src-preload/shared/constants.ts';
+  import type { Geometry, ReadOptions } from '../../src-preload/shared/terms.ts';
   import { GEOMETRY_CHOICES } from '../core/geometry.ts';
 
   let { options = $bindable() }: { options: ReadOptions } = $props();

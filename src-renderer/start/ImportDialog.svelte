@@ -1,14 +1,14 @@
 <!-- @component Previews what the folders say, lets the analyst override it, and imports. -->
 <script lang="ts">
   import type { ImportRequest } from '../../src-preload/contract/imports.ts';
-  import type { ReadOptions, Role } from '../../src-preload/terms.ts';
+  import type { ReadOptions, Role } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import JobProgress from '../components/JobProgress.svelte';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog, type Closable } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { ensureProject } from '../core/project.ts';
   import { query } from '../core/query.svelte.ts';
   import GeometryFields from './GeometryFields.svelte';

@@ -3,7 +3,7 @@
   import type { ImportPreview } from '../../src-preload/contract/imports.ts';
   import ClassName from '../components/ClassName.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
 
   const ROLES = [
     ['train', 'Train'],

@@ -5,7 +5,7 @@
   import Figure from '../components/Figure.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import Rejections from './Rejections.svelte';

@@ -3,7 +3,7 @@
   import type { OpenProject } from '../../src-preload/contract/app.ts';
   import { showChips, showDiscovery } from '../chips/filter.svelte.ts';
   import { api } from '../core/api.ts';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
 

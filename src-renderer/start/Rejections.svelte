@@ -1,7 +1,7 @@
 <!-- @component Files that could not be used, each with its reason. -->
 <script lang="ts">
-  import type { Rejection } from '../../src-preload/terms.ts';
-  import { count } from '../../src-preload/words.ts';
+  import type { Rejection } from '../../src-preload/shared/terms.ts';
+  import { count } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
 
   const PAGE = 100;

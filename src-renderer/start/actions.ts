@@ -1,4 +1,4 @@
-import { MODEL_EXTENSION, PROJECT_EXTENSION } from '../../src-preload/constants.ts';
+import { MODEL_EXTENSION, PROJECT_EXTENSION } from '../../src-preload/shared/constants.ts';
 import { api } from '../core/api.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
 import { goTo } from '../core/navigation.svelte.ts';

@@ -1,8 +1,8 @@
 <!-- @component One candidate of each method, side by side. The chosen one is reviewed below. -->
 <script lang="ts">
   import { least } from 'd3';
-  import { TOTALS } from '../../src-preload/evaluation/wording.ts';
-  import { percent } from '../../src-preload/words.ts';
+  import { TOTALS } from '../../src-preload/shared/evaluation/wording.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
   import type { Version } from '../models/versions.ts';
   import { trainer } from './trainer.svelte.ts';
 

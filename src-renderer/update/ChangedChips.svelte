@@ -5,7 +5,7 @@
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { query } from '../core/query.svelte.ts';
   import ChipsDialog from '../evaluation/ChipsDialog.svelte';
 

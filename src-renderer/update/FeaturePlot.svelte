@@ -5,7 +5,7 @@
   import ClassName from '../components/ClassName.svelte';
   import { classColour, classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import ChipsDialog from '../evaluation/ChipsDialog.svelte';
 
   const HEIGHT = 460;

@@ -2,8 +2,8 @@
 <script lang="ts">
   import { mean } from 'd3';
   import type { Evaluation } from '../../src-preload/contract/models.ts';
-  import { recallChange } from '../../src-preload/evaluation/wording.ts';
-  import { signed } from '../../src-preload/words.ts';
+  import { recallChange } from '../../src-preload/shared/evaluation/wording.ts';
+  import { signed } from '../../src-preload/shared/words.ts';
   import Figure from '../components/Figure.svelte';
 
   let { evaluation, live }: { evaluation: Evaluation; live: Evaluation } = $props();

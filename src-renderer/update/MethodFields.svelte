@@ -1,7 +1,7 @@
 <!-- @component The method and its settings, made from the fields that the method declares. -->
 <script lang="ts">
   import type { UpdatePlan, UpdateRequest } from '../../src-preload/contract/models.ts';
-  import type { Settings } from '../../src-preload/terms.ts';
+  import type { Settings } from '../../src-preload/shared/terms.ts';
   import { api } from '../core/api.ts';
   import { query } from '../core/query.svelte.ts';
 

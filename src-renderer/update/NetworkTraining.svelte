@@ -1,7 +1,7 @@
 <!-- @component The loss and accuracy of a network, while it is trained or afterwards. -->
 <script lang="ts">
-  import type { TrainingCurves } from '../../src-preload/terms.ts';
-  import { count } from '../../src-preload/words.ts';
+  import type { TrainingCurves } from '../../src-preload/shared/terms.ts';
+  import { count } from '../../src-preload/shared/words.ts';
   import TrainingCurve from './TrainingCurve.svelte';
 
   let { title, curves }: { title: string; curves: TrainingCurves } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { UpdatePlan } from '../../src-preload/contract/models.ts';
   import EmptyState from '../components/EmptyState.svelte';
-  import { counted } from '../../src-preload/words.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { trainer } from './trainer.svelte.ts';

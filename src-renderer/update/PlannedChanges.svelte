@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ClassChange, UpdatePlan } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
 
   const TONES: Record<ClassChange, string> = { added: 'accent', changed: 'warn', removed: 'bad', unchanged: '' };
 

@@ -4,7 +4,7 @@
   import Figure from '../components/Figure.svelte';
   import Notice from '../components/Notice.svelte';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { count, counted } from '../../src-preload/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ClassTable from '../evaluation/ClassTable.svelte';

@@ -1,8 +1,8 @@
 <!-- @component One measure of a network's training, over all the steps that it will take. -->
 <script lang="ts">
   import { line, max, scaleLinear } from 'd3';
-  import type { TrainingCurves } from '../../src-preload/terms.ts';
-  import { percent } from '../../src-preload/words.ts';
+  import type { TrainingCurves } from '../../src-preload/shared/terms.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
 
   const HEIGHT = 180;
   const MARGIN = { top: 8, right: 18, bottom: 22, left: 40 };

@@ -1,8 +1,8 @@
 // Discovery in a project of 50,000 unlabelled chips.
 import { range } from 'd3-array';
 import { Engines } from '../../src-main/jobs/engines.ts';
-import { discover, findSimilar } from '../../src-main/workflows/discover.ts';
-import { labelChips } from '../../src-main/workflows/label.ts';
+import { discover, findSimilar } from '../../src-main/workflows/discovery/discover.ts';
+import { labelChips } from '../../src-main/workflows/labels/label.ts';
 import { measureGroups, unwatched } from '../support/discovery.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { addChips, newProject } from '../support/projects.ts';

@@ -5,8 +5,8 @@ import { bareGround, onOtherGround } from '../../src-main/evaluation/experiments
 import { loadSet, type TargetClass } from '../../src-main/evaluation/experiments/data-sets.ts';
 import type { Chip } from '../../src-main/imagery/chip.ts';
 import { Engines } from '../../src-main/jobs/engines.ts';
-import { discover, findSimilar } from '../../src-main/workflows/discover.ts';
-import { labelChips, stepLabels } from '../../src-main/workflows/label.ts';
+import { discover, findSimilar } from '../../src-main/workflows/discovery/discover.ts';
+import { labelChips, stepLabels } from '../../src-main/workflows/labels/label.ts';
 import { dataPath } from '../support/data.ts';
 import { measureGroups, unwatched } from '../support/discovery.ts';
 import { addChips, newProject, updateAndApprove } from '../support/projects.ts';

@@ -3,7 +3,7 @@ import { median, quantile, range } from 'd3-array';
 import { chromium, type Page } from 'playwright';
 import { findBrowser } from '../../build/setup/browser.js';
 import { Engines } from '../../src-main/jobs/engines.ts';
-import { Classifier, liveModel } from '../../src-main/workflows/classifier.ts';
+import { Classifier, liveModel } from '../../src-main/workflows/models/classifier.ts';
 import { startServer } from '../support/cli.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { addChips, newProject, updateAndApprove } from '../support/projects.ts';

@@ -5,7 +5,7 @@ import { readChipFile } from '../../src-main/imagery/open.ts';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { extractScatterers } from '../../src-main/scattering/extract.ts';
-import { createDemo } from '../../src-main/workflows/demo.ts';
+import { createDemo } from '../../src-main/workflows/demo/demo.ts';
 import { exactChip } from '../scattering/exact.ts';
 import {
   foundFromMagnitude,

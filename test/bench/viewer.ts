@@ -7,7 +7,7 @@ import { deflateSync } from 'node:zlib';
 import pMap from 'p-map';
 import { wholeImage } from '../../src-main/imagery/chip.ts';
 import { openRaster } from '../../src-main/imagery/open.ts';
-import { TILE_PX, topLevelOf } from '../../src-preload/display.ts';
+import { TILE_PX, topLevelOf } from '../../src-preload/shared/display.ts';
 import { startApp } from '../support/api.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import { writeTiff16, writeTiledTiff16 } from '../support/image-writers.ts';

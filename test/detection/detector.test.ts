@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { linkedGroups } from '../../src-main/detection/groups.ts';
 import { linearised, logarithmOf } from '../../src-main/detection/logarithmic.ts';
 import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/tiles.ts';
-import { DetectionSettings } from '../../src-preload/terms.ts';
+import { DetectionSettings } from '../../src-preload/shared/terms.ts';
 import { rasterOf } from '../imagery/display/raster.ts';
 import { matches, speckledScene } from './scenes.ts';
 import { seaScene } from './terrain.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright/test';
-import { PORT_MESSAGE, SOCKET_PATH } from '../../src-preload/doorway.ts';
+import { PORT_MESSAGE, SOCKET_PATH } from '../../src-preload/shared/doorway.ts';
 import { startServer } from '../support/cli.ts';
 import { expect, test } from './fixtures.ts';
 import { button, tiles } from './screen.ts';

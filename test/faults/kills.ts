@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { partFrom } from '../../src-main/recognition/model.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { liveModel } from '../../src-main/workflows/classifier.ts';
+import { liveModel } from '../../src-main/workflows/models/classifier.ts';
 import { approveInApp, startApp } from '../support/api.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';

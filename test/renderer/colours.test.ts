@@ -1,7 +1,7 @@
 import { cross, lab, rgb } from 'd3';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLASS_COLOURS } from '../../src-preload/constants.ts';
+import { CLASS_COLOURS } from '../../src-preload/shared/constants.ts';
 
 const css = readFileSync(new URL('../../src-renderer/styles/tokens.css', import.meta.url), 'utf8');
 

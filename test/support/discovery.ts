@@ -2,7 +2,7 @@
 import { greatest, max, rollup, sum } from 'd3-array';
 import type { ChipGroup } from '../../src-preload/contract/discovery.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
-import type { AsJob } from '../../src-main/workflows/discover.ts';
+import type { AsJob } from '../../src-main/workflows/discovery/discover.ts';
 
 export const unwatched: AsJob = (work) => work(UNWATCHED);
 

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import type { Role } from '../../src-preload/terms.ts';
+import type { Role } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../../src-main/imagery/chip.ts';
 import { pixelsHash } from '../../src-main/imagery/fingerprint.ts';
 import type { Compute } from '../../src-main/jobs/compute.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { approve } from '../../src-main/workflows/decide.ts';
-import { labelChips, setRoles, storeChip } from '../../src-main/workflows/label.ts';
-import { planUpdate } from '../../src-main/workflows/update-plan.ts';
-import { runUpdate } from '../../src-main/workflows/update.ts';
+import { approve } from '../../src-main/workflows/models/decide.ts';
+import { labelChips, setRoles, storeChip } from '../../src-main/workflows/labels/label.ts';
+import { planUpdate } from '../../src-main/workflows/models/update-plan.ts';
+import { runUpdate } from '../../src-main/workflows/models/update.ts';
 import { scratchFolder } from './data.ts';
 
 export const newProject = () => new Project(join(scratchFolder(), 'test.trihedral'), { create: true });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { placementsOf, SCENES } from '../../src-main/scattering/simulator/demo-layout.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { createDemo } from '../../src-main/workflows/demo.ts';
+import { createDemo } from '../../src-main/workflows/demo/demo.ts';
 import { cliJson, runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
 

@@ -6,8 +6,8 @@ import { UserError } from '../../src-main/errors.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { editClass } from '../../src-main/workflows/classes.ts';
-import { runImport } from '../../src-main/workflows/import.ts';
+import { editClass } from '../../src-main/workflows/labels/classes.ts';
+import { runImport } from '../../src-main/workflows/labels/import.ts';
 import {
   confirmLabels,
   labelChips,
@@ -15,7 +15,7 @@ import {
   removeChips,
   setRoles,
   stepLabels,
-} from '../../src-main/workflows/label.ts';
+} from '../../src-main/workflows/labels/label.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { writePng } from '../support/image-writers.ts';

@@ -2,12 +2,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { least } from 'd3-array';
 import { afterAll, expect, test } from 'vitest';
-import type { TrainingCurves } from '../../src-preload/terms.ts';
+import type { TrainingCurves } from '../../src-preload/shared/terms.ts';
 import { appFolder } from '../../src-main/home.ts';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED, type Job } from '../../src-main/jobs/job.ts';
-import { featureMapOf } from '../../src-main/workflows/feature-map.ts';
-import { reviewOf } from '../../src-main/workflows/review.ts';
+import { featureMapOf } from '../../src-main/workflows/review/feature-map.ts';
+import { reviewOf } from '../../src-main/workflows/review/review.ts';
 import { generatedChips, TARGET_NAMES } from '../support/generated-chips.ts';
 import { addChips, newProject, update } from '../support/projects.ts';
 

@@ -6,7 +6,7 @@ import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { scatteringMap } from '../../src-main/scattering/map.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { fillCache } from '../../src-main/workflows/scattering-cache.ts';
+import { fillCache } from '../../src-main/workflows/scattering/cache.ts';
 import { exactChip } from '../scattering/exact.ts';
 import { writeComplex } from '../scattering/files.ts';
 import { cliJson, jsonLines, runCli } from '../support/cli.ts';

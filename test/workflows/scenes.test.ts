@@ -4,20 +4,20 @@ import { range } from 'd3-array';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
-import { markChips, stepLabels } from '../../src-main/workflows/label.ts';
-import { dismiss, labelBoxes, moveBox, previewBox, restore } from '../../src-main/workflows/scenes-boxes.ts';
-import { exportDetections, searchScene } from '../../src-main/workflows/scenes-detections.ts';
-import { SceneViewer } from '../../src-main/workflows/scenes-viewer.ts';
+import { markChips, stepLabels } from '../../src-main/workflows/labels/label.ts';
+import { dismiss, labelBoxes, moveBox, previewBox, restore } from '../../src-main/workflows/scenes/boxes.ts';
+import { exportDetections, searchScene } from '../../src-main/workflows/scenes/detections.ts';
+import { SceneViewer } from '../../src-main/workflows/scenes/viewer.ts';
 import {
   addScenes,
   missingScenes,
   relinkScene,
   removeScene,
   setSceneOptions,
-} from '../../src-main/workflows/scenes.ts';
+} from '../../src-main/workflows/scenes/scenes.ts';
 import type { SceneView } from '../../src-preload/contract/scenes.ts';
-import { amplitudesOfCodes } from '../../src-preload/display.ts';
-import { DetectionSettings, type Box } from '../../src-preload/terms.ts';
+import { amplitudesOfCodes } from '../../src-preload/shared/display.ts';
+import { DetectionSettings, type Box } from '../../src-preload/shared/terms.ts';
 import { writeSpeckledScene } from '../detection/scenes.ts';
 import { scratchFolder } from '../support/data.ts';
 import { newProject } from '../support/projects.ts';

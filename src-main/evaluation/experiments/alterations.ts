@@ -1,7 +1,7 @@
 // Ways to make a test chip harder, or to make a chip that holds no vehicle. All return amplitudes in a new chip.
 import { blur2, median, range } from 'd3-array';
 import { randomGamma } from 'd3-random';
-import type { Remap } from '../../../src-preload/terms.ts';
+import type { Remap } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { greyOf } from '../../imagery/display/remaps.ts';
 import { amplitudeOf, type Samples } from '../../imagery/pixels.ts';

@@ -1,6 +1,6 @@
 // What experiments keep between runs. Each thing is kept under a digest of all that it was made from.
 import { deflateSync, inflateSync } from 'node:zlib';
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { digest } from '../../digest.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { pixelsHash } from '../../imagery/fingerprint.ts';

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { group, rollup, sort } from 'd3-array';
 import pMap from 'p-map';
-import type { Geometry, ReadOptions, Rejection, Role } from '../../../src-preload/terms.ts';
+import type { Geometry, ReadOptions, Rejection, Role } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { planImport } from '../../imagery/datasets/plan.ts';
 import { readImportItems, type ReadChip } from '../../imagery/read-batch.ts';
-import { counted } from '../../../src-preload/words.ts';
+import { counted } from '../../../src-preload/shared/words.ts';
 import { simulatedSet } from './simulated-set.ts';
 
 export interface TargetClass {

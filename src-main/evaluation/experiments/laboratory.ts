@@ -1,6 +1,6 @@
 import { range, shuffler, sort } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { digest } from '../../digest.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import type { ClassPart, Extractor, Head, Recogniser, Scorer } from '../../recognition/recogniser.ts';

@@ -1,5 +1,5 @@
 // From the names that the user gave to the runs that they stand for.
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import { completeSettings, DEFAULT_METHOD } from '../../recognition/methods.ts';
 import { protocols, spelling, type Published } from './protocols.ts';

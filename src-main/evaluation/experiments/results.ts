@@ -1,6 +1,6 @@
 // What an experiment gives, and the tables in which the terminal and the page show it.
 import { groups, union } from 'd3-array';
-import { counted } from '../../../src-preload/words.ts';
+import { counted } from '../../../src-preload/shared/words.ts';
 import type { Learner } from './plan.ts';
 import { protocols } from './protocols.ts';
 import { studies } from './studies.ts';

@@ -1,6 +1,6 @@
 import { group, range, union } from 'd3-array';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ReadOptions, Rejection, Settings } from '../../../src-preload/terms.ts';
+import type { ReadOptions, Rejection, Settings } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { methodNamed } from '../../recognition/methods.ts';

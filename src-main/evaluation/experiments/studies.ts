@@ -1,5 +1,5 @@
 // The papers' tables and figures. Each study runs a few protocols under several variants of one method.
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { FORGETTING, FORGETTING_OF_BASE, LOSS, protocols, type Published } from './protocols.ts';
 import type { RivalName } from './rivals.ts';
 

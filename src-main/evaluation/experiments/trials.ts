@@ -1,8 +1,8 @@
 // What the protocols measure. A trial runs under one seed and returns readings, in per cent unless a name says otherwise.
 import { mean, range, shuffler } from 'd3-array';
-import type { Remap } from '../../../src-preload/terms.ts';
+import type { Remap } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
-import { counted } from '../../../src-preload/words.ts';
+import { counted } from '../../../src-preload/shared/words.ts';
 import { bareGround, loneReflector, offCentre, onOtherGround, overexposed, remapped, speckler } from './alterations.ts';
 import type { TargetClass } from './data-sets.ts';
 import type { Alteration, Laboratory, Outcome } from './laboratory.ts';

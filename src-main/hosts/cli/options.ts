@@ -9,7 +9,7 @@ import {
   Scale,
   type ReadOptions,
   type Settings,
-} from '../../../src-preload/terms.ts';
+} from '../../../src-preload/shared/terms.ts';
 
 /** An option's parser, from a schema. */
 export function parsedBy<Value>(schema: z.ZodType<Value>, expected: string): (text: string) => Value {

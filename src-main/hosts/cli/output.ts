@@ -1,5 +1,5 @@
 // Results go to standard output, and everything else to standard error.
-import type { Rejection } from '../../../src-preload/terms.ts';
+import type { Rejection } from '../../../src-preload/shared/terms.ts';
 
 /** A file or class name must not be able to drive the terminal. */
 function harmless(text: string): string {

@@ -1,6 +1,6 @@
 import type { Evaluation, Review, Share, TradeOff } from '../../../src-preload/contract/models.ts';
-import { STAND_INS } from '../../../src-preload/evaluation/wording.ts';
-import { percent } from '../../../src-preload/words.ts';
+import { STAND_INS } from '../../../src-preload/shared/evaluation/wording.ts';
+import { percent } from '../../../src-preload/shared/words.ts';
 import { table, warn } from './output.ts';
 
 function shareText(share: Share | null): string {

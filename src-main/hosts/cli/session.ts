@@ -3,7 +3,7 @@ import type { Job } from '../../jobs/job.ts';
 import { readModelFile } from '../../recognition/model-file.ts';
 import type { Model, StoredPart } from '../../recognition/model.ts';
 import { Project } from '../../store/project.ts';
-import { liveModel } from '../../workflows/classifier.ts';
+import { liveModel } from '../../workflows/models/classifier.ts';
 import type { ModelOptions } from './options.ts';
 import { showProgress } from './output.ts';
 

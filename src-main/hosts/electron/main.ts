@@ -1,7 +1,7 @@
 import { RPCHandler } from '@orpc/server/message-port';
 import { app, dialog, ipcMain, Menu, type BrowserWindow } from 'electron';
-import { PROJECT_EXTENSION } from '../../../src-preload/constants.ts';
-import { PORT_MESSAGE } from '../../../src-preload/doorway.ts';
+import { PROJECT_EXTENSION } from '../../../src-preload/shared/constants.ts';
+import { PORT_MESSAGE } from '../../../src-preload/shared/doorway.ts';
 import { messageOf } from '../../errors.ts';
 import { Workbench } from '../../workflows/workbench.ts';
 import { handlerOptions, router } from '../router/index.ts';

@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
-import { SOCKET_PATH } from '../../../src-preload/doorway.ts';
+import { SOCKET_PATH } from '../../../src-preload/shared/doorway.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
 import { pageFolder, pageHeaders } from '../page.ts';
 import { handlerOptions, router } from '../router/index.ts';

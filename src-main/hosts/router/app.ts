@@ -1,6 +1,6 @@
-import { examine } from '../../workflows/doctor.ts';
-import { listFolder, recentProjects } from '../../workflows/files.ts';
-import { previewImport, runImport } from '../../workflows/import.ts';
+import { examine } from '../../workflows/system/doctor.ts';
+import { listFolder, recentProjects } from '../../workflows/system/files.ts';
+import { previewImport, runImport } from '../../workflows/labels/import.ts';
 import { route } from './base.ts';
 
 export const app = {

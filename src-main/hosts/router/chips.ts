@@ -1,4 +1,4 @@
-import { editClass } from '../../workflows/classes.ts';
+import { editClass } from '../../workflows/labels/classes.ts';
 import {
   acceptAnswers,
   confirmLabels,
@@ -7,8 +7,8 @@ import {
   removeChips,
   setRoles,
   stepLabels,
-} from '../../workflows/label.ts';
-import { detailsOf, explainChip, thumbnailOf } from '../../workflows/view-chips.ts';
+} from '../../workflows/labels/label.ts';
+import { detailsOf, explainChip, thumbnailOf } from '../../workflows/labels/view-chips.ts';
 import { route } from './base.ts';
 
 export const chips = {

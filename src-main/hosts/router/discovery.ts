@@ -1,4 +1,4 @@
-import { discover, findSimilar, type AsJob } from '../../workflows/discover.ts';
+import { discover, findSimilar, type AsJob } from '../../workflows/discovery/discover.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
 import { route } from './base.ts';
 

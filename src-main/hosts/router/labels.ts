@@ -1,4 +1,4 @@
-import { exportLabels } from '../../workflows/export-labels.ts';
+import { exportLabels } from '../../workflows/labels/export-labels.ts';
 import { route } from './base.ts';
 
 export const labels = {

@@ -1,14 +1,14 @@
-import { approveReviewed, reject, rollBack } from '../../workflows/decide.ts';
-import { evaluateVersion } from '../../workflows/evaluate.ts';
-import { featureMapOf } from '../../workflows/feature-map.ts';
-import { exportModel, importModel } from '../../workflows/hand-over.ts';
-import { describeMethods } from '../../workflows/methods.ts';
-import { saveReport } from '../../workflows/report/save.ts';
-import { listVersions, reviewOf, summaryOf } from '../../workflows/review.ts';
-import { fitMapsFor } from '../../workflows/scattering-cache.ts';
-import { proposeThreshold, tradeOffOf } from '../../workflows/threshold.ts';
-import { describePlan, planUpdate } from '../../workflows/update-plan.ts';
-import { runUpdate } from '../../workflows/update.ts';
+import { approveReviewed, reject, rollBack } from '../../workflows/models/decide.ts';
+import { evaluateVersion } from '../../workflows/review/evaluate.ts';
+import { featureMapOf } from '../../workflows/review/feature-map.ts';
+import { exportModel, importModel } from '../../workflows/models/hand-over.ts';
+import { describeMethods } from '../../workflows/models/methods.ts';
+import { saveReport } from '../../workflows/reports/save.ts';
+import { listVersions, reviewOf, summaryOf } from '../../workflows/review/review.ts';
+import { fitMapsFor } from '../../workflows/scattering/cache.ts';
+import { proposeThreshold, tradeOffOf } from '../../workflows/review/threshold.ts';
+import { describePlan, planUpdate } from '../../workflows/models/update-plan.ts';
+import { runUpdate } from '../../workflows/models/update.ts';
 import { route } from './base.ts';
 
 export const updates = {

@@ -1,6 +1,6 @@
-import { createDemo, DEMO_NAME } from '../../workflows/demo.ts';
-import { freeProjectPath } from '../../workflows/files.ts';
-import { exportScatterers, scatterersInBoxes, viewScatterers } from '../../workflows/scatterers.ts';
+import { createDemo, DEMO_NAME } from '../../workflows/demo/demo.ts';
+import { freeProjectPath } from '../../workflows/system/files.ts';
+import { exportScatterers, scatterersInBoxes, viewScatterers } from '../../workflows/scattering/scatterers.ts';
 import { route } from './base.ts';
 
 export const scatterers = {

@@ -1,9 +1,9 @@
-import { DETECTION_JOB } from '../../../src-preload/constants.ts';
-import { DetectionSettings } from '../../../src-preload/terms.ts';
+import { DETECTION_JOB } from '../../../src-preload/shared/constants.ts';
+import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import { UNWATCHED } from '../../jobs/job.ts';
-import { dismiss, labelBoxes, moveBox, previewBox, restore } from '../../workflows/scenes-boxes.ts';
-import { exportDetections, scoreDetections, searchScene } from '../../workflows/scenes-detections.ts';
-import { addScenes, missingScenes, relinkScene, removeScene, setSceneOptions } from '../../workflows/scenes.ts';
+import { dismiss, labelBoxes, moveBox, previewBox, restore } from '../../workflows/scenes/boxes.ts';
+import { exportDetections, scoreDetections, searchScene } from '../../workflows/scenes/detections.ts';
+import { addScenes, missingScenes, relinkScene, removeScene, setSceneOptions } from '../../workflows/scenes/scenes.ts';
 import { route } from './base.ts';
 
 export const scenes = {

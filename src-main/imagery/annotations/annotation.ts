@@ -1,6 +1,6 @@
 // What every annotation format is read into and written from.
 import { unescape } from 'node:querystring';
-import type { Box, Role } from '../../../src-preload/terms.ts';
+import type { Box, Role } from '../../../src-preload/shared/terms.ts';
 import { messageOf, UserError } from '../../errors.ts';
 
 export interface Size {

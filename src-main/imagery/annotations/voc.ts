@@ -1,7 +1,7 @@
 // Pascal VOC: XML, with boxes that count pixels from 1 and include both ends.
 import { XMLBuilder } from 'fast-xml-parser';
 import sax from 'sax';
-import type { Box } from '../../../src-preload/terms.ts';
+import type { Box } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import {
   boxAround,

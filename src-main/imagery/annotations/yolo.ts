@@ -1,7 +1,7 @@
 // YOLO: a line for each object, with a class number and coordinates in shares of the image's size.
 import { parse, stringify } from 'yaml';
 import * as z from 'zod';
-import type { Box } from '../../../src-preload/terms.ts';
+import type { Box } from '../../../src-preload/shared/terms.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import {
   boxAround,

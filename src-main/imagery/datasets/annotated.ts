@@ -1,9 +1,9 @@
 // Brings annotations and their images together.
 import { basename, dirname } from 'node:path';
 import pMap from 'p-map';
-import type { Box, Rejection, Role } from '../../../src-preload/terms.ts';
+import type { Box, Rejection, Role } from '../../../src-preload/shared/terms.ts';
 import { messageOf, systemCauseOf } from '../../errors.ts';
-import { counted } from '../../../src-preload/words.ts';
+import { counted } from '../../../src-preload/shared/words.ts';
 import { rounded, type ImageRecord, type LabelledBox, type Mark, type Size } from '../annotations/annotation.ts';
 import { openRaster } from '../open.ts';
 import { DocumentReader, type Document, type Format } from './documents.ts';

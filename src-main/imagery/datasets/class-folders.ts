@@ -2,7 +2,7 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
 import { group } from 'd3-array';
-import type { Role } from '../../../src-preload/terms.ts';
+import type { Role } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import { escapeName, unescapeName } from '../annotations/annotation.ts';
 import { isPassedOver, roleOf } from './names.ts';

@@ -2,7 +2,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, extname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { Role } from '../../../src-preload/terms.ts';
+import type { Role } from '../../../src-preload/shared/terms.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { linesOf, type Annotations } from '../annotations/annotation.ts';
 import { readCoco } from '../annotations/coco.ts';

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { encode } from 'fast-png';
-import type { Box, Rejection } from '../../../src-preload/terms.ts';
+import type { Box, Rejection } from '../../../src-preload/shared/terms.ts';
 import type { Size } from '../annotations/annotation.ts';
 import { fileFingerprint } from '../fingerprint.ts';
 import { openRaster, UnreadableImage } from '../open.ts';

@@ -1,6 +1,6 @@
 // What the name of a file or folder tells.
 import { basename, dirname, parse } from 'node:path';
-import type { Role } from '../../../src-preload/terms.ts';
+import type { Role } from '../../../src-preload/shared/terms.ts';
 
 /** What systems and archivers leave about, and whatever is hidden. */
 const LITTER =

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { rollup } from 'd3-array';
-import type { Rejection, Role } from '../../../src-preload/terms.ts';
+import type { Rejection, Role } from '../../../src-preload/shared/terms.ts';
 import type { LabelledBox } from '../annotations/annotation.ts';
 import { findAnnotatedScenes } from './annotated.ts';
 import { placeFiles, roleAbove } from './class-folders.ts';

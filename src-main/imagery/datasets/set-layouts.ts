@@ -1,7 +1,7 @@
 // How each annotation format lays out a data set, as its own tools expect it.
 import { parse } from 'node:path';
 import { groups } from 'd3-array';
-import type { Role } from '../../../src-preload/terms.ts';
+import type { Role } from '../../../src-preload/shared/terms.ts';
 import type { AnnotatedImage } from '../annotations/annotation.ts';
 import { writeCoco } from '../annotations/coco.ts';
 import { writeDota } from '../annotations/dota.ts';

@@ -1,7 +1,7 @@
 import type { Dirent, Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
-import type { Rejection } from '../../../src-preload/terms.ts';
+import type { Rejection } from '../../../src-preload/shared/terms.ts';
 import { messageOf, systemCauseOf } from '../../errors.ts';
 import { isDocument, isPartOfSet, isPassedOver, isSidecar, stemOf } from './names.ts';
 

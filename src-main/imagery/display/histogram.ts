@@ -1,6 +1,6 @@
 import { cross, range } from 'd3-array';
 import { randomLcg } from 'd3-random';
-import { Remap, type Stretch } from '../../../src-preload/terms.ts';
+import { Remap, type Stretch } from '../../../src-preload/shared/terms.ts';
 import { wholeImage } from '../chip.ts';
 import { amplitudeOf, type Pixels } from '../pixels.ts';
 import type { Raster } from '../raster.ts';

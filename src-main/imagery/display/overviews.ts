@@ -3,7 +3,7 @@
 import { cross, range } from 'd3-array';
 import { closeSync, openSync, readSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { amplitudesOfCodes, codesOf } from '../../../src-preload/display.ts';
+import { amplitudesOfCodes, codesOf } from '../../../src-preload/shared/display.ts';
 import { wholeImage } from '../chip.ts';
 import type { Raster, RasterInfo, Region } from '../raster.ts';
 import { readAmplitudes, reduced, type Amplitudes } from './amplitudes.ts';

@@ -1,6 +1,6 @@
 import { quantile } from 'd3-array';
-import { greyCurve } from '../../../src-preload/display.ts';
-import type { Remap, Scale, Stretch } from '../../../src-preload/terms.ts';
+import { greyCurve } from '../../../src-preload/shared/display.ts';
+import type { Remap, Scale, Stretch } from '../../../src-preload/shared/terms.ts';
 import { amplitudeOf, type Pixels } from '../pixels.ts';
 
 /** Quarter power saturates at its peak, but within these multiples of its mean, so that clutter is grey. */

@@ -1,5 +1,5 @@
 // The viewer's worker tasks.
-import type { Box } from '../../../src-preload/terms.ts';
+import type { Box } from '../../../src-preload/shared/terms.ts';
 import { withRaster, type RasterSource } from '../held-open.ts';
 import { amplitudeOf } from '../pixels.ts';
 import type { LonLat, RasterInfo, Region } from '../raster.ts';

@@ -1,4 +1,4 @@
-import { codesOf, NODATA_CODE, TILE_PX } from '../../../src-preload/display.ts';
+import { codesOf, NODATA_CODE, TILE_PX } from '../../../src-preload/shared/display.ts';
 import type { Raster, Region } from '../raster.ts';
 import { readAmplitudes, reduced, type Amplitudes } from './amplitudes.ts';
 import { FIRST_SKETCHED_LEVEL, readOverview, STORED_LEVELS } from './overviews.ts';

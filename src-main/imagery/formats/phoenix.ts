@@ -1,5 +1,5 @@
 // MSTAR's format: a text header, an optional native header, then big-endian planes of magnitude and of phase.
-import type { RangeDirection } from '../../../src-preload/terms.ts';
+import type { RangeDirection } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import { rawReader } from './blocks.ts';
 import type { ImageFile } from './file.ts';

@@ -1,4 +1,4 @@
-import type { Scale } from '../../../src-preload/terms.ts';
+import type { Scale } from '../../../src-preload/shared/terms.ts';
 import type { Band, StoredImage } from './stored-image.ts';
 
 /** The values are sampled in a few small windows about the centre, so that few blocks of a scene are decoded. */

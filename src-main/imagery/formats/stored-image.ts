@@ -1,4 +1,4 @@
-import type { Geometry } from '../../../src-preload/terms.ts';
+import type { Geometry } from '../../../src-preload/shared/terms.ts';
 import type { Samples } from '../pixels.ts';
 import type { RadarParameters, Raster, RasterInfo, Region } from '../raster.ts';
 

@@ -1,5 +1,5 @@
 // The WGS84 ellipsoid, and vectors in its Earth-centred frame.
-import type { Geometry } from '../../../src-preload/terms.ts';
+import type { Geometry } from '../../../src-preload/shared/terms.ts';
 import type { LonLat } from '../raster.ts';
 
 export type Locate = (x: number, y: number) => LonLat;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { ChipCount, Floats, StoredFrame, type StoredModel } from '../stored.ts';
 import { DictionarySettings } from './settings.ts';
 

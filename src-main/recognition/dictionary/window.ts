@@ -1,4 +1,4 @@
-import { ASSUMED_GEOMETRY, type RangeDirection } from '../../../src-preload/terms.ts';
+import { ASSUMED_GEOMETRY, type RangeDirection } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { amplitudeOf } from '../../imagery/pixels.ts';
 import type { Warp } from '../frame.ts';

@@ -1,4 +1,4 @@
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { MpfrSettings } from './settings.ts';
 
 /** The settings, with nothing left to the preset, and what else the preset decides. */

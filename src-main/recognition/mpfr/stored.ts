@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import * as z from 'zod';
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { ChipCount, Floats, StoredFrame, type StoredModel } from '../stored.ts';
 import { presetOf } from './presets.ts';
 

@@ -1,7 +1,7 @@
 // The base phase: trains the extractor on the first classes, by equation 12, with Adam and cosine decay.
 import { range, shuffler } from 'd3-array';
 import { randomInt, randomLcg } from 'd3-random';
-import type { TrainingCurves } from '../../../src-preload/terms.ts';
+import type { TrainingCurves } from '../../../src-preload/shared/terms.ts';
 import { Adam, cosineDecay, type AdamState } from '../../tensor/adam.ts';
 import type { Tensor, Tensor4D } from '../../tensor/tensorflow.ts';
 import type { ExtractorLesson } from '../recogniser.ts';

@@ -1,7 +1,7 @@
 // Brings a chip to a class's orientation and spacing. Only the order of its values is used, here and from here on,
 // so gain, gamma, decibels and any other rising stretch give the same result.
 import { count } from 'd3-array';
-import { ASSUMED_GEOMETRY } from '../../../src-preload/terms.ts';
+import { ASSUMED_GEOMETRY } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { amplitudeOf, type Samples } from '../../imagery/pixels.ts';
 import type { Warp } from '../frame.ts';

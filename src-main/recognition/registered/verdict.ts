@@ -1,6 +1,6 @@
 // Turns how well each class fits a chip into an answer.
 import { greatest, sort, sum } from 'd3-array';
-import type { Geometry } from '../../../src-preload/terms.ts';
+import type { Geometry } from '../../../src-preload/shared/terms.ts';
 import type { Prediction } from '../recogniser.ts';
 import { softmax } from '../softmax.ts';
 import { fitOf, type Match } from './atoms.ts';

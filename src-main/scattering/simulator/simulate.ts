@@ -1,7 +1,7 @@
 // Simulated complex imagery in the ground plane, with the radar at the bottom: vehicles drawn through the forward model,
 // over speckled ground that they shadow.
 import { randomLcg, randomNormal } from 'd3-random';
-import type { Geometry } from '../../../src-preload/terms.ts';
+import type { Geometry } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { TAYLOR_TAPER } from '../band.ts';
 import { Frame } from '../frame.ts';

@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { folderNamesOf } from '../../../src-main/imagery/datasets/class-folders.ts';
 import { listFiles } from '../../../src-main/imagery/datasets/walk.ts';
-import { ClassName } from '../../../src-preload/terms.ts';
+import { ClassName } from '../../../src-preload/shared/terms.ts';
 import { planOf, treeOf } from './tree.ts';
 
 const filesAt = (paths) => treeOf(Object.fromEntries(paths.map((path) => [path, 'text'])));

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { markComplete, overviewFolder } from '../../../src-main/imagery/display/overview-cache.ts';
 import { chunksOf, refine, sketch } from '../../../src-main/imagery/display/overviews.ts';
 import { tileOf } from '../../../src-main/imagery/display/tiles.ts';
-import { amplitudesOfCodes, TILE_PX, topLevelOf } from '../../../src-preload/display.ts';
+import { amplitudesOfCodes, TILE_PX, topLevelOf } from '../../../src-preload/shared/display.ts';
 import { speckledScene } from '../../detection/scenes.ts';
 import { scratchFolder } from '../../support/data.ts';
 import { rasterOf } from './raster.ts';

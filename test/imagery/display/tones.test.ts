@@ -3,8 +3,8 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { tonesOf } from '../../../src-main/imagery/display/histogram.ts';
 import { greyOf } from '../../../src-main/imagery/display/remaps.ts';
-import { amplitudesOfCodes, codesOf, greyCurve } from '../../../src-preload/display.ts';
-import { Remap } from '../../../src-preload/terms.ts';
+import { amplitudesOfCodes, codesOf, greyCurve } from '../../../src-preload/shared/display.ts';
+import { Remap } from '../../../src-preload/shared/terms.ts';
 import { speckledScene } from '../../detection/scenes.ts';
 import { rasterOf } from './raster.ts';
 

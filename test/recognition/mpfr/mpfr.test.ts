@@ -2,7 +2,7 @@ import { decode, encode } from 'cbor-x';
 import { mean, range, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { beforeAll, describe, expect, test } from 'vitest';
-import type { Settings } from '../../../src-preload/terms.ts';
+import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { offCentre } from '../../../src-main/evaluation/experiments/alterations.ts';
 import type { Chip } from '../../../src-main/imagery/chip.ts';
 import { mpfr } from '../../../src-main/recognition/mpfr/index.ts';

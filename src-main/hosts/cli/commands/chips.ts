@@ -1,11 +1,11 @@
 import { Option } from '@commander-js/extra-typings';
-import { Role } from '../../../../src-preload/terms.ts';
+import { Role } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { counted, percent } from '../../../../src-preload/words.ts';
-import { classifyFiles } from '../../../workflows/classify-files.ts';
-import { runImport } from '../../../workflows/import.ts';
+import { counted, percent } from '../../../../src-preload/shared/words.ts';
+import { classifyFiles } from '../../../workflows/models/classify-files.ts';
+import { runImport } from '../../../workflows/labels/import.ts';
 import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';

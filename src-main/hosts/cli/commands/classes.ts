@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import { CLASS_COLOURS } from '../../../../src-preload/constants.ts';
+import { CLASS_COLOURS } from '../../../../src-preload/shared/constants.ts';
 import { UserError } from '../../../errors.ts';
 import { Project } from '../../../store/project.ts';
 import { className, projectCommand } from '../options.ts';
@@ -19,7 +19,7 @@ export const classesCommand = projectCommand('classes', 'list the classes, or re
   .addOption(new Option('--retire', 'keep its labels, but leave it out of the next model').conflicts('restore'))
   .option('--restore', 'take it back into use')
   .action(async (name, options) => {
-    const { editClass } = await import('../../../workflows/classes.ts');
+    const { editClass } = await import('../../../workflows/labels/classes.ts');
     const { rename, colour, mergeInto, retire, restore } = options;
     if (name === undefined && (rename ?? colour ?? mergeInto ?? retire ?? restore)) {
       throw new UserError('Name the class to change, as in: classes T72 --rename T-72');
@@ -50,7 +50,7 @@ export const classesCommand = projectCommand('classes', 'list the classes, or re
 
 export const [undoCommand, redoCommand] = (['undo', 'redo'] as const).map((direction) =>
   projectCommand(direction, `${direction} the last change to labels or classes`).action(async (options) => {
-    const { stepLabels } = await import('../../../workflows/label.ts');
+    const { stepLabels } = await import('../../../workflows/labels/label.ts');
     using project = new Project(options.project);
     const step = stepLabels(project, direction);
     if (!step) throw new UserError(`There is nothing to ${direction}.`);

@@ -1,10 +1,10 @@
 import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PROJECT_EXTENSION } from '../../../../src-preload/constants.ts';
+import { PROJECT_EXTENSION } from '../../../../src-preload/shared/constants.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { reviewOf, summaryOf } from '../../../workflows/review.ts';
+import { reviewOf, summaryOf } from '../../../workflows/review/review.ts';
 import { command } from '../options.ts';
 import { print } from '../output.ts';
 import { describeEvaluation } from '../review-text.ts';
@@ -13,8 +13,8 @@ import { terminalJob } from '../session.ts';
 export const demoCommand = command('demo', 'on simulated imagery: detect, label an unknown type, update and approve')
   .option('-p, --project <file>', 'keep the project here, with its scenes beside it (default: keep nothing)')
   .action(async (options) => {
-    const { createDemo, DEMO_NAME } = await import('../../../workflows/demo.ts');
-    const { playDemo } = await import('../../../workflows/demo-play.ts');
+    const { createDemo, DEMO_NAME } = await import('../../../workflows/demo/demo.ts');
+    const { playDemo } = await import('../../../workflows/demo/play.ts');
     await using scratch = await mkdtempDisposable(join(tmpdir(), 'trihedral-demo-'));
     await using engines = new Engines();
     const path = options.project ?? join(scratch.path, `${DEMO_NAME}.${PROJECT_EXTENSION}`);

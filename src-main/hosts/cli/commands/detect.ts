@@ -1,15 +1,15 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
-import { DetectionSettings } from '../../../../src-preload/terms.ts';
+import { DetectionSettings } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
 import { refuseToReplace, saveFile } from '../../../save-file.ts';
-import { counted, percent } from '../../../../src-preload/words.ts';
-import { detect } from '../../../workflows/detect.ts';
-import type { DetectionRow } from '../../../workflows/export-detections.ts';
+import { counted, percent } from '../../../../src-preload/shared/words.ts';
+import { detect } from '../../../workflows/scenes/detect.ts';
+import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
 import { command, parsedBy, positiveInteger, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { print, reportRejections, warn } from '../output.ts';
 import { chosenModel, NoLiveModel, terminalJob } from '../session.ts';
@@ -28,7 +28,7 @@ function describe({ path, box, strength, lon, lat, best, label, confidence = 0 }
 
 /** Checked first, so that a long search is not lost to a wrong name. */
 async function saverFor(path: string, overwrite = false): Promise<(rows: DetectionRow[]) => Promise<void>> {
-  const write = (await import('../../../workflows/export-detections.ts')).detectionWriter(path);
+  const write = (await import('../../../workflows/scenes/export-detections.ts')).detectionWriter(path);
   refuseToReplace(path, overwrite);
   accessSync(dirname(path), constants.W_OK);
   return (rows) => saveFile(path, write(rows));

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { MAX_BREADTH } from '../../../../src-preload/constants.ts';
-import { ClassName } from '../../../../src-preload/terms.ts';
+import { MAX_BREADTH } from '../../../../src-preload/shared/constants.ts';
+import { ClassName } from '../../../../src-preload/shared/terms.ts';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { counted } from '../../../../src-preload/words.ts';
+import { counted } from '../../../../src-preload/shared/words.ts';
 import { parsedBy, projectCommand } from '../options.ts';
 import { print, table, warn } from '../output.ts';
 import { terminalJob } from '../session.ts';
@@ -26,8 +26,8 @@ export const discoverCommand = projectCommand('discover', 'group the unlabelled 
   .action(async (options) => {
     await using engines = new Engines();
     engines.compute.warmUp();
-    const { discover } = await import('../../../workflows/discover.ts');
-    const { labelChips } = await import('../../../workflows/label.ts');
+    const { discover } = await import('../../../workflows/discovery/discover.ts');
+    const { labelChips } = await import('../../../workflows/labels/label.ts');
     using project = new Project(options.project);
     const job = terminalJob();
     const found = await discover(engines, project, (work) => work(job), options.breadth);

@@ -1,5 +1,5 @@
 import { Engines } from '../../../jobs/engines.ts';
-import { examine } from '../../../workflows/doctor.ts';
+import { examine } from '../../../workflows/system/doctor.ts';
 import { command } from '../options.ts';
 import { print } from '../output.ts';
 

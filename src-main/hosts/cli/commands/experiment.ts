@@ -7,7 +7,7 @@ import { studies } from '../../../evaluation/experiments/studies.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { DEFAULT_METHOD, methods } from '../../../recognition/methods.ts';
 import { saveFile } from '../../../save-file.ts';
-import { counted } from '../../../../src-preload/words.ts';
+import { counted } from '../../../../src-preload/shared/words.ts';
 import { addSetting, command, positiveInteger, readOptionsOf, withImageryOptions } from '../options.ts';
 import { print, reportRejections, table, warn } from '../output.ts';
 import { terminalJob } from '../session.ts';

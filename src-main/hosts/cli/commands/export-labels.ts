@@ -1,8 +1,8 @@
 import { Option } from '@commander-js/extra-typings';
-import { LabelFormat } from '../../../../src-preload/terms.ts';
+import { LabelFormat } from '../../../../src-preload/shared/terms.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
-import { counted } from '../../../../src-preload/words.ts';
+import { counted } from '../../../../src-preload/shared/words.ts';
 import { projectCommand } from '../options.ts';
 import { print, reportRejections } from '../output.ts';
 import { terminalJob } from '../session.ts';
@@ -16,7 +16,7 @@ export const exportLabelsCommand = projectCommand('export-labels', 'write the la
   .requiredOption('-o, --out <path>', 'the file, or a new or empty folder')
   .option('--overwrite', 'replace that file if it exists')
   .action(async (options) => {
-    const { exportLabels } = await import('../../../workflows/export-labels.ts');
+    const { exportLabels } = await import('../../../workflows/labels/export-labels.ts');
     using project = new Project(options.project);
     await using engines = new Engines();
     const { format, out: path, overwrite } = options;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { ASSUMED_GEOMETRY } from '../../../../src-preload/constants.ts';
-import type { Geometry } from '../../../../src-preload/terms.ts';
+import { ASSUMED_GEOMETRY } from '../../../../src-preload/shared/constants.ts';
+import type { Geometry } from '../../../../src-preload/shared/terms.ts';
 import type { Inspection, InspectedPixel } from '../../../imagery/inspect.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions } from '../options.ts';
 import { print, reportRejections, table } from '../output.ts';

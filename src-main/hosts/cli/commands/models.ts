@@ -1,14 +1,14 @@
 import { extname } from 'node:path';
-import { ReportFormat } from '../../../../src-preload/terms.ts';
-import { utcMinute } from '../../../../src-preload/words.ts';
+import { ReportFormat } from '../../../../src-preload/shared/terms.ts';
+import { utcMinute } from '../../../../src-preload/shared/words.ts';
 import { UserError } from '../../../errors.ts';
 import { MODEL_MARK } from '../../../recognition/model-file.ts';
 import { refuseToReplace, startsWith } from '../../../save-file.ts';
 import { Project } from '../../../store/project.ts';
-import { versionInQuestion } from '../../../workflows/decide.ts';
-import { exportModel } from '../../../workflows/hand-over.ts';
-import { describeMethods } from '../../../workflows/methods.ts';
-import { summaryOf } from '../../../workflows/review.ts';
+import { versionInQuestion } from '../../../workflows/models/decide.ts';
+import { exportModel } from '../../../workflows/models/hand-over.ts';
+import { describeMethods } from '../../../workflows/models/methods.ts';
+import { summaryOf } from '../../../workflows/review/review.ts';
 import { command, positiveInteger, projectCommand } from '../options.ts';
 import { print, table } from '../output.ts';
 
@@ -63,7 +63,7 @@ export const reportCommand = projectCommand('report', "write a version's review 
     if (!format) throw new UserError(`${options.out} must end in .html, .csv or .svg.`);
     using project = new Project(options.project);
     const version = versionInQuestion(project, options.version);
-    const { saveReport } = await import('../../../workflows/report/save.ts');
+    const { saveReport } = await import('../../../workflows/reports/save.ts');
     await saveReport(project, version, format, options.out);
     print(options, [{ version, path: options.out }], () => `Wrote ${options.out}, for version ${version}.`);
   });

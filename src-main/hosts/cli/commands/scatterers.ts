@@ -2,16 +2,16 @@ import { Option } from '@commander-js/extra-typings';
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { MAX_SCATTERERS } from '../../../../src-preload/constants.ts';
-import { totalOf } from '../../../../src-preload/scatterer-marks.ts';
-import { ScattererCount } from '../../../../src-preload/terms.ts';
-import { percent } from '../../../../src-preload/words.ts';
+import { MAX_SCATTERERS } from '../../../../src-preload/shared/constants.ts';
+import { totalOf } from '../../../../src-preload/shared/scatterer-marks.ts';
+import { ScattererCount } from '../../../../src-preload/shared/terms.ts';
+import { percent } from '../../../../src-preload/shared/words.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { refuseToReplace } from '../../../save-file.ts';
 import { Project } from '../../../store/project.ts';
-import type { FileFit } from '../../../workflows/scatterers.ts';
+import type { FileFit } from '../../../workflows/scattering/scatterers.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions } from '../options.ts';
 import { print, reportRejections, table } from '../output.ts';
 import { terminalJob } from '../session.ts';
@@ -72,7 +72,8 @@ export const scatterersCommand = withImageryOptions(
   .option('--pictures <folder>', 'also save a PNG of each image there')
   .option('--overwrite', 'replace files that exist')
   .action(async (paths, options) => {
-    const { exportFormatOf, fitFiles, fitProject, saveScatterers } = await import('../../../workflows/scatterers.ts');
+    const { exportFormatOf, fitFiles, fitProject, saveScatterers } =
+      await import('../../../workflows/scattering/scatterers.ts');
     const { out, pictures } = options;
     if (paths.length > 0 === (options.project !== undefined)) throw new UserError('Give either files or --project.');
     const { files, rejected } = await listFiles(paths);

@@ -1,5 +1,5 @@
 // SICD's description of a complex image (NGA.STND.0024). Its rows run away from the radar.
-import type { Plane } from '../../../../src-preload/terms.ts';
+import type { Plane } from '../../../../src-preload/shared/terms.ts';
 import { isOnEarth, type Locate, norm, scaled, sum, type Vector } from '../../geolocation/earth.ts';
 import { type Contour, contourThrough, groundPosition, type Platform } from '../../geolocation/range-doppler.ts';
 import type { Description } from '../stored-image.ts';

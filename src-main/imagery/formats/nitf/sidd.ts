@@ -1,5 +1,5 @@
 // SIDD's description of a detected image on a map grid (NGA.STND.0025).
-import type { Geometry, RangeDirection } from '../../../../src-preload/terms.ts';
+import type { Geometry, RangeDirection } from '../../../../src-preload/shared/terms.ts';
 import {
   dot,
   geodeticOf,

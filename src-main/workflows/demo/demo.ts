@@ -1,0 +1,76 @@
+// A project of simulated imagery in which the whole loop can be tried.
+import { range } from 'd3-array';
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import { UserError } from '../../errors.ts';
+import type { Engines } from '../../jobs/engines.ts';
+import { stepOf, type Job } from '../../jobs/job.ts';
+import { KNOWN_TYPES, NEW_TYPE, SCENES } from '../../scattering/simulator/demo-layout.ts';
+import { SIMULATED_GEOMETRY } from '../../scattering/simulator/simulate.ts';
+import { Project } from '../../store/project.ts';
+import { approve } from '../models/decide.ts';
+import { assignRoles, storeChip, withClass } from '../labels/label.ts';
+import { addScenes } from '../scenes/scenes.ts';
+import { planUpdate } from '../models/update-plan.ts';
+import { runUpdate } from '../models/update.ts';
+
+export const DEMO_NAME = 'Simulated demo';
+
+/** One every five degrees of heading. */
+const CHIPS_PER_TYPE = 72;
+
+async function addKnownTypes({ workers }: Engines, project: Project, job: Job): Promise<void> {
+  const requests = range(KNOWN_TYPES.length).map((type) => ({ type, count: CHIPS_PER_TYPE, seed: type + 2 }));
+  let done = 0;
+  for await (const chips of workers.map('simulateChips', requests, job.signal)) {
+    const { name } = KNOWN_TYPES[done];
+    project.transaction(() => {
+      const classId = project.classes.ensure(name);
+      for (const [index, { chip, hash }] of chips.entries()) {
+        const source = `Simulated ${name} ${index + 1}`;
+        const id = storeChip(project, { chip, hash, source, box: [0, 0, chip.width, chip.height] });
+        project.labels.set(withClass(project.labels.states([id])[0], classId));
+      }
+      assignRoles(project, [classId]);
+      project.history.add('import', `Simulate ${chips.length} chips of ${name}`);
+    });
+    job.report('Simulating', ++done / requests.length);
+  }
+}
+
+async function fill(engines: Engines, project: Project, scenePaths: string[], job: Job): Promise<void> {
+  engines.compute.warmUp();
+  await addKnownTypes(engines, project, stepOf(job, 'Simulating vehicles', 0, 2));
+  // The scenes are simulated while the model is learned.
+  const [tiffs, version] = await Promise.all([
+    Array.fromAsync(engines.workers.map('simulateScene', SCENES, job.signal)),
+    runUpdate(engines.compute, project, planUpdate(project, {}), stepOf(job, 'Learning', 1, 2)),
+  ]);
+  for (const [index, path] of scenePaths.entries()) await writeFile(path, tiffs[index]);
+  const { ids, rejected } = await addScenes(engines.workers, project, scenePaths, { ...job, report: () => undefined });
+  if (rejected.length > 0) throw new UserError(rejected[0].reason);
+  project.transaction(() => {
+    approve(project, version, { by: 'Trihedral', reason: 'The first model of the simulated demo' });
+    for (const id of ids) project.scenes.setOptions(id, { geometry: SIMULATED_GEOMETRY });
+    project.demo.mark(ids, version, NEW_TYPE.name);
+  });
+}
+
+/** Makes the project, with its scenes beside it. No file is replaced, and none is left if it fails or is cancelled. */
+export async function createDemo(engines: Engines, path: string, job: Job): Promise<void> {
+  if (existsSync(path)) throw new UserError(`${path} exists already. Choose another name for the demo.`);
+  const { dir, name } = parse(path);
+  const scenePaths = SCENES.map((scene) => {
+    let free = join(dir, `${scene.name} (${name}).tif`);
+    for (let number = 2; existsSync(free); number++) free = join(dir, `${scene.name} (${name} ${number}).tif`);
+    return free;
+  });
+  const project = new Project(path, { create: true });
+  try {
+    await fill(engines, project, scenePaths, job).finally(() => project[Symbol.dispose]());
+  } catch (error) {
+    await Promise.all([path, ...scenePaths].map((made) => rm(made, { force: true })));
+    throw error;
+  }
+}

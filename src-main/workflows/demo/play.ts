@@ -1,0 +1,71 @@
+// The demo's loop, played without an analyst. The simulator's record of each scene stands in for their eye.
+import { least } from 'd3-array';
+import type { SceneDetection } from '../../../src-preload/contract/scenes.ts';
+import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
+import type { Engines } from '../../jobs/engines.ts';
+import type { Job } from '../../jobs/job.ts';
+import { NEW_TYPE, placementsOf, SCENES, type Layout } from '../../scattering/simulator/demo-layout.ts';
+import type { Project } from '../../store/project.ts';
+import { approve } from '../models/decide.ts';
+import { labelBoxes } from '../scenes/boxes.ts';
+import { searchScene } from '../scenes/detections.ts';
+import { planUpdate } from '../models/update-plan.ts';
+import { runUpdate } from '../models/update.ts';
+
+/** What a scene holds, and what the live model made of it. */
+interface Survey {
+  vehicles: number;
+  ofNewType: number;
+  detected: number;
+  unknown: number;
+  /** The vehicles of the new type that were given its name. */
+  recognised: number;
+}
+
+export interface DemoRun {
+  newType: string;
+  /** The first scene before the update, and the later one after it. */
+  first: Survey;
+  later: Survey;
+  labelled: number;
+  version: number;
+}
+
+const isUnknown = ({ guess }: SceneDetection): boolean => guess !== null && guess.known < 0;
+
+/** Searches a scene, and gives the detections that are truly of the new type beside the counts. */
+async function survey(
+  engines: Engines,
+  project: Project,
+  sceneId: number,
+  layout: Layout,
+  job: Job,
+): Promise<[Survey, SceneDetection[]]> {
+  await searchScene(engines, project, sceneId, DetectionSettings.parse({}), job);
+  const [detections, placements] = [project.detections.changes(sceneId, 0, 0).changed, placementsOf(layout)];
+  const ofNewType = detections.filter(
+    ({ box: [x0, y0, x1, y1] }) =>
+      least(placements, ({ x, y }) => Math.hypot(x - (x0 + x1) / 2, y - (y0 + y1) / 2))?.vehicle === NEW_TYPE,
+  );
+  const names = project.classes.names();
+  const counts = {
+    vehicles: placements.length,
+    ofNewType: layout.newCount,
+    detected: detections.length,
+    unknown: detections.filter(isUnknown).length,
+    recognised: ofNewType.filter((one) => !isUnknown(one) && names.get(one.guess!.bestId) === NEW_TYPE.name).length,
+  };
+  return [counts, ofNewType];
+}
+
+/** Does what the guide asks of an analyst, in a project that `createDemo` has just made. */
+export async function playDemo(engines: Engines, project: Project, job: Job): Promise<DemoRun> {
+  const { sceneId, laterSceneId } = project.demo.progress()!;
+  const [first, ofNewType] = await survey(engines, project, sceneId!, SCENES[0], job);
+  const labels = ofNewType.filter(isUnknown).map(({ box }) => ({ box, name: NEW_TYPE.name }));
+  await labelBoxes(engines.workers, project, sceneId!, labels, job);
+  const version = await runUpdate(engines.compute, project, planUpdate(project, {}), job);
+  approve(project, version, { reason: 'Played by the demo command' });
+  const [later] = await survey(engines, project, laterSceneId!, SCENES[1], job);
+  return { newType: NEW_TYPE.name, first, later, labelled: labels.length, version };
+}

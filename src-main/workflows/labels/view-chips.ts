@@ -1,0 +1,89 @@
+import { extent } from 'd3-array';
+import type { ChipDetails, Explanation, GreyImage } from '../../../src-preload/contract/chips.ts';
+import type { Chip } from '../../imagery/chip.ts';
+import { greyOf } from '../../imagery/display/remaps.ts';
+import type { Compute } from '../../jobs/compute.ts';
+import type { Fit } from '../../recognition/recogniser.ts';
+import type { Project } from '../../store/project.ts';
+import { Classifier, liveModel } from '../models/classifier.ts';
+
+const THUMBNAIL_SIDE = 96;
+
+/** A thumbnail shows at least this share of a chip's longer side: the rest is margin. */
+const THUMBNAIL_SHARE = 0.5;
+
+const EXPLAINED_CLASSES = 3;
+
+export function greyImage(width: number, height: number, grey: Uint8Array | Uint8ClampedArray): GreyImage {
+  return { width, height, grey: Buffer.from(grey.buffer, grey.byteOffset, grey.length).toString('base64') };
+}
+
+export function pictureOf(chip: Chip): GreyImage {
+  return greyImage(chip.width, chip.height, greyOf(chip, chip.geometry.scale));
+}
+
+export function thumbnailOf(chip: Chip): GreyImage {
+  const step = Math.ceil((Math.max(chip.width, chip.height) * THUMBNAIL_SHARE) / (THUMBNAIL_SIDE + 1));
+  const [width, height] = [chip.width, chip.height].map((side) => Math.min(THUMBNAIL_SIDE, Math.ceil(side / step)));
+  const corner =
+    ((chip.height - 1 - (height - 1) * step) >> 1) * chip.width + ((chip.width - 1 - (width - 1) * step) >> 1);
+  const middleOf = (samples: Chip['values']): Float32Array => {
+    const middle = new Float32Array(width * height);
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) middle[y * width + x] = samples[corner + (y * chip.width + x) * step];
+    }
+    return middle;
+  };
+  return pictureOf({
+    ...chip,
+    width,
+    height,
+    values: middleOf(chip.values),
+    imaginary: chip.imaginary && middleOf(chip.imaginary),
+  });
+}
+
+export function detailsOf(project: Project, id: number): ChipDetails {
+  const { hash, box, sceneId, geometry } = project.chips.record(id);
+  const chip = project.chips.read(id);
+  return {
+    ...project.search.summaries([id])[0],
+    box,
+    sceneId,
+    geometry,
+    image: pictureOf(chip),
+    claims: project.search.claims(id),
+    complex: chip.imaginary !== undefined,
+    trainedOn: liveModel(project)?.classes.some(({ part }) => part.chipHashes.includes(hash)) ?? false,
+  };
+}
+
+function picturesOf({ window, reconstruction }: Fit): Record<'window' | 'reconstruction' | 'residual', GreyImage> {
+  const [low = 0, high = 0] = extent(window.values);
+  const draw = (values: Float32Array, black: number): GreyImage =>
+    greyImage(
+      window.width,
+      window.height,
+      Uint8ClampedArray.from(values, (value) => (255 * (value - black)) / (high - low)),
+    );
+  return {
+    window: draw(window.values, low),
+    reconstruction: draw(reconstruction.values, low),
+    residual: draw(
+      window.values.map((value, i) => Math.abs(value - reconstruction.values[i])),
+      0,
+    ),
+  };
+}
+
+/** Empty where there is no live model. */
+export async function explainChip(compute: Compute, project: Project, id: number): Promise<Explanation> {
+  const model = liveModel(project);
+  if (!model) return [];
+  const fits = await new Classifier(compute, model).explain(project.chips.read(id), EXPLAINED_CLASSES);
+  return fits.map((fit) => ({
+    name: model.classes[fit.classIndex].name,
+    probability: fit.probability,
+    ...picturesOf(fit),
+  }));
+}

@@ -1,0 +1,45 @@
+import { pMapIterable } from 'p-map';
+import type { Answer, ReadOptions, Rejection } from '../../../src-preload/shared/terms.ts';
+import { listFiles } from '../../imagery/datasets/walk.ts';
+import type { Engines } from '../../jobs/engines.ts';
+import type { Job } from '../../jobs/job.ts';
+import type { Model } from '../../recognition/model.ts';
+import { batchesOf } from '../batches.ts';
+import { Classifier, SCORING_BATCH } from './classifier.ts';
+
+export type FileAnswer = ({ path: string } & Answer) | Rejection;
+
+/** Answers for every chip file under the paths, in order, a batch at a time. */
+export async function* classifyFiles(
+  { compute, workers }: Engines,
+  model: Model,
+  { paths, options }: { paths: string[]; options?: ReadOptions },
+  job: Job,
+): AsyncGenerator<FileAnswer[]> {
+  const classifier = new Classifier(compute, model);
+  const { files, rejected } = await listFiles(paths);
+  yield rejected;
+
+  const batches = workers.map(
+    'readChipFiles',
+    batchesOf(files, SCORING_BATCH).map((batch) => ({ paths: batch, options })),
+    job.signal,
+  );
+  const answered = pMapIterable(
+    batches,
+    async (read): Promise<FileAnswer[]> => {
+      const answers = await classifier.answers(
+        read.flatMap((file) => ('chip' in file ? [file.chip] : [])),
+        job,
+      );
+      let next = 0;
+      return read.map((file) => ('chip' in file ? { path: file.path, ...answers[next++] } : file));
+    },
+    { concurrency: 2 },
+  );
+  let done = 0;
+  for await (const answers of answered) {
+    job.report('Classifying', (done += answers.length) / files.length);
+    yield answers;
+  }
+}

@@ -1,0 +1,88 @@
+import { sort } from 'd3-array';
+import { basename } from 'node:path';
+import { counted } from '../../../src-preload/shared/words.ts';
+import type { Compute } from '../../jobs/compute.ts';
+import type { Job } from '../../jobs/job.ts';
+import { encodeModelFile, readModelFile } from '../../recognition/model-file.ts';
+import type { ModelClass } from '../../recognition/model.ts';
+import { saveFile } from '../../save-file.ts';
+import { systemUser } from '../../store/history.ts';
+import type { Project } from '../../store/project.ts';
+import type { ProjectModel } from '../../store/versions.ts';
+import { proposeCandidate } from './candidate.ts';
+import { Classifier, liveModel } from './classifier.ts';
+import { withNewHeads } from './learn.ts';
+import { learnsAlike } from './update-plan.ts';
+
+export async function exportModel(project: Project, version: number, path: string): Promise<void> {
+  const record = project.versions.get(version);
+  const decision = project.history.lastDecision(version);
+  const provenance = {
+    project: project.name,
+    version,
+    createdAt: record.createdAt,
+    exportedBy: systemUser(),
+    approval: decision?.action === 'reject' ? null : decision,
+  };
+  await saveFile(path, encodeModelFile(project.versions.model(record), provenance));
+  project.transaction(() =>
+    project.history.add('export-model', `Export version ${version} to ${basename(path)}`, { version }),
+  );
+}
+
+/** A file's classes go by name. One whose name is new here may be a live class that was renamed, which its chips give away. */
+function placeClasses(
+  project: Project,
+  live: ProjectModel | undefined,
+  classes: ModelClass[],
+): ProjectModel['classes'] {
+  const unclaimed = new Set(live?.classes.filter((own) => !classes.some(({ name }) => name === own.name)));
+  return classes.map((one) => {
+    const named = project.classes.find(one.name);
+    if (named !== undefined) return { ...one, id: named };
+    const chips = new Set(one.part.chipHashes);
+    const renamed = [...unclaimed].find(
+      ({ part: { chipHashes } }) => 2 * chipHashes.filter((hash) => chips.has(hash)).length > chipHashes.length,
+    );
+    if (renamed) unclaimed.delete(renamed);
+    return { ...one, id: renamed?.id ?? project.classes.ensure(one.name) };
+  });
+}
+
+const TRIAL_CHIP = { width: 64, height: 64, values: new Uint8Array(64 * 64).map((_, i) => i % 251), geometry: {} };
+
+/** Makes a candidate of a model file, together with the live model's other classes where the two learn alike. */
+export async function importModel(compute: Compute, project: Project, path: string, job: Job): Promise<number> {
+  const { provenance, ...file } = await readModelFile(path);
+  // A model that cannot score must leave no trace, even in a project with no chips to test it on.
+  const trial = new Classifier(compute, file);
+  await trial.verdicts([TRIAL_CHIP], job);
+  await trial.explain(TRIAL_CHIP, file.classes.length);
+  const live = liveModel(project);
+  const arriving = project.transaction(() => placeClasses(project, live, file.classes));
+  const isArriving = ({ id }: { id: number }): boolean => arriving.some((one) => one.id === id);
+  const combines = live !== undefined && learnsAlike(live, file);
+  const kept = combines ? live.classes.filter((one) => !isArriving(one)) : [];
+  const joined = {
+    ...file,
+    file: undefined,
+    threshold: (live && kept.length > 0 ? live : file).threshold,
+    classes: sort([...kept, ...arriving], ({ id }) => id),
+  };
+  const model = kept.length > 0 ? (await withNewHeads(compute, project, joined, new Map(), job)).model : joined;
+  const origin = { parent: project.versions.live()?.version ?? null, learnSeconds: 0, importedFrom: basename(path) };
+
+  const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';
+  const replaced = live?.classes.filter(isArriving).map(({ name }) => name) ?? [];
+  const text = [
+    `Import ${origin.importedFrom}: version ${provenance.version} of ${provenance.project}, ${approved}`,
+    kept.length > 0 && `It joins ${counted(kept.length, 'class', 'classes')} of the live model`,
+    combines && replaced.length > 0 && `It replaces what was learned here of ${replaced.join(', ')}`,
+    live && !combines && 'It cannot be combined with the live model, which has another method, settings or network',
+  ]
+    .filter(Boolean)
+    .join('. ');
+  return proposeCandidate(compute, project, model, origin, job, (version) =>
+    project.history.add('import-model', text, { version }),
+  );
+}

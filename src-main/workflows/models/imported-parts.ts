@@ -1,0 +1,40 @@
+// What the live model owes to model files, whose chips may never have been in this project.
+import type { StoredPart } from '../../recognition/model.ts';
+import type { Example } from '../../store/labels.ts';
+import type { Project } from '../../store/project.ts';
+import type { ProjectModel } from '../../store/versions.ts';
+
+/** The part from a model file that this part is, or grew from. */
+export function importedBase(project: Project, part: StoredPart): StoredPart | undefined {
+  if (part.recipe === null) return part;
+  return part.base === null ? undefined : project.versions.part(part.base);
+}
+
+/**
+ * The imported parts that each class stands on. A part follows the class that it came as: into another class by a merge,
+ * and back out when that merge is undone.
+ */
+export function importedBases(project: Project, live: ProjectModel | undefined): Map<number, StoredPart[]> {
+  const standsFor = (id: number): number => project.classes.state(id).mergedInto ?? id;
+  const bases = new Map<number, StoredPart[]>();
+  for (const { id, part } of live?.classes ?? []) {
+    const base = importedBase(project, part);
+    if (!base) continue;
+    const cameAs = project.versions.classesImportedWith(base.hash).map(standsFor);
+    const owner = cameAs.includes(standsFor(id)) ? standsFor(id) : cameAs[0];
+    bases.set(owner, [...(bases.get(owner) ?? []), base]);
+  }
+  return bases;
+}
+
+/** Those of a class's bases that it cannot learn again here. A chip that the analyst has taken from the class is not missed. */
+export function irreplaceableParts(
+  project: Project,
+  classId: number,
+  bases: StoredPart[] | undefined,
+  examples: Example[],
+): StoredPart[] {
+  const training = new Set(examples.flatMap(({ role, hash }) => (role === 'train' ? hash : [])));
+  const isMissing = (hash: string): boolean => !training.has(hash) && !project.labels.speaksAgainst(hash, classId);
+  return bases?.filter(({ chipHashes }) => chipHashes.some(isMissing)) ?? [];
+}

@@ -1,0 +1,67 @@
+import { pMapIterable } from 'p-map';
+import type { Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
+import type { Hit } from '../../detection/cfar.ts';
+import type { RasterSource } from '../../imagery/held-open.ts';
+import { stampOf } from '../../imagery/stamp.ts';
+import type { Engines } from '../../jobs/engines.ts';
+import type { Job } from '../../jobs/job.ts';
+import type { WorkerPool } from '../../jobs/worker-pool.ts';
+import type { Model } from '../../recognition/model.ts';
+import { batchesOf } from '../batches.ts';
+import { Classifier, SCORING_BATCH } from '../models/classifier.ts';
+
+export interface DetectRequest extends RasterSource {
+  settings: DetectionSettings;
+  /** Answers for each object. */
+  model?: Model;
+}
+
+/** The objects in a scene, a batch at a time as they are found, roughly from the top down. */
+export async function* detect(
+  { workers, compute }: Engines,
+  request: DetectRequest,
+  job: Job,
+): AsyncGenerator<Detection[], void> {
+  const { path, options, stamp = stampOf(path), settings, model } = request;
+  const scene = { path, options, stamp };
+  const found = search(workers, scene, settings, job);
+  if (!model) return yield* found;
+
+  const classifier = new Classifier(compute, model);
+  const answer = async (detections: Detection[]): Promise<Detection[]> => {
+    const chips = await workers.run('cutChips', { scene, boxes: detections.map(({ box }) => box) });
+    const answers = await classifier.answers(chips, job);
+    return detections.map((detection, index) => ({ ...detection, answer: answers[index] }));
+  };
+  yield* pMapIterable(found, answer, { concurrency: 2 });
+}
+
+async function* search(
+  workers: WorkerPool,
+  scene: RasterSource,
+  settings: DetectionSettings,
+  job: Job,
+): AsyncGenerator<Detection[], void> {
+  job.report('Detecting', 0);
+  const { tiles, logarithm } = await workers.run('planTiles', scene);
+  let heldOver: Hit[] = [];
+  let done = 0;
+  for await (const findings of workers.map(
+    'detectInTile',
+    tiles.map((tile) => ({ scene, settings, tile, logarithm })),
+    job.signal,
+  )) {
+    job.signal.throwIfAborted();
+    yield* batchesOf(findings.detections, SCORING_BATCH);
+    heldOver = heldOver.concat(findings.heldOver);
+
+    const { y, height } = tiles[done++];
+    const endsRow = tiles.at(done)?.y !== y;
+    if (endsRow && heldOver.length > 0) {
+      const joined = await workers.run('detectOnSeams', { scene, settings, heldOver, bottomPx: y + height });
+      yield* batchesOf(joined.detections, SCORING_BATCH);
+      heldOver = joined.heldOver;
+    }
+    job.report('Detecting', done / tiles.length);
+  }
+}

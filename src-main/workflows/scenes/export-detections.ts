@@ -1,0 +1,43 @@
+import { extname } from 'node:path';
+import type { Answer, Detection } from '../../../src-preload/shared/terms.ts';
+import { csvOf } from '../../csv.ts';
+import { UserError } from '../../errors.ts';
+import { geoJsonOf } from '../../imagery/annotations/geojson.ts';
+
+/** What the analyst made of a detection in a project. */
+type Review = Record<'decision' | 'analystLabel', string | null>;
+
+/** A detection with its scene and its answer, flat. */
+export type DetectionRow = { path: string } & Omit<Detection, 'answer'> & Partial<Answer> & Partial<Review>;
+
+const COLUMNS = ['path', 'x0', 'y0', 'x1', 'y1', 'strength', 'lon', 'lat', 'label', 'best', 'known', 'confidence'];
+
+const columnsOf = ({ box: [x0, y0, x1, y1], ...row }: DetectionRow): Record<string, string | number | null> => ({
+  ...row,
+  x0,
+  y0,
+  x1,
+  y1,
+});
+
+const writers: Partial<Record<string, (rows: DetectionRow[]) => string>> = {
+  '.csv': (rows) =>
+    csvOf(
+      rows.some(({ decision }) => decision) ? [...COLUMNS, 'decision', 'analystLabel'] : COLUMNS,
+      rows.map(columnsOf),
+    ),
+  '.geojson': (rows) =>
+    geoJsonOf(
+      rows.map(({ lon, lat, ...row }) => ({
+        positions: lon === undefined || lat === undefined ? [] : [{ lon, lat }],
+        properties: columnsOf(row),
+      })),
+    ),
+};
+
+/** What turns detections into the text of a file with this name. */
+export function detectionWriter(path: string): (rows: DetectionRow[]) => string {
+  const writer = writers[extname(path).toLowerCase()];
+  if (!writer) throw new UserError(`${path}: detections are saved as .csv or .geojson.`);
+  return writer;
+}
