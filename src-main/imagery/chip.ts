@@ -1,4 +1,4 @@
-import type { Box, Geometry } from '../../src-preload/shared/terms.ts';
+import type { Box, Geometry, Origins } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { narrowed, type Pixels, type Samples } from './pixels.ts';
 import type { RadarParameters, Raster, RasterInfo, Region } from './raster.ts';
@@ -6,6 +6,8 @@ import type { RadarParameters, Raster, RasterInfo, Region } from './raster.ts';
 /** A small image with one target near its centre. */
 export interface Chip extends Pixels {
   geometry: Geometry;
+  /** Left out of a chip that no file gave. */
+  origins?: Origins;
   radar?: RadarParameters;
   /** Its `scatteringMap`, where that has been fitted already. */
   scatteringMap?: Float32Array;
@@ -33,7 +35,7 @@ export function regionAround([x0, y0, x1, y1]: Box): Region {
 
 /** Reads a region as a chip. What lies past the image's edges is nodata, so that the target stays in the centre. */
 export async function readChip(raster: Raster, region: Region = wholeImage(raster.info)): Promise<Chip> {
-  const { geometry, radar } = raster.info;
+  const { geometry, origins, radar } = raster.info;
   const x = Math.max(region.x, 0);
   const y = Math.max(region.y, 0);
   const width = Math.min(region.x + region.width, raster.info.width) - x;
@@ -42,7 +44,7 @@ export async function readChip(raster: Raster, region: Region = wholeImage(raste
 
   const inside = await raster.read({ x, y, width, height });
   if (width === region.width && height === region.height) {
-    return { ...inside, values: narrowed(inside.values), geometry, radar };
+    return { ...inside, values: narrowed(inside.values), geometry, origins, radar };
   }
   const padded = (samples: Samples): Float32Array => {
     const whole = new Float32Array(region.width * region.height).fill(NaN);
@@ -57,6 +59,7 @@ export async function readChip(raster: Raster, region: Region = wholeImage(raste
     values: padded(inside.values),
     imaginary: inside.imaginary && padded(inside.imaginary),
     geometry,
+    origins,
     radar,
   };
 }

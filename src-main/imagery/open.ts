@@ -1,3 +1,4 @@
+import { resolveGeometry } from '../../src-preload/shared/geometry.ts';
 import { Geometry, type ReadOptions } from '../../src-preload/shared/terms.ts';
 import { messageOf, systemCauseOf, UserError } from '../errors.ts';
 import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
@@ -52,9 +53,10 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
   const { format, width, height, block = { width, height: 1 }, parentScene, locate } = image;
   const band = pickBand(image, options.band);
   const complex = band.channels.length === 2;
-  const geometry = { ...validFields(options.geometry), ...validFields(image.geometry) };
-  const scale = complex ? 'amplitude' : (geometry.scale ?? (await evidentScale(image, band)));
-  if (scale) geometry.scale = scale;
+  const stated = { ...validFields(image.geometry), ...(complex && { scale: 'amplitude' as const }) };
+  const given = validFields(options.geometry);
+  const scale = (stated.scale ?? given.scale) ? undefined : await evidentScale(image, band);
+  const { geometry, origins } = resolveGeometry({ stated, given, estimated: { ...options.estimated, scale } });
   const facts = Object.entries(image.metadata ?? {}).filter(([, value]) => ![undefined, '', NaN].includes(value));
 
   async function read(region: Region, step = 1): Promise<Pixels> {
@@ -87,6 +89,7 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
     block,
     hasOverviews: image.hasOverviews && !complex,
     geometry,
+    origins,
     radar: Object.fromEntries(Object.entries(image.radar ?? {}).filter(([, hertz]) => hertz > 0 && hertz < Infinity)),
     parentScene,
     metadata: Object.fromEntries(

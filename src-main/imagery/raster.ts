@@ -1,4 +1,4 @@
-import type { Geometry } from '../../src-preload/shared/terms.ts';
+import type { Geometry, Origins } from '../../src-preload/shared/terms.ts';
 import type { Pixels } from './pixels.ts';
 
 /** Whole pixels, with x the column and y the row of the top left one. */
@@ -29,6 +29,9 @@ export interface RasterInfo {
   /** Reads whose step is a power of two cost little, however large their region. */
   hasOverviews?: boolean;
   geometry: Geometry;
+  origins: Origins;
+  /** When it was collected: ISO 8601, in UTC. */
+  time?: string;
   radar: RadarParameters;
   /** The larger scene that this image was cut from, where the file names one. */
   parentScene?: string;

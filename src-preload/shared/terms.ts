@@ -1,6 +1,7 @@
 // The domain's plain words, shared by the engines, the command line and the interface.
 import * as z from 'zod';
 import { MAX_SCATTERERS } from './constants.ts';
+import { AXES, ORIGINS } from './geometry.ts';
 
 /** [x0, y0, x1, y1] as 0-based pixel edges: the first pixel alone is [0, 0, 1, 1]. */
 export const Box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
@@ -12,8 +13,11 @@ export type Role = z.infer<typeof Role>;
 export const Scale = z.enum(['amplitude', 'power', 'db']);
 export type Scale = z.infer<typeof Scale>;
 
-/** The way in which range grows across the image: `up` has the radar at the bottom. */
-export const RangeDirection = z.enum(['up', 'down', 'left', 'right']);
+/**
+ * The way in which range grows, and shadows fall, on the pixel grid: a word on an axis, and otherwise degrees clockwise
+ * from the image's up. `up` has the radar at the bottom.
+ */
+export const RangeDirection = z.union([z.enum(AXES), z.number().min(0).lt(360)]);
 export type RangeDirection = z.infer<typeof RangeDirection>;
 
 export const Plane = z.enum(['slant', 'ground']);
@@ -30,11 +34,24 @@ export const Geometry = z.object({
 });
 export type Geometry = z.infer<typeof Geometry>;
 
+export const Origin = z.enum(ORIGINS);
+export type Origin = z.infer<typeof Origin>;
+
+/** Where each known field of a geometry came from. A field with no origin is assumed. */
+export const Origins = z.partialRecord(Geometry.keyof(), Origin);
+export type Origins = z.infer<typeof Origins>;
+
+export const ResolvedGeometry = z.object({ geometry: Geometry, origins: Origins });
+export type ResolvedGeometry = z.infer<typeof ResolvedGeometry>;
+
 export { ASSUMED_GEOMETRY, MAX_SCATTERERS } from './constants.ts';
 
-/** What the user says about imagery. It fills in what a file leaves unsaid. */
+/** What is known of imagery beside what its file says. */
 export const ReadOptions = z.object({
+  /** What the user says. It fills in what a file leaves unsaid, and overrules what is derived or estimated. */
   geometry: Geometry.optional(),
+  /** What the shadows of the whole scene or folder have shown. */
+  estimated: Geometry.optional(),
   /** A band's name or 1-based number, or `iq` to read the first two bands as one complex image. */
   band: z.string().optional(),
 });

@@ -1,11 +1,12 @@
 // Options that several commands share.
 import { Command, InvalidArgumentError, Option, type OptionValues } from '@commander-js/extra-typings';
 import * as z from 'zod';
+import { AXES, directionAt } from '../../../src-preload/shared/geometry.ts';
 import {
   ClassName,
   Geometry,
   Plane,
-  RangeDirection,
+  type RangeDirection,
   Scale,
   type ReadOptions,
   type Settings,
@@ -36,6 +37,11 @@ const spacing = parsedBy(
   'metres, such as 0.2, or 0.2x0.3 for columns and rows',
 );
 
+const rangeDirection = parsedBy(
+  z.union([z.enum(AXES), z.coerce.number().transform(directionAt)]),
+  'up, down, left, right, or degrees clockwise from up',
+);
+
 /** A command that can print JSON. */
 export function command(name: string, description: string): Command<[], { json?: true }> {
   return new Command(name).description(description).option('--json', 'print one JSON object a line');
@@ -61,7 +67,10 @@ export function withImageryOptions<Args extends unknown[], Options extends Optio
     new Option('--depression <degrees>', 'the depression angle').argParser(depression),
     new Option('--spacing <metres>', 'the pixel spacing: 0.2, or 0.2x0.3 for columns and rows').argParser(spacing),
     new Option('--scale <scale>', 'what the values are (assumed: amplitude)').choices(Scale.options),
-    new Option('--range-direction <way>', 'the way in which range grows (assumed: up)').choices(RangeDirection.options),
+    new Option(
+      '--range-direction <way>',
+      'the way in which range grows and shadows fall: up, down, left, right, or degrees clockwise from up',
+    ).argParser(rangeDirection),
     new Option('--plane <plane>', 'the image plane (assumed: slant)').choices(Plane.options),
     new Option('--band <band>', 'a name, a number from 1, or iq for a complex pair'),
   ];

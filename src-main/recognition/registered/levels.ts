@@ -1,6 +1,7 @@
 // Brings a chip to a class's orientation and spacing. Only the order of its values is used, here and from here on,
 // so gain, gamma, decibels and any other rising stretch give the same result.
 import { count } from 'd3-array';
+import { nearestAxis } from '../../../src-preload/shared/geometry.ts';
 import { ASSUMED_GEOMETRY } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { amplitudeOf, type Samples } from '../../imagery/pixels.ts';
@@ -33,7 +34,7 @@ const levelMemory = scratch(Uint16Array);
 
 /** Where in a chip's samples the top left pixel lies once the radar is at the bottom, and the steps from there. */
 function orientationOf({ width, height, geometry }: Chip): Record<'origin' | 'right' | 'down', number> {
-  switch (geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection) {
+  switch (nearestAxis(geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection)) {
     case 'up':
       return { origin: 0, right: 1, down: width };
     case 'down':

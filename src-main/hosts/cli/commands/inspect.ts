@@ -31,7 +31,7 @@ function factsOf({
 }: Inspection): string {
   const { spacingM, depressionDeg } = geometry;
   const orAssumed = (field: keyof typeof ASSUMED_GEOMETRY & keyof Geometry): string =>
-    geometry[field] ?? `${ASSUMED_GEOMETRY[field]} (assumed)`;
+    String(geometry[field] ?? `${ASSUMED_GEOMETRY[field]} (assumed)`);
   const facts = Object.entries({
     Format: format,
     Size: `${width} x ${height}, ${complex ? 'complex' : 'real'}`,
