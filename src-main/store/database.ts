@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UserError } from '../errors.ts';
-import { migrations as releasedMigrations } from './schema.ts';
+import { migrations as releasedMigrations } from './schema/migrations.ts';
 
 /** "Trih", which tells a project from any other SQLite file. */
 const APPLICATION_ID = 0x54726968;
@@ -113,12 +113,15 @@ export class Sql {
     // Pixels fill most of the file, and large pages store them faster.
     if (isEmpty) pragma('page_size = 16384');
     else this.run('VACUUM INTO ?', `${this.path}-format${found}-${Date.now()}.backup`);
+    // A table that is made anew must not take the rows that refer to it along.
+    this.#db.pragma('foreign_keys = OFF');
     this.transaction(() => {
       // Read again under the lock: another program may have got here first.
       for (const migration of migrations.slice(pragma('user_version'))) this.#db.exec(migration);
       pragma(`application_id = ${APPLICATION_ID}`);
       pragma(`user_version = ${migrations.length}`);
     });
+    this.#db.pragma('foreign_keys = ON');
   }
 }
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Sql } from '../../src-main/store/database.ts';
 import { Project } from '../../src-main/store/project.ts';
-import { migrations } from '../../src-main/store/schema.ts';
+import { migrations } from '../../src-main/store/schema/migrations.ts';
 import { scratchFolder } from '../support/data.ts';
 
 function savedProject() {

@@ -1,8 +1,6 @@
-const forbid = (table: string, change: string, message: string): string =>
-  `CREATE TRIGGER ${table}_no_${change.split(' ')[0].toLowerCase()} BEFORE ${change} ON ${table}
-   BEGIN SELECT RAISE(ABORT, '${message}'); END;`;
+import { forbid } from './forbid.ts';
 
-const firstFormat = `
+export const format1 = `
   CREATE TABLE classes (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
@@ -212,6 +210,3 @@ const firstFormat = `
   ${['version_classes', 'parts'].map((table) => forbid(table, 'UPDATE', 'a model version is immutable')).join('\n')}
   ${['UPDATE', 'DELETE'].map((change) => forbid('history', change, 'history is append-only')).join('\n')}
 `;
-
-/** Entry n takes a project from format version n to n + 1. A released entry is never edited. */
-export const migrations: string[] = [firstFormat];
