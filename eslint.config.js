@@ -15,6 +15,7 @@ const layers = [
   'recognition',
   'detection',
   'scattering',
+  'preprocess',
   'imagery',
   'tensor',
 ].map((layer) => `src-main/${layer}`);

@@ -1,6 +1,6 @@
 // The detector's work on worker threads.
 import type { Box, DetectionSettings } from '../../src-preload/shared/terms.ts';
-import { readChip, regionAround, type Chip } from '../imagery/chip.ts';
+import { cutChip, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import type { Region } from '../imagery/raster.ts';
 import type { Hit } from './cfar.ts';
@@ -37,7 +37,7 @@ export function detectOnSeams({
 export function cutChips({ scene, boxes }: { scene: RasterSource; boxes: Box[] }): Promise<Chip[]> {
   return withRaster(scene, async (raster) => {
     const chips = [];
-    for (const box of boxes) chips.push(await readChip(raster, regionAround(box)));
+    for (const box of boxes) chips.push(await cutChip(raster, box));
     return chips;
   });
 }

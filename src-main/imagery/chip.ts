@@ -1,6 +1,6 @@
 import type { Box, Geometry, Origins } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
-import { narrowed, type Pixels, type Samples } from './pixels.ts';
+import { narrowed, type Pixels, type Samples, type Size } from './pixels.ts';
 import type { RadarParameters, Raster, RasterInfo, Region } from './raster.ts';
 
 /** A small image with one target near its centre. */
@@ -9,6 +9,8 @@ export interface Chip extends Pixels {
   /** Left out of a chip that no file gave. */
   origins?: Origins;
   radar?: RadarParameters;
+  /** The size, in its own pixels, of the box that it was cut about. A whole file has none. */
+  box?: Size;
   /** Its `scatteringMap`, where that has been fitted already. */
   scatteringMap?: Float32Array;
 }
@@ -16,7 +18,8 @@ export interface Chip extends Pixels {
 /** A longer side makes an image a scene, from which chips are cut. */
 export const MAX_CHIP_SIDE = 1024;
 
-/** Room for a vehicle and its shadow, with a click that is well off centre. */
+/** Room for a vehicle and its shadow, with a click that is well off centre. Coarse pixels still show enough ground. */
+const MIN_CUT_M = 25;
 const MIN_CUT_SIDE = 128;
 
 /** The context that is kept on each side of a box, as a share of its longer side. */
@@ -26,11 +29,26 @@ export function wholeImage({ width, height }: Pick<RasterInfo, 'width' | 'height
   return { x: 0, y: 0, width, height };
 }
 
-/** The square about a box that its chip covers. It may reach past the image's edges. */
-export function regionAround([x0, y0, x1, y1]: Box): Region {
-  const wanted = Math.max(x1 - x0, y1 - y0) * (1 + 2 * MARGIN_SHARE);
-  const side = Math.ceil(Math.min(Math.max(wanted, MIN_CUT_SIDE), MAX_CHIP_SIDE));
-  return { x: Math.round((x0 + x1 - side) / 2), y: Math.round((y0 + y1 - side) / 2), width: side, height: side };
+/** The region of this size that has a box in its middle. It may reach past the image's edges. */
+export function regionCentredOn([x0, y0, x1, y1]: Box, { width, height }: Size): Region {
+  return { x: Math.round((x0 + x1 - width) / 2), y: Math.round((y0 + y1 - height) / 2), width, height };
+}
+
+/** What the chip of a box covers: a square in metres where the spacing is known, and otherwise in pixels. */
+export function regionAround(box: Box, spacingM?: Geometry['spacingM']): Region {
+  const [x0, y0, x1, y1] = box;
+  const { x, y } = spacingM ?? { x: 1, y: 1 };
+  const wanted = Math.max((x1 - x0) * x, (y1 - y0) * y) * (1 + 2 * MARGIN_SHARE);
+  const side = spacingM ? Math.max(wanted, MIN_CUT_M) : wanted;
+  const pixels = (spacing: number): number =>
+    Math.ceil(Math.min(Math.max(side / spacing, MIN_CUT_SIDE), MAX_CHIP_SIDE));
+  return regionCentredOn(box, { width: pixels(x), height: pixels(y) });
+}
+
+/** The chip of the target in a box. */
+export async function cutChip(raster: Raster, box: Box): Promise<Chip> {
+  const chip = await readChip(raster, regionAround(box, raster.info.geometry.spacingM));
+  return { ...chip, box: { width: box[2] - box[0], height: box[3] - box[1] } };
 }
 
 /** Reads a region as a chip. What lies past the image's edges is nodata, so that the target stays in the centre. */

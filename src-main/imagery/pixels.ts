@@ -2,10 +2,13 @@ import type { Scale } from '../../src-preload/shared/terms.ts';
 
 export type Samples = Uint8Array | Uint16Array | Float32Array;
 
-/** Stored values, row by row from the top left. NaN is nodata. */
-export interface Pixels {
+export interface Size {
   width: number;
   height: number;
+}
+
+/** Stored values, row by row from the top left. NaN is nodata. */
+export interface Pixels extends Size {
   /** The values of a real image, or the real parts of a complex one. */
   values: Samples;
   imaginary?: Float32Array;

@@ -2,7 +2,7 @@
 import { sort } from 'd3-array';
 import type { Box, ReadOptions, Rejection } from '../../src-preload/shared/terms.ts';
 import { messageOf } from '../errors.ts';
-import { MAX_CHIP_SIDE, readChip, regionAround, type Chip } from './chip.ts';
+import { MAX_CHIP_SIDE, readChip, cutChip, type Chip } from './chip.ts';
 import type { ImportItem } from './datasets/plan.ts';
 import { fileFingerprint, pixelsHash } from './fingerprint.ts';
 import { openRaster, readChipFile } from './open.ts';
@@ -44,7 +44,7 @@ async function readItem({ path, role, label, objects }: ImportItem, options?: Re
     const chips: ReadChip[] = [];
     // From the top down, each strip or tile is decoded once. The chips keep the order of their annotations.
     for (const [index, object] of sort(objects?.entries() ?? [], ([, { box }]) => box[1])) {
-      const chip = await readChip(raster, regionAround(object.box));
+      const chip = await cutChip(raster, object.box);
       chips[index] = { ...object, chip, hash: pixelsHash(chip) };
     }
     return { path, role, chips, sceneKey: fingerprint, scene: { fingerprint, width, height } };

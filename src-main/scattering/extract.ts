@@ -1,4 +1,5 @@
 import { least } from 'd3-array';
+import { degrees, nearestAxis } from '../../src-preload/shared/geometry.ts';
 import { ASSUMED_GEOMETRY, type Scatterer, type Scattering } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { MAX_CHIP_SIDE, type Chip } from '../imagery/chip.ts';
@@ -25,8 +26,6 @@ const TRIAL_COUNT = 8;
 
 /** With less contrast a chip is blank. Speckle alone gives a complex one more; a picture may have been remapped to little. */
 const MIN_CONTRAST = { complex: 5, magnitude: 1.05 };
-
-const DEGREES = 180 / Math.PI;
 
 function check({ width, height, values, imaginary }: Chip): void {
   const size = `it is ${width} × ${height} pixels, and scatterers need`;
@@ -66,9 +65,9 @@ function scattererOf(centre: Found, frame: Frame, { aperture, spacingM }: Radar)
     y,
     amplitude: peakOf(centre, aperture),
     coefficient: Math.hypot(centre.real, centre.imaginary),
-    phaseDeg: Math.atan2(Math.sin(phase), Math.cos(phase)) * DEGREES,
+    phaseDeg: degrees(Math.atan2(Math.sin(phase), Math.cos(phase))),
     lengthM: (length * spacingM.cross) / Math.cos(turn),
-    orientationDeg: length > 0 ? turn * DEGREES : null,
+    orientationDeg: length > 0 ? degrees(turn) : null,
     ends: length > 0 ? [...before, ...after] : null,
     gammaS: length > 0 ? null : (centre.fade * spacingM.cross) / (Math.PI * LIGHT_SPEED_M_PER_S),
     // An α that was not fitted is still exactly where it started.
@@ -84,7 +83,10 @@ function scattererOf(centre: Found, frame: Frame, { aperture, spacingM }: Radar)
 export function extractScatterers(chip: Chip, count?: number): Extraction {
   check(chip);
   const coherent = chip.imaginary !== undefined;
-  const frame = new Frame(chip.width, chip.height, chip.geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection);
+  // A bright point has no orientation, and a magnitude is sampled too coarsely to be turned without loss.
+  const { rangeDirection = ASSUMED_GEOMETRY.rangeDirection } = chip.geometry;
+  const geometry = coherent ? chip.geometry : { ...chip.geometry, rangeDirection: nearestAxis(rangeDirection) };
+  const frame = new Frame(chip.width, chip.height, geometry);
   const field = frame.fieldOf(coherent ? chip : { values: amplitudeOf(chip, chip.geometry.scale) });
   const [power, clutter] = [measuredPower(field), clutterOf(field)];
   const isBlank = clutter.contrast < MIN_CONTRAST[coherent ? 'complex' : 'magnitude'];

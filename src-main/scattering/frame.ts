@@ -1,67 +1,83 @@
 // The model works with range growing down the rows and the spectrum centred. This turns a chip to that frame and back.
-import type { RangeDirection } from '../../src-preload/shared/terms.ts';
-import type { Pixels } from '../imagery/pixels.ts';
+import type { Geometry } from '../../src-preload/shared/terms.ts';
+import type { Pixels, Size } from '../imagery/pixels.ts';
+import { isOblique, Orientation, type Point } from '../preprocess/orientation.ts';
+import { copyMapped, Lanczos, type Mapping } from '../preprocess/resample.ts';
 import { emptyField, type Field } from './model.ts';
 
-/** The steps in x and y of one row and of one column of the field. Each is a turn, so angles keep their sense. */
-const STEPS: Record<RangeDirection, { row: [number, number]; column: [number, number] }> = {
-  down: { row: [0, 1], column: [1, 0] },
-  up: { row: [0, -1], column: [-1, 0] },
-  right: { row: [1, 0], column: [0, -1] },
-  left: { row: [-1, 0], column: [0, 1] },
-};
+/** A complex image fills most of its band, which a shorter kernel would taper. */
+const lanczos = new Lanczos(8);
 
+/** The middle of a field's spectrum, in cycles per row and per column: the mean advance of its phase. */
+function centroidOf({ rows, columns, real, imaginary }: Field): [perRow: number, perColumn: number] {
+  const advanceOver = (lag: number): number => {
+    let [cosine, sine] = [0, 0];
+    for (let i = lag; i < rows * columns; i++) {
+      cosine += real[i] * real[i - lag] + imaginary[i] * imaginary[i - lag];
+      sine += imaginary[i] * real[i - lag] - real[i] * imaginary[i - lag];
+    }
+    return Math.atan2(sine, cosine) / (2 * Math.PI);
+  };
+  return [advanceOver(columns), advanceOver(1)];
+}
+
+/** Interpolates with the spectrum centred, where the kernel passes it, and then gives it its carrier back. */
+function interpolated(source: Field, mapping: Mapping, size: Size): Field {
+  const [perRow, perColumn] = centroidOf(source);
+  const centred = structuredClone(source);
+  shiftSpectrum(centred, -perRow, -perColumn);
+  const [real, imaginary] = [centred.real, centred.imaginary].map((values) =>
+    lanczos.resample({ width: source.columns, height: source.rows, values }, mapping, size),
+  );
+  const field = emptyField(size.height, size.width);
+  for (let i = 0; i < real.length; i++) {
+    if (Number.isNaN(real[i])) continue;
+    const [x, y] = mapping(i % size.width, Math.floor(i / size.width));
+    const phase = 2 * Math.PI * (perColumn * x + perRow * y);
+    field.real[i] = real[i] * Math.cos(phase) - imaginary[i] * Math.sin(phase);
+    field.imaginary[i] = real[i] * Math.sin(phase) + imaginary[i] * Math.cos(phase);
+  }
+  return field;
+}
+
+/** Of an oblique chip it holds the largest square that has no gap. */
 export class Frame {
   readonly rows: number;
   readonly columns: number;
-  /** Whether range runs along x. */
-  readonly sideways: boolean;
-  readonly #width: number;
-  readonly #height: number;
-  readonly #steps: (typeof STEPS)[RangeDirection];
+  readonly geometry: Geometry;
+  readonly #grid: Orientation;
 
-  constructor(width: number, height: number, direction: RangeDirection) {
-    this.#width = width;
-    this.#height = height;
-    this.#steps = STEPS[direction];
-    this.sideways = this.#steps.row[0] !== 0;
-    [this.rows, this.columns] = this.sideways ? [width, height] : [height, width];
+  constructor(width: number, height: number, geometry: Geometry) {
+    this.geometry = geometry;
+    this.#grid = new Orientation({ width, height, geometry }, 'down', { inside: true });
+    [this.rows, this.columns] = [this.#grid.height, this.#grid.width];
   }
 
   /** The [x, y] in the chip of a place in the field. */
-  place(row: number, column: number): [number, number] {
-    const { row: down, column: right } = this.#steps;
-    const [fromMiddleRow, fromMiddleColumn] = [row - (this.rows - 1) / 2, column - (this.columns - 1) / 2];
-    return [
-      (this.#width - 1) / 2 + fromMiddleRow * down[0] + fromMiddleColumn * right[0],
-      (this.#height - 1) / 2 + fromMiddleRow * down[1] + fromMiddleColumn * right[1],
-    ];
+  place(row: number, column: number): Point {
+    return this.#grid.inImage(column, row);
   }
 
-  /** Copies each value of the field's order from, or to, its place in the chip's order. */
-  #copy(from: ArrayLike<number>, to: Float32Array | Float64Array, intoField: boolean): void {
-    const step = this.#steps.column[0] + this.#steps.column[1] * this.#width;
-    for (let row = 0; row < this.rows; row++) {
-      const [x, y] = this.place(row, 0);
-      for (let i = row * this.columns, j = y * this.#width + x; i < (row + 1) * this.columns; i++, j += step) {
-        if (intoField) to[i] = from[j];
-        else to[j] = from[i];
-      }
+  #mapped(source: Field, mapping: Mapping, { width, height }: Size): Field {
+    if (isOblique(this.geometry)) return interpolated(source, mapping, { width, height });
+    const field = emptyField(height, width);
+    for (const part of ['real', 'imaginary'] as const) {
+      const from = { width: source.columns, height: source.rows, values: source[part] };
+      copyMapped(from, mapping, { width, height, values: field[part] });
     }
-  }
-
-  fieldOf({ values, imaginary }: Pick<Pixels, 'values' | 'imaginary'>): Field {
-    const field = emptyField(this.rows, this.columns);
-    this.#copy(values, field.real, true);
-    if (imaginary) this.#copy(imaginary, field.imaginary, true);
     return field;
   }
 
+  fieldOf({ values, imaginary }: Pick<Pixels, 'values' | 'imaginary'>): Field {
+    const source = emptyField(this.#grid.image.height, this.#grid.image.width);
+    source.real.set(values);
+    if (imaginary) source.imaginary.set(imaginary);
+    return this.#mapped(source, (x, y) => this.#grid.inImage(x, y), this.#grid);
+  }
+
   pixelsOf(field: Field): Required<Pixels> & { values: Float32Array } {
-    const [values, imaginary] = [new Float32Array(field.real.length), new Float32Array(field.real.length)];
-    this.#copy(field.real, values, false);
-    this.#copy(field.imaginary, imaginary, false);
-    return { width: this.#width, height: this.#height, values, imaginary };
+    const { real, imaginary } = this.#mapped(field, (x, y) => this.#grid.inGrid(x, y), this.#grid.image);
+    return { ...this.#grid.image, values: new Float32Array(real), imaginary: new Float32Array(imaginary) };
   }
 }
 

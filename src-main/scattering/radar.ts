@@ -1,6 +1,8 @@
 // What is known of the radar that made a chip: from its file where that says, and otherwise from its pixels.
+import { radians } from '../../src-preload/shared/geometry.ts';
 import { ASSUMED_GEOMETRY } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
+import { turnedSpacingM } from '../preprocess/orientation.ts';
 import type { Clutter } from './clutter.ts';
 import type { Frame } from './frame.ts';
 import { LIGHT_SPEED_M_PER_S, type Aperture, type Field } from './model.ts';
@@ -27,10 +29,10 @@ const MAX_ALPHA_ERROR = 0.2;
 /** A tapered band's frequencies spread about its middle by about this share of its width. */
 const BAND_SPREAD = 0.2;
 
-function radarOf({ geometry, radar = {}, imaginary }: Chip, { sideways }: Frame, field: Field, of: Witness): Radar {
-  const { x, y } = geometry.spacingM ?? { x: ASSUMED_SPACING_M, y: ASSUMED_SPACING_M };
-  const spacingM = sideways ? { range: x, cross: y } : { range: y, cross: x };
-  const foreshortening = geometry.plane === 'ground' ? Math.cos(((geometry.depressionDeg ?? 0) * Math.PI) / 180) : 1;
+function radarOf({ radar = {}, imaginary }: Chip, { geometry }: Frame, field: Field, of: Witness): Radar {
+  const { x, y } = turnedSpacingM(geometry) ?? { x: ASSUMED_SPACING_M, y: ASSUMED_SPACING_M };
+  const spacingM = { range: y, cross: x };
+  const foreshortening = geometry.plane === 'ground' ? Math.cos(radians(geometry.depressionDeg ?? 0)) : 1;
   const cyclesPerPixel = (hertz: number): number => (2 * hertz * spacingM.range * foreshortening) / LIGHT_SPEED_M_PER_S;
   const statedWidth = geometry.spacingM && radar.bandwidthHz && cyclesPerPixel(radar.bandwidthHz);
 

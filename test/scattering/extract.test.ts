@@ -45,6 +45,29 @@ function expectPair(chip: Chip, place = (x, y) => [x, y]) {
 }
 
 describe('attributes', () => {
+  test.each([35, 200])('a chip that is turned by %d° has the same point and line', (turnDeg) => {
+    const [cos, sin] = [Math.cos, Math.sin].map((f) => f((turnDeg * Math.PI) / 180));
+    const turn = (x, y, sign) => [
+      63.5 + cos * (x - 63.5) - sign * sin * (y - 63.5),
+      63.5 + sign * sin * (x - 63.5) + cos * (y - 63.5),
+    ];
+    // A band of 0.6 still fits the grid when it is turned.
+    const source = pair({ system: { ...X_BAND, widths: [76 / 128, 76 / 128] } });
+    const taps = (place) =>
+      range(Math.floor(place) - 9, Math.floor(place) + 11).map((at) => {
+        const distance = Math.PI * (at - place);
+        return [(at + 128) % 128, (Math.sin(distance) / distance) * Math.cos(distance / 20) ** 2];
+      });
+    const turned = remade(source, (x, y) => {
+      const [across, down] = turn(x, y, -1).map(taps);
+      return [source.values, source.imaginary!].map((part) =>
+        sum(down, ([row, weight]) => weight * sum(across, ([column, other]) => other * part[row * 128 + column])),
+      );
+    });
+    const rangeDirection = (180 + turnDeg) % 360;
+    expectPair({ ...turned, geometry: { ...source.geometry, rangeDirection } }, (x, y) => turn(x, y, 1));
+  });
+
   test('a point and a line come back in physical units', () => {
     expectPair(pair());
     const [point, line] = extractScatterers(pair()).centres;

@@ -7,7 +7,7 @@ import { dataPath, hasData } from '../support/data.ts';
 import { exactChip, X_BAND } from './exact.ts';
 import { VEHICLE_FILES } from './trials.ts';
 
-const frame = new Frame(128, 128, 'down');
+const frame = new Frame(128, 128, { rangeDirection: 'down' });
 
 test("speckle shows its band's width, place and taper", () => {
   const [bins, shifts] = [fc.integer({ min: 20, max: 58 }), fc.integer({ min: -60, max: 60 })];

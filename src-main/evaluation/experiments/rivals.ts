@@ -1,7 +1,7 @@
 // Other classifiers over the frozen features of `mpfr`, which serve only to be compared with it.
 import { greatest, maxIndex } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
-import { frameOf, type Frame } from '../../recognition/frame.ts';
+import { frameOf, type Frame } from '../../preprocess/frame.ts';
 import { Network } from '../../recognition/mpfr/extractor.ts';
 import { fitHeads, logitsOf } from '../../recognition/mpfr/head.ts';
 import { mpfr } from '../../recognition/mpfr/index.ts';

@@ -5,7 +5,7 @@ import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { ClassPart, Lesson } from '../recogniser.ts';
-import { frameOf, warpOf, type Frame } from '../frame.ts';
+import { frameOf, warpOf, type Frame } from '../../preprocess/frame.ts';
 import { leaveOneOutErrors } from './calibration.ts';
 import type { DictionarySettings } from './settings.ts';
 import { floatsOf, learnAtoms, type CodeStatistics } from './solver.ts';

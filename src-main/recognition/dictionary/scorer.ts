@@ -4,7 +4,7 @@ import { solve } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
 import type { Fit, Prediction, Scorer } from '../recogniser.ts';
-import { warpOf, type Frame } from '../frame.ts';
+import { warpOf, type Frame } from '../../preprocess/frame.ts';
 import { decide, habitsOf, type Habits } from './calibration.ts';
 import type { DictionaryPart } from './learn.ts';
 import type { DictionarySettings } from './settings.ts';

@@ -3,7 +3,7 @@ import type { Chip } from '../../imagery/chip.ts';
 import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor2D } from '../../tensor/tensorflow.ts';
-import { frameOf, type Frame } from '../frame.ts';
+import { frameOf, type Frame } from '../../preprocess/frame.ts';
 import { fieldsOf, type Field } from '../registered/field.ts';
 import { turned } from '../registered/turn.ts';
 import { extentOf, SHIFTS, Window } from '../registered/window.ts';

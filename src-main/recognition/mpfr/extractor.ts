@@ -4,7 +4,7 @@ import type { Chip } from '../../imagery/chip.ts';
 import type { Weight } from '../../tensor/adam.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor2D, type Tensor4D } from '../../tensor/tensorflow.ts';
-import { warpOf, type Frame } from '../frame.ts';
+import { warpOf, type Frame } from '../../preprocess/frame.ts';
 import type { Extractor } from '../recogniser.ts';
 import { batchOf, inputsOf, posed, type Pose, type View } from './inputs.ts';
 import { inTurn, Layers } from './layers.ts';

@@ -1,11 +1,12 @@
 // What the network sees of a chip: its amplitude and its scattering map, in a class's geometry.
+import { radians } from '../../../src-preload/shared/geometry.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { scatteringMap } from '../../scattering/map.ts';
 import { tf, type Tensor4D } from '../../tensor/tensorflow.ts';
-import { warpedAmplitudes } from '../dictionary/window.ts';
+import { warpedAmplitude } from '../../preprocess/upright.ts';
 import { centreOf } from '../registered/centre.ts';
 import { FIELD_SIDE, fieldsOf, placeOf } from '../registered/field.ts';
-import { frameOf, radians, warpOf, type Frame } from '../frame.ts';
+import { frameOf, warpOf, type Frame } from '../../preprocess/frame.ts';
 import { levelsOf } from '../registered/levels.ts';
 import { zoomed } from '../registered/zoom.ts';
 import type { Preset } from './presets.ts';
@@ -82,7 +83,7 @@ function wrapped(square: Float32Array, side: number): Float32Array {
  */
 function centralInput(chip: Chip, frame: Frame, { side, scattering }: Preset): Input {
   const warp = warpOf(chip.geometry, frame);
-  const channelOf = (image: Chip): Float32Array => wrapped(scaled(warpedAmplitudes({ chip: image, warp }, side)), side);
+  const channelOf = (image: Chip): Float32Array => wrapped(scaled(warpedAmplitude(image, warp, side)), side);
   return interleaved(channelOf(chip), scattering === 'on' ? channelOf(mapOf(chip)) : undefined);
 }
 
@@ -94,7 +95,7 @@ function centredMap(chip: Chip, frame: Frame, side: number): Float32Array {
   const [x, y] = [centre.x - Math.floor(levels.width / 2), centre.y - Math.floor(levels.height / 2)];
   const margin = Math.max(Math.abs(x), Math.abs(y));
   const wide = side + 2 * margin;
-  const map = cut(warpedAmplitudes({ chip: mapOf(chip), warp }, wide), wide, (margin + y) * wide + margin + x, side);
+  const map = cut(warpedAmplitude(mapOf(chip), warp, wide), wide, (margin + y) * wide + margin + x, side);
   return scaled(map, MAP_PEAK);
 }
 

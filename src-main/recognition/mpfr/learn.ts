@@ -6,7 +6,7 @@ import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Lesson } from '../recogniser.ts';
-import type { Frame } from '../frame.ts';
+import type { Frame } from '../../preprocess/frame.ts';
 import { Network } from './extractor.ts';
 import { frameFor, type Pose } from './inputs.ts';
 import { kMeans } from './k-means.ts';

@@ -1,7 +1,7 @@
 import { randomNormal } from 'd3-random';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { ClassPart } from '../recogniser.ts';
-import type { Frame } from '../frame.ts';
+import type { Frame } from '../../preprocess/frame.ts';
 
 export interface MpfrPart extends ClassPart {
   frame: Frame;

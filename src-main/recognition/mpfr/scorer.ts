@@ -2,7 +2,7 @@ import { group, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
-import { warpOf } from '../frame.ts';
+import { warpOf } from '../../preprocess/frame.ts';
 import type { Extractor, Fit, Head, Prediction, Scorer } from '../recogniser.ts';
 import { Network } from './extractor.ts';
 import { logitsOf } from './head.ts';

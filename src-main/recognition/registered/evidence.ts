@@ -2,7 +2,7 @@
 import { group, max, mean, min, range, sort } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { withTensors } from '../../tensor/scope.ts';
-import { warpOf } from '../frame.ts';
+import { warpOf } from '../../preprocess/frame.ts';
 import { fitOf, type Atoms } from './atoms.ts';
 import { fieldsOf, type Field } from './field.ts';
 import type { RegisteredPart } from './part.ts';

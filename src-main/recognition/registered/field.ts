@@ -5,7 +5,7 @@ import type { Chip } from '../../imagery/chip.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor } from '../../tensor/tensorflow.ts';
 import { centreOf } from './centre.ts';
-import { warpOf, type Frame } from '../frame.ts';
+import { warpOf, type Frame } from '../../preprocess/frame.ts';
 import { evenOut } from './ground.ts';
 import { histogramOf, LEVEL_COUNT, levelsOf, RankCurve, type Levels } from './levels.ts';
 import { scratch } from './scratch.ts';

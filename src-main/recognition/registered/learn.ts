@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { UserError } from '../../errors.ts';
-import { frameOf } from '../frame.ts';
+import { frameOf } from '../../preprocess/frame.ts';
 import type { Lesson } from '../recogniser.ts';
 import { expectationOf } from './expectation.ts';
 import { fieldsOf, type Field } from './field.ts';

@@ -1,20 +1,15 @@
 // Brings a chip to a class's orientation and spacing. Only the order of its values is used, here and from here on,
 // so gain, gamma, decibels and any other rising stretch give the same result.
 import { count } from 'd3-array';
-import { nearestAxis } from '../../../src-preload/shared/geometry.ts';
-import { ASSUMED_GEOMETRY } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
-import { amplitudeOf, type Samples } from '../../imagery/pixels.ts';
-import type { Warp } from '../frame.ts';
+import type { Size } from '../../imagery/pixels.ts';
+import type { Warp } from '../../preprocess/frame.ts';
+import { rescaledAndTransposed, type Image } from '../../preprocess/resample.ts';
+import { copyMiddle, onAxis, uprightAmplitude, uprightSize } from '../../preprocess/upright.ts';
 import { scratch } from './scratch.ts';
 
 export const LEVEL_COUNT = 256;
 export const NODATA = LEVEL_COUNT;
-
-interface Size {
-  width: number;
-  height: number;
-}
 
 /** Row by row with the radar at the bottom: levels that rise with brightness, or NODATA. */
 export interface Levels extends Size {
@@ -31,36 +26,6 @@ const SORTED_PIXELS = 4096;
 const TOP_AMPLITUDE = Math.sqrt(Math.log(SORTED_PIXELS));
 
 const levelMemory = scratch(Uint16Array);
-
-/** Where in a chip's samples the top left pixel lies once the radar is at the bottom, and the steps from there. */
-function orientationOf({ width, height, geometry }: Chip): Record<'origin' | 'right' | 'down', number> {
-  switch (nearestAxis(geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection)) {
-    case 'up':
-      return { origin: 0, right: 1, down: width };
-    case 'down':
-      return { origin: width * height - 1, right: -1, down: -width };
-    case 'right':
-      return { origin: width - 1, right: width, down: -1 };
-    case 'left':
-      return { origin: (height - 1) * width, right: -width, down: 1 };
-  }
-}
-
-/** Copies the oriented middle of `samples`, `width` by `height`, into `into`. */
-function middleOf<Into extends Samples>(chip: Chip, samples: Samples, { width, height }: Size, into: Into): Into {
-  const { origin, right, down } = orientationOf(chip);
-  const [across, along] = orientedSize(chip);
-  const corner = origin + ((across - width) >> 1) * right + ((along - height) >> 1) * down;
-  for (let y = 0, start = corner; y < height; y++, start += down) {
-    if (right === 1) into.set(samples.subarray(start, start + width), y * width);
-    else for (let x = 0; x < width; x++) into[y * width + x] = samples[start + x * right];
-  }
-  return into;
-}
-
-function orientedSize({ width, height, geometry: { rangeDirection } }: Chip): [number, number] {
-  return rangeDirection === 'left' || rangeDirection === 'right' ? [height, width] : [width, height];
-}
 
 function quantised(samples: Float32Array): Uint16Array {
   const isValid = (value: number): boolean => !Number.isNaN(value);
@@ -83,45 +48,29 @@ function quantised(samples: Float32Array): Uint16Array {
   return levels;
 }
 
-/** Resamples each row with a tent `step` pixels wide or more, and transposes, so that two calls do both axes. */
-function resampledAndTransposed({ width, height, values }: Levels, step: number): Levels {
+/** Averages over each new pixel's whole breadth, so that shrinking leaves no more speckle than a coarser sensor would. */
+function rescaled({ width, height, values }: Levels, step: number): Levels {
+  const source: Image = { width, height, values: new Float32Array(values.length) };
+  for (let i = 0; i < values.length; i++) source.values[i] = values[i] === NODATA ? NaN : values[i];
   const length = Math.max(Math.min(Math.floor(width / step), SEARCH_SIDE), 1);
-  const reach = Math.max(step, 1);
-  const result = new Uint16Array(length * height);
-  for (let x = 0; x < length; x++) {
-    const centre = (width - 1) / 2 + (x - (length - 1) / 2) * step;
-    const first = Math.max(Math.ceil(centre - reach), 0);
-    const last = Math.min(Math.floor(centre + reach), width - 1);
-    for (let y = 0; y < height; y++) {
-      let sum = 0;
-      let total = 0;
-      for (let source = first; source <= last; source++) {
-        const level = values[y * width + source];
-        const weight = level === NODATA ? 0 : reach - Math.abs(source - centre);
-        sum += weight * level;
-        total += weight;
-      }
-      result[x * height + y] = total > 0 ? sum / total + 0.5 : NODATA;
-    }
-  }
-  return { width: height, height: length, values: result };
+  const image = rescaledAndTransposed(source, { step, length, reach: Math.max(step, 1) });
+  const levels = new Uint16Array(image.values.length);
+  for (let i = 0; i < levels.length; i++) levels[i] = Number.isNaN(image.values[i]) ? NODATA : image.values[i] + 0.5;
+  return { ...image, values: levels };
 }
 
 /** The result holds only until the next call. */
-export function levelsOf(chip: Chip, { crossRange, range }: Warp): Levels {
-  const [across, along] = orientedSize(chip);
-  const width = Math.min(across, Math.ceil(SEARCH_SIDE * crossRange));
-  const height = Math.min(along, Math.ceil(SEARCH_SIDE * range));
-  const size = { width, height };
+export function levelsOf(given: Chip, { crossRange, range }: Warp): Levels {
+  const chip = onAxis(given);
+  const whole = uprightSize(chip);
+  const width = Math.min(whole.width, Math.ceil(SEARCH_SIDE * crossRange));
+  const height = Math.min(whole.height, Math.ceil(SEARCH_SIDE * range));
   const sameSpacing = crossRange === 1 && range === 1;
   if (sameSpacing && chip.values instanceof Uint8Array && !chip.imaginary) {
-    return { ...size, values: middleOf(chip, chip.values, size, levelMemory(width * height)) };
+    return copyMiddle(chip, chip.values, { width, height, values: levelMemory(width * height) });
   }
-
-  const floats = (samples: Samples): Float32Array => middleOf(chip, samples, size, new Float32Array(width * height));
-  const middle = { ...size, values: floats(chip.values), imaginary: chip.imaginary && floats(chip.imaginary) };
-  const levels = { ...size, values: quantised(amplitudeOf(middle)) };
-  return sameSpacing ? levels : resampledAndTransposed(resampledAndTransposed(levels, crossRange), range);
+  const levels = { width, height, values: quantised(uprightAmplitude(chip, { width, height }).values) };
+  return sameSpacing ? levels : rescaled(rescaled(levels, crossRange), range);
 }
 
 /** How many pixels of each level the square of side 2 · `reach` about a pixel holds. */

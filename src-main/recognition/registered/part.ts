@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import type { Frame } from '../frame.ts';
+import type { Frame } from '../../preprocess/frame.ts';
 import type { ClassPart } from '../recogniser.ts';
 import type { Expectation } from './expectation.ts';
 import type { Extent } from './window.ts';

@@ -1,6 +1,6 @@
 import { group, maxIndex, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
-import { warpOf, type Frame } from '../frame.ts';
+import { warpOf, type Frame } from '../../preprocess/frame.ts';
 import type { Fit, Prediction, Scorer } from '../recogniser.ts';
 import { Atoms } from './atoms.ts';
 import { evidenceOf, separationOf, type Learned } from './evidence.ts';

@@ -1,6 +1,6 @@
 // What a target would look like if it turned on the spot. Its returns turn with it. Its shadow still falls away from
 // the radar, so it takes the width and the slant of the turned footprint.
-import { radians } from '../frame.ts';
+import { radians } from '../../../src-preload/shared/geometry.ts';
 import { placeOf, valueAt, type Field } from './field.ts';
 import type { Window } from './window.ts';
 

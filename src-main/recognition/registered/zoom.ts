@@ -1,7 +1,7 @@
 // How many of a class's pixels make one pixel of a field, so that a large ship fits and a small boat shows detail.
 import { median, quantile } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
-import type { Frame } from '../frame.ts';
+import type { Frame } from '../../preprocess/frame.ts';
 import { FIELD_REACH, fieldsOf, placeOf, type Field } from './field.ts';
 
 /** Any less would enlarge speckle until it passed for a target. */

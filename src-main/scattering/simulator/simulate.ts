@@ -176,6 +176,6 @@ export function simulate({ width, height, placements, ground, seed }: Stage): Ch
   addSpeckle(field.imaginary, levels, width, normal);
   placements.forEach(({ vehicle }, i) => draw(field, visibleCentres(vehicle, poses[i], normal), APERTURE));
 
-  const pixels = new Frame(width, height, SIMULATED_GEOMETRY.rangeDirection).pixelsOf(field);
+  const pixels = new Frame(width, height, SIMULATED_GEOMETRY).pixelsOf(field);
   return { ...pixels, geometry: SIMULATED_GEOMETRY, radar: { centreFrequencyHz: FREQUENCY_HZ } };
 }

@@ -3,14 +3,13 @@ import type { ScatterSubject, ScatterView } from '../../../src-preload/contract/
 import type { Box, ReadOptions, Rejection, Scatterer } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import { geoJsonOf } from '../../imagery/annotations/geojson.ts';
-import { MAX_CHIP_SIDE, regionAround, wholeImage } from '../../imagery/chip.ts';
+import { MAX_CHIP_SIDE, regionAround, regionCentredOn } from '../../imagery/chip.ts';
 import type { Region } from '../../imagery/raster.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import { saveFile } from '../../save-file.ts';
 import { moved } from '../../scattering/map.ts';
 import type { Fit, Subject } from '../../scattering/tasks.ts';
-import type { ChipRecord } from '../../store/chips.ts';
 import type { Project } from '../../store/project.ts';
 import { fillCache } from './cache.ts';
 import { lossOf, sceneAtHand } from '../scenes/scenes.ts';
@@ -40,11 +39,6 @@ const COLUMNS = [
   'aboveClutter',
 ] as const;
 
-/** Where a stored chip lies in its source: a whole file has its own edges as its box, and any other chip was cut about one. */
-function regionOf({ box }: ChipRecord, { width, height }: Pick<Region, 'width' | 'height'>): Region {
-  return box.join() === [0, 0, width, height].join() ? wholeImage({ width, height }) : regionAround(box);
-}
-
 /** A box with the ground around it. One that is too large for a fit stays whole, so that it is refused and not cropped. */
 function regionFor(box: Box): Region {
   const [x0, y0, x1, y1] = box.map(Math.round);
@@ -60,7 +54,7 @@ async function subjectOf(project: Project, wanted: ScatterSubject): Promise<{ pa
   const [record, chip] = [project.chips.record(wanted.chipId), project.chips.read(wanted.chipId)];
   const scene = record.sceneId === null ? undefined : project.scenes.get(record.sceneId);
   const source = scene && !(await lossOf(scene)) ? { path: scene.path, options: scene.options } : undefined;
-  return { path: record.source, subject: { chip, source, region: regionOf(record, chip) } };
+  return { path: record.source, subject: { chip, source, region: regionCentredOn(record.box, chip) } };
 }
 
 export async function viewScatterers(
@@ -155,7 +149,7 @@ export async function* fitProject(
   await fillCache(workers, project, ids, job);
   for (const id of ids) {
     const [record, found] = [project.chips.record(id), project.scatterers.found(id)];
-    const region = regionOf(record, project.chips.read(id));
+    const region = regionCentredOn(record.box, project.chips.read(id));
     yield { path: record.source, ...('reason' in found ? found : { ...moved(found, region.x, region.y), region }) };
   }
 }

@@ -1,7 +1,7 @@
 import { greatest, least, range, sum } from 'd3-array';
 import { Matrix, solve } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
-import { frameOf, warpOf } from '../../../src-main/recognition/frame.ts';
+import { frameOf, warpOf } from '../../../src-main/preprocess/frame.ts';
 import { Atoms } from '../../../src-main/recognition/registered/atoms.ts';
 import { emptyField, fieldsOf, placeOf } from '../../../src-main/recognition/registered/field.ts';
 import { turned } from '../../../src-main/recognition/registered/turn.ts';

@@ -1,6 +1,8 @@
 // A class's geometry, and how a chip of another geometry maps onto it.
 import { median, mode } from 'd3-array';
+import { radians } from '../../src-preload/shared/geometry.ts';
 import { ASSUMED_GEOMETRY, type Geometry, type Plane } from '../../src-preload/shared/terms.ts';
+import { turnedSpacingM } from './orientation.ts';
 
 /** The geometry in which a class is learned and scored. The radar is always at the bottom. */
 export interface Frame {
@@ -26,12 +28,10 @@ const WARP_STEP = 1.02;
 /** The way from a target's centre to the end of its shadow is partly footprint, so it grows as this power of the cast. */
 const SHADOW_POWER = 0.4;
 
-export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
-
-function ownFrame({ plane = ASSUMED_GEOMETRY.plane, depressionDeg, spacingM, rangeDirection }: Geometry): Frame {
-  const sideways = rangeDirection === 'left' || rangeDirection === 'right';
-  const [crossRangeSpacingM, rangeSpacingM] = sideways ? [spacingM?.y, spacingM?.x] : [spacingM?.x, spacingM?.y];
-  return { plane, depressionDeg, crossRangeSpacingM, rangeSpacingM, zoom: 1 };
+function ownFrame(geometry: Geometry): Frame {
+  const { plane = ASSUMED_GEOMETRY.plane, depressionDeg } = geometry;
+  const spacingM = turnedSpacingM(geometry);
+  return { plane, depressionDeg, crossRangeSpacingM: spacingM?.x, rangeSpacingM: spacingM?.y, zoom: 1 };
 }
 
 /** The commonest plane, and the middle spacing and depression of the chips in it that state them. */
