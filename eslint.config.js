@@ -4,6 +4,7 @@ import svelte from 'eslint-plugin-svelte';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import noImportCycle from './build/no-import-cycle.js';
 
 /** The folders of src-main. Each may import only from those after it. */
 const layers = [
@@ -13,6 +14,7 @@ const layers = [
   'store',
   'evaluation',
   'recognition',
+  'grouping',
   'detection',
   'scattering',
   'preprocess',
@@ -21,8 +23,28 @@ const layers = [
 ].map((layer) => `src-main/${layer}`);
 const engines = layers.slice(layers.indexOf('src-main/evaluation'));
 
+/** The same for the folders of the page. */
+const pageLayers = [
+  'shell',
+  'start',
+  'demo',
+  'update',
+  'models',
+  'evaluation',
+  'scenes',
+  'chips',
+  'scattering',
+  'importing',
+  'labelling',
+  'components',
+  'core',
+].map((layer) => `src-renderer/${layer}`);
+
+const oneWay = (order) => order.slice(1).map((target, index) => ({ target, from: order.slice(0, index + 1) }));
+
 const zones = [
-  ...layers.slice(1).map((target, index) => ({ target, from: layers.slice(0, index + 1) })),
+  ...oneWay(layers),
+  ...oneWay(pageLayers),
   {
     target: engines,
     from: 'src-preload',
@@ -61,7 +83,7 @@ export default defineConfig(
     languageOptions: {
       parserOptions: { project: ['tsconfig.json', 'src-renderer/tsconfig.json'], extraFileExtensions: ['.svelte'] },
     },
-    plugins: { 'import-x': importX },
+    plugins: { 'import-x': importX, own: { rules: { 'no-import-cycle': noImportCycle } } },
     rules: {
       eqeqeq: 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
@@ -70,12 +92,14 @@ export default defineConfig(
       '@typescript-eslint/prefer-for-of': 'off',
       '@typescript-eslint/consistent-type-definitions': 'off',
       'import-x/no-restricted-paths': ['error', { zones }],
+      'own/no-import-cycle': 'error',
       ...barImports(),
     },
   },
   ...Object.keys(confined).map((folder) => ({ files: [`${folder}/**/*.ts`], rules: barImports(folder) })),
   { files: ['src-preload/bridge.ts'], rules: barImports('src-main/hosts/electron') },
   { files: ['src-renderer/**/*.{ts,svelte}'], rules: barImports(undefined, ['node:*']) },
+  { files: ['src-main/**', 'src-preload/**'], rules: { 'own/no-import-cycle': 'off' } },
   svelte.configs.recommended,
   {
     files: ['**/*.svelte', '**/*.svelte.ts'],

@@ -49,6 +49,11 @@ export class Workbench implements AsyncDisposable {
     return this.#project;
   }
 
+  expectProject(path: string): void {
+    if (this.#project?.path !== path)
+      throw new UserError(`${path} is no longer the open project, so nothing was done.`);
+  }
+
   async open(path: string, { create = false } = {}): Promise<void> {
     // Opened first, so that a file that is refused leaves the present project open.
     const project = new Project(path, { create, onCommit: () => this.#revise() });

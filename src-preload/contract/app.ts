@@ -79,6 +79,7 @@ export type Finding = z.infer<typeof Finding>;
 
 export const app = {
   doctor: oc.output(z.array(Finding)),
+  status: oc.output(Status),
   /** The status now, and again whenever it changes. */
   watch: oc.output(eventIterator(Status)),
   /** The call that started the job then fails with the code `CANCELLED`. */

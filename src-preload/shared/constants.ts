@@ -10,6 +10,9 @@ export const DETECTION_JOB = 'Detecting';
 /** The title of the job in which the live model answers for the chips that it has not seen. */
 export const SCORING_JOB = 'Scoring chips';
 
+/** The title of the job that trains and measures a candidate. */
+export const UPDATE_JOB = 'Update';
+
 /** The names of the interface's `--class-N` colours. */
 export const CLASS_COLOURS = [
   'sky',

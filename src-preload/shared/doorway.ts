@@ -6,6 +6,9 @@ export const PORT_MESSAGE = 'trihedral:port';
 /** In a browser, the page opens a WebSocket here, with the `token` parameter of its own address. */
 export const SOCKET_PATH = '/rpc';
 
+/** A call's header, with the path of the project that it is meant for. */
+export const PROJECT_HEADER = 'trihedral-project';
+
 /** `window.trihedral`, which only Electron has. */
 export interface Bridge {
   /** Where a dropped file lies. Empty if it is not a file on disk. */

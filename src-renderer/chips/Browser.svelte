@@ -1,8 +1,8 @@
 <!-- @component A list of chips to look through and label, as a grid or one by one, with actions and the inspector. -->
 <script lang="ts">
-  import { onMount, untrack, type Snippet } from 'svelte';
-  import { stepped } from '../core/stepped.svelte.ts';
+  import { untrack, type Snippet } from 'svelte';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import { followSteps } from '../labelling/commands.ts';
   import Grid from './Grid.svelte';
   import Inspector from './Inspector.svelte';
   import { Labeller } from './labeller.ts';
@@ -12,6 +12,10 @@
 
   interface Props {
     ids: number[];
+    /** Resolves when `ids` is current. */
+    refresh: () => Promise<void>;
+    /** Where the list starts, and from then on what is selected. */
+    selected?: number[];
     empty: Snippet;
     /** Starts with the first chip selected. */
     primed?: boolean;
@@ -20,15 +24,22 @@
     listKey?: unknown;
   }
 
-  let { ids, empty, primed = false, oneByOne = $bindable(false), listKey }: Props = $props();
+  let {
+    ids,
+    refresh,
+    selected = $bindable([]),
+    empty,
+    primed = false,
+    oneByOne = $bindable(false),
+    listKey,
+  }: Props = $props();
 
   const selection = $derived((void listKey, new Selection(() => ids)));
   const labeller = $derived(new Labeller(selection));
   const inspected = $derived(ids[selection.cursor]);
 
-  onMount(() => {
-    if (primed) selection.only(0);
-  });
+  untrack(() => (primed ? selection.only(0) : selection.show(selected)));
+  $effect(() => void (selected = selection.ids));
 
   // Keys act on the chip that is shown large, and on no other.
   $effect(() => {
@@ -37,13 +48,12 @@
     }
   });
 
-  // Undo leads back to its chip, as soon as the list has it again.
-  let followed = stepped.ids;
-  $effect(() => {
-    const index = stepped.ids !== followed && stepped.ids.length === 1 ? ids.indexOf(stepped.ids[0]) : -1;
-    if (index < 0) return;
-    followed = stepped.ids;
-    untrack(() => selection.only(index));
+  // Undo leads back to its chips. Redo leads on from its chip, as the decision did when it was first made.
+  followSteps(async ({ direction, ids: changed }) => {
+    const place = direction === 'redo' && changed.length === 1 ? ids.indexOf(changed[0]) : -1;
+    if (place >= 0) selection.only(place + 1);
+    await refresh();
+    if (place < 0) selection.show(changed);
   });
 
   useShortcuts('Viewing chips', [

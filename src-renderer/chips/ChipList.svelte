@@ -1,25 +1,22 @@
 <!-- @component The chips that the filter lets through. -->
 <script lang="ts">
+  import type { ChipFilter } from '../../src-preload/contract/chips.ts';
   import EmptyState from '../components/EmptyState.svelte';
   import { api } from '../core/api.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
-  import { status } from '../core/status.svelte.ts';
-  import { commands } from '../shell/commands.ts';
+  import { importFolders } from '../importing/actions.ts';
   import Browser from './Browser.svelte';
-  import { browsing, showChips, showDiscovery } from './filter.svelte.ts';
+  import { browsing, showChips, showDiscovery } from '../core/browsing.svelte.ts';
   import TestOnlyNotice from './TestOnlyNotice.svelte';
-  import { summaries, thumbnails } from './tiles.svelte.ts';
+  import { summaries, thumbnails } from './tiles.ts';
   import Toolbar from './Toolbar.svelte';
 
-  let lastFilter: unknown;
-  const listed = query(async () => {
+  const listed = query<{ filter: ChipFilter; ids: number[] }>(async (last) => {
     const { filter } = browsing();
     const ids = await api.chips.list(filter);
     // Another list takes the screen whole, with no frame of empty tiles, which would also cost a second drawing.
-    if (filter !== lastFilter)
-      await Promise.all([thumbnails().prepare(ids), summaries().prepare(ids, status.revision)]);
-    lastFilter = filter;
+    if (filter !== last?.filter) await Promise.all([thumbnails().prepare(ids), summaries().prepare(ids)]);
     return { filter, ids };
   });
   const filter = $derived(listed.value?.filter);
@@ -33,7 +30,7 @@
       title="No chips yet"
       text="Import a folder with one subfolder for each class, or unlabelled chips to label here."
     >
-      <button class="primary" onclick={commands.import}>Import folders…</button>
+      <button class="primary" onclick={importFolders}>Import folders…</button>
     </EmptyState>
   {:else if isDone}
     <EmptyState title="No chip waits for a label" text="Teach the model what you have labelled, or import more chips.">
@@ -58,6 +55,8 @@
   <Browser
     listKey={filter}
     ids={listed.value.ids}
+    refresh={listed.refresh}
+    bind:selected={() => browsing().selected, (ids) => (browsing().selected = ids)}
     {empty}
     bind:oneByOne={() => browsing().oneByOne, (on) => (browsing().oneByOne = on)}
   />

@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChipList from './ChipList.svelte';
   import Discover from './Discover.svelte';
-  import { browsing } from './filter.svelte.ts';
+  import { browsing } from '../core/browsing.svelte.ts';
   import Sidebar from './Sidebar.svelte';
 </script>
 

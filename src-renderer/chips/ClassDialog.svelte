@@ -7,8 +7,7 @@
   import { classes } from '../core/classes.svelte.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { counted } from '../../src-preload/shared/words.ts';
-  import { undo } from '../core/labelling.ts';
-  import { toast } from '../core/toasts.svelte.ts';
+  import { announce } from '../labelling/commands.ts';
 
   let { entry, close }: { entry: ClassSummary } & Closable = $props();
 
@@ -38,7 +37,7 @@
       colour: colour === wasColour ? undefined : colour,
       ...(fate !== wasFate && (typeof fate === 'number' ? { mergeInto: fate } : { retired: fate === 'retired' })),
     });
-    if (done) toast(`${done}.`, { title: 'Undo', run: undo });
+    if (done) announce(`${done}.`);
     close();
   }
 </script>

@@ -12,11 +12,11 @@
   import { returnKeys } from '../core/return-keys.ts';
   import { status } from '../core/status.svelte.ts';
   import { messageOf } from '../core/toasts.svelte.ts';
-  import { commands } from '../shell/commands.ts';
-  import { browsing, showList } from './filter.svelte.ts';
+  import { importFolders } from '../importing/actions.ts';
+  import { browsing, showList } from '../core/browsing.svelte.ts';
   import Strips from './Strips.svelte';
   import TestOnlyNotice from './TestOnlyNotice.svelte';
-  import UndoButtons from './UndoButtons.svelte';
+  import UndoButtons from '../labelling/UndoButtons.svelte';
 
   /** After a cancel or a failure it starts again only when asked, however the project changes. */
   let failure = $state<string>();
@@ -99,7 +99,7 @@
       title="Nothing to group"
       text="Discovery looks for new classes among chips that have no label. Import some, or cut them from a scene."
     >
-      <button onclick={commands.import}>Import folders…</button>
+      <button onclick={importFolders}>Import folders…</button>
     </EmptyState>
   {/if}
 {/if}

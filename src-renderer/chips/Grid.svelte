@@ -3,13 +3,12 @@
   import { untrack } from 'svelte';
   import { preferences } from '../core/preferences.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { status } from '../core/status.svelte.ts';
   import { GridLayout, type Rectangle } from './grid-layout.ts';
   import { PointerSelection } from './pointer-selection.svelte.ts';
   import type { Selection } from './selection.svelte.ts';
   import { Slots } from './slots.ts';
   import Tile from './Tile.svelte';
-  import { summaries, thumbnails } from './tiles.svelte.ts';
+  import { summaries, thumbnails } from './tiles.ts';
 
   /** Rows beyond each edge that are ready before they scroll in. */
   const SPARE_ROWS = 2;
@@ -36,7 +35,7 @@
   $effect(() => {
     const wanted = shown.map((index) => ids[index]);
     thumbnails().want(wanted);
-    summaries().want(wanted, status.revision);
+    summaries().want(wanted);
   });
 
   // The cursor is kept in view when it moves, and when the tiles move under it.
@@ -74,9 +73,9 @@
 
   const MOVES = '(Arrow.+|Page.+|Home|End)';
   useShortcuts('Selecting chips', [
-    { keys: MOVES, shown: 'Arrows', title: 'Move', run: move },
-    { keys: `Shift+${MOVES}`, shown: 'Shift+Arrows', title: 'Extend the selection', run: move },
-    { keys: `$mod+${MOVES}`, shown: '$mod+Arrows', title: 'Move without selecting', run: move },
+    { keys: MOVES, shown: 'Arrows', title: 'Move', repeats: true, run: move },
+    { keys: `Shift+${MOVES}`, shown: 'Shift+Arrows', title: 'Extend the selection', repeats: true, run: move },
+    { keys: `$mod+${MOVES}`, shown: '$mod+Arrows', title: 'Move without selecting', repeats: true, run: move },
     { keys: ['Space', '$mod+Space'], title: 'Select or deselect', run: () => selection.toggle(selection.cursor) },
     { keys: '$mod+a', title: 'Select all', run: () => selection.set(ids) },
     { keys: 'Escape', title: 'Select none', when: () => selection.ids.length > 0, run: () => selection.set([]) },

@@ -9,7 +9,7 @@
   import { query } from '../core/query.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import ChipScatterers from '../scattering/ChipScatterers.svelte';
-  import { MARK_WORDS } from './changes.ts';
+  import { MARK_WORDS } from '../labelling/changes.ts';
   import ChipFacts from './ChipFacts.svelte';
   import LabelDoubt from './LabelDoubt.svelte';
   import ModelAnswer from './ModelAnswer.svelte';

@@ -3,7 +3,7 @@
   import type { ChipDetails } from '../../src-preload/contract/chips.ts';
   import Notice from '../components/Notice.svelte';
   import { percent } from '../../src-preload/shared/words.ts';
-  import { applyChange, changes } from './changes.ts';
+  import { applyChange, changes } from '../labelling/changes.ts';
 
   let { chip }: { chip: ChipDetails } = $props();
 

@@ -6,7 +6,7 @@
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { percent, signed } from '../../src-preload/shared/words.ts';
-  import { afterPause, query } from '../core/query.svelte.ts';
+  import { query } from '../core/query.svelte.ts';
 
   const PICTURES = [
     ['window', 'Aligned'],
@@ -17,9 +17,9 @@
   let { chip }: { chip: ChipDetails } = $props();
 
   const { id, answer } = $derived(chip);
-  const explanation = query(() => {
+  const explanation = query(async () => {
     const asked = id;
-    return afterPause(async () => ({ id: asked, best: await api.chips.explain({ id: asked }) }));
+    return { id: asked, best: await api.chips.explain({ id: asked }) };
   });
 </script>
 

@@ -5,13 +5,12 @@
   import { classes } from '../core/classes.svelte.ts';
   import { percent } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { status } from '../core/status.svelte.ts';
-  import { changes, MARK_WORDS } from './changes.ts';
-  import { CLASS_KEYS } from './class-keys.ts';
+  import { changes, MARK_WORDS } from '../labelling/changes.ts';
+  import { CLASS_KEYS } from '../labelling/class-keys.ts';
   import type { Labeller } from './labeller.ts';
   import type { Selection } from './selection.svelte.ts';
   import Tile from './Tile.svelte';
-  import { pictures, summaries, thumbnails } from './tiles.svelte.ts';
+  import { pictures, summaries, thumbnails } from './tiles.ts';
 
   const FILM_PITCH_PX = 78;
 
@@ -32,13 +31,13 @@
   $effect(() => {
     pictures().want(ids.slice(selection.cursor, selection.cursor + READY_AHEAD + 1));
     thumbnails().want(film);
-    summaries().want(film, status.revision);
+    summaries().want(film);
   });
 
   const step = (by: number) => () => selection.only(selection.cursor + by);
   useShortcuts('Selecting chips', [
-    { keys: ['ArrowRight', 'ArrowDown'], title: 'Skip to the next', run: step(1) },
-    { keys: ['ArrowLeft', 'ArrowUp'], title: 'Go back', run: step(-1) },
+    { keys: ['ArrowRight', 'ArrowDown'], title: 'Skip to the next', repeats: true, run: step(1) },
+    { keys: ['ArrowLeft', 'ArrowUp'], title: 'Go back', repeats: true, run: step(-1) },
     { keys: 'Home', title: 'First', run: step(-Infinity) },
     { keys: 'End', title: 'Last', run: step(Infinity) },
   ]);

@@ -7,7 +7,7 @@
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { isInDialog, useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
-  import { changes, labellingKeys, type Change } from './changes.ts';
+  import { changes, labellingKeys, type Change } from '../labelling/changes.ts';
   import type { Labeller } from './labeller.ts';
   import type { Selection } from './selection.svelte.ts';
 

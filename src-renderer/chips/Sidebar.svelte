@@ -12,9 +12,9 @@
   import { afterPause, query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
-  import { CLASS_KEYS } from './class-keys.ts';
+  import { CLASS_KEYS } from '../labelling/class-keys.ts';
   import ClassDialog from './ClassDialog.svelte';
-  import { browsing, showChips, showDiscovery } from './filter.svelte.ts';
+  import { browsing, showChips, showDiscovery } from '../core/browsing.svelte.ts';
   import { VIEWS } from './views.ts';
 
   // Counting reads every chip, so it lets the grid go first.

@@ -9,10 +9,10 @@
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { count, counted, percent } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { applyChange, changes, labellingKeys, type Change } from './changes.ts';
-  import { showList } from './filter.svelte.ts';
-  import LabelDialog from './LabelDialog.svelte';
-  import { thumbnails } from './tiles.svelte.ts';
+  import { applyChange, changes, labellingKeys, type Change } from '../labelling/changes.ts';
+  import { showList } from '../core/browsing.svelte.ts';
+  import LabelDialog from '../labelling/LabelDialog.svelte';
+  import { thumbnails } from './tiles.ts';
 
   /** A strip shows as many chips as fit at this size or a little more. */
   const LEAST_CHIP_PX = 92;
@@ -80,8 +80,8 @@
   }
 
   useShortcuts('The current group', [
-    { keys: 'ArrowDown', title: 'Next group', run: () => move(1) },
-    { keys: 'ArrowUp', title: 'Previous group', run: () => move(-1) },
+    { keys: 'ArrowDown', title: 'Next group', repeats: true, run: () => move(1) },
+    { keys: 'ArrowUp', title: 'Previous group', repeats: true, run: () => move(-1) },
     ...labellingKeys(apply, () => name()),
     { keys: 'a', title: 'Accept the suggestion', run: () => accept() },
     { keys: ['Enter', 'v'], title: 'Show all its chips', run: () => open() },

@@ -4,7 +4,7 @@
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
-  import { applyChange, changes } from './changes.ts';
+  import { applyChange, changes } from '../labelling/changes.ts';
 
   /** Without `classId` it speaks of the newest such class. */
   let { classId }: { classId?: number } = $props();

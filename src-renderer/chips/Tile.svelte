@@ -4,8 +4,8 @@
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { MARK_WORDS } from './changes.ts';
-  import { summaries, thumbnails } from './tiles.svelte.ts';
+  import { MARK_WORDS } from '../labelling/changes.ts';
+  import { summaries, thumbnails } from './tiles.ts';
 
   let { id }: { id: number } = $props();
 

@@ -7,10 +7,10 @@
   import { afterPause, query } from '../core/query.svelte.ts';
   import { returnKeys } from '../core/return-keys.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { commands } from '../shell/commands.ts';
-  import ExportLabelsDialog from './ExportLabelsDialog.svelte';
-  import { browsing, showChips } from './filter.svelte.ts';
-  import UndoButtons from './UndoButtons.svelte';
+  import { importFolders } from '../importing/actions.ts';
+  import ExportLabelsDialog from '../labelling/ExportLabelsDialog.svelte';
+  import { browsing, showChips } from '../core/browsing.svelte.ts';
+  import UndoButtons from '../labelling/UndoButtons.svelte';
 
   const TILE_PX = { min: 48, max: 240, step: 16 };
 
@@ -28,8 +28,8 @@
 
   useShortcuts('Viewing chips', [
     { keys: ['[Shift]+/', '$mod+f'], title: 'Search by path', run: () => search.select() },
-    { keys: '[Shift]+(\\+|=)', shown: '+', title: 'Larger tiles', run: () => resize(1) },
-    { keys: '-', title: 'Smaller tiles', run: () => resize(-1) },
+    { keys: '[Shift]+(\\+|=)', shown: '+', title: 'Larger tiles', repeats: true, run: () => resize(1) },
+    { keys: '-', title: 'Smaller tiles', repeats: true, run: () => resize(-1) },
   ]);
 </script>
 
@@ -86,7 +86,7 @@
       bind:value={preferences.tilePx}
     />{/if}
   <UndoButtons />
-  <button onclick={commands.import}>Import…</button>
+  <button onclick={importFolders}>Import…</button>
   <button onclick={() => openDialog(ExportLabelsDialog, {})}>Export…</button>
 </div>
 

@@ -2,9 +2,9 @@ import { api } from '../core/api.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
 import { counted } from '../../src-preload/shared/words.ts';
 import { attempt, toast } from '../core/toasts.svelte.ts';
-import { applyChange, changes, type Change } from './changes.ts';
-import { showList } from './filter.svelte.ts';
-import LabelDialog from './LabelDialog.svelte';
+import { applyChange, changes, type Change } from '../labelling/changes.ts';
+import { showList } from '../core/browsing.svelte.ts';
+import LabelDialog from '../labelling/LabelDialog.svelte';
 import type { Selection } from './selection.svelte.ts';
 
 /** Acts on the selected chips of a list. */

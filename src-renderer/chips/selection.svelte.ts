@@ -41,6 +41,15 @@ export class Selection {
     this.set([this.#cursor.id]);
   }
 
+  /** Selects those of these chips that are in the list, if any are. */
+  show(ids: number[]): void {
+    const wanted = new Set(ids);
+    const first = this.#list().findIndex((id) => wanted.has(id));
+    if (first < 0) return;
+    this.only(first);
+    this.#chosen = wanted;
+  }
+
   /** From the one chip that is selected to the one after it. */
   passOn(): void {
     this.only(this.#list().indexOf(this.ids[0]) + 1);

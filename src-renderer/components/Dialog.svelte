@@ -4,7 +4,7 @@
   import type { Snippet } from 'svelte';
   import { confineShortcuts } from '../core/shortcuts.svelte.ts';
   import { messageOf, wasCancelled } from '../core/toasts.svelte.ts';
-  import Toasts from '../shell/Toasts.svelte';
+  import Toasts from './Toasts.svelte';
   import Notice from './Notice.svelte';
 
   interface Props {
@@ -54,9 +54,9 @@
     </div>
     <div class="content">{@render children()}</div>
     {#if failure}<div class="failure"><Notice tone="bad">{failure}</Notice></div>{/if}
+    <Toasts inDialog />
     {#if actions}<div class="actions row">{@render actions()}</div>{/if}
   </form>
-  <Toasts inDialog />
 </dialog>
 
 <style>

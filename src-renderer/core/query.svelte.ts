@@ -1,4 +1,6 @@
-import { getAbortSignal, untrack } from 'svelte';
+// The one way in which the page reads from the host and keeps what it read current.
+import { untrack } from 'svelte';
+import { SvelteMap } from 'svelte/reactivity';
 import { status } from './status.svelte.ts';
 import { messageOf } from './toasts.svelte.ts';
 
@@ -7,37 +9,67 @@ export interface Query<T> {
   readonly value: T | undefined;
   readonly error: string | undefined;
   readonly loading: boolean;
+  /** Asks again, and resolves once the answer is in place. */
+  refresh(this: void): Promise<void>;
 }
 
+/** What can put an answer out of date, beside its own inputs. Reading one subscribes to it. */
+const SOURCES = {
+  project: () => revisionATurnLater,
+  /** Files are moved and overwritten while the analyst is in another window. */
+  files: () => returnsToWindow,
+  nothing: () => undefined,
+};
+
+let returnsToWindow = $state(0);
+addEventListener('focus', () => returnsToWindow++);
+
+// The few values in view, which `Batches` asks for at once, are refreshed ahead of the lists and counts of all.
+let revisionATurnLater = $state<number>();
+$effect.root(() => {
+  $effect(() => {
+    const { revision } = status;
+    setTimeout(() => (revisionATurnLater = revision));
+  });
+});
+
 /**
- * Runs `ask` now, and again whenever the project changes or state that `ask` reads before its first await does.
- * An answer that a newer question has overtaken is dropped. `ask` returns undefined while there is nothing to ask.
+ * Runs `ask` now, and again when what it `follows` changes, or state that it reads before its first await does.
+ * One question is out at a time, and the next is always the latest, so no job or held key builds a queue.
+ * `ask` is given the last answer, and returns undefined while there is nothing to ask.
  */
-export function query<T>(ask: () => Promise<T> | undefined): Query<T> {
-  let value = $state.raw<T>();
-  let error = $state<string>();
-  let loading = $state(true);
+export function query<T>(
+  ask: (last: T | undefined) => Promise<T> | undefined,
+  { follows = 'project' }: { follows?: keyof typeof SOURCES } = {},
+): Query<T> {
+  let outcome = $state.raw<{ value?: T; error?: string }>({});
+  let out = $state(false);
+  let refreshes = $state.raw<(() => void)[]>([]);
 
-  // A running job changes the project many times a second. One question at a time follows it, however slow.
-  // It waits a turn, so that the few chips in view are refreshed ahead of the lists and counts of all.
-  let followed = $state(untrack(() => status.revision));
-  $effect(() => {
-    const revision = loading ? followed : status.revision;
-    const timer = setTimeout(() => (followed = revision));
-    return () => clearTimeout(timer);
+  // A derived value is worked out only when it is read, which the effect does only while no question is out.
+  const question = $derived.by(() => {
+    void [status.projectPath, SOURCES[follows]()];
+    const answer = Promise.resolve(ask(untrack(() => outcome.value))).then(
+      (value) => ({ value }),
+      (failure) => ({ error: messageOf(failure) }),
+    );
+    return { answer, waiting: refreshes };
   });
 
+  let answered = $state.raw<typeof question>();
   $effect(() => {
-    void [status.projectPath, followed];
-    let current = true;
-    const settle = (answer?: T, failure?: string): void => {
-      if (current) [value, error, loading] = [answer, failure, false];
-    };
-    loading = true;
-    Promise.resolve(ask()).then(settle, (failure) => settle(undefined, messageOf(failure)));
-    return () => (current = false);
+    if (out || question === answered) return;
+    const asked = question;
+    out = true;
+    void asked.answer.then((answer) => {
+      [outcome, answered, out] = [answer, asked, false];
+      for (const resolve of asked.waiting.splice(0)) resolve();
+    });
   });
+  $effect(() => () => refreshes.forEach((resolve) => resolve()));
 
+  const value = $derived(outcome.value);
+  const error = $derived(outcome.error);
   return {
     get value() {
       return value;
@@ -46,18 +78,66 @@ export function query<T>(ask: () => Promise<T> | undefined): Query<T> {
       return error;
     },
     get loading() {
-      return loading;
+      return out || !answered;
     },
+    refresh: () => new Promise((resolve) => (refreshes = [...refreshes, resolve])),
   };
 }
 
-/** Longer than a held key's repeat, and too short to notice. */
+/** Too short to notice. */
 const PAUSE_MS = 60;
 
-/** Inside a query: asks only once the question has stood for a moment, so that a held key queues no costly work. */
+/** Inside a query that reads the whole project: lets those that draw the screen go first. */
 export async function afterPause<T>(ask: () => Promise<T>): Promise<T> {
-  const overtaken = getAbortSignal();
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-  overtaken.throwIfAborted();
   return ask();
+}
+
+interface BatchOptions {
+  /** The most keys in one call. */
+  size: number;
+  /** The most values that are kept beside those that are wanted. */
+  kept: number;
+  /** A value from before its last change is fetched again, and is shown until the new one comes. */
+  stamp?: () => unknown;
+}
+
+/** A query for each of many keys, asked a batch at a time, always for the keys that are wanted now. */
+export class Batches<Key, T> {
+  readonly #held = new SvelteMap<Key, { value: T | undefined; stamp: unknown }>();
+  readonly #fetch: (keys: Key[]) => Promise<(T | undefined)[]>;
+  readonly #options: BatchOptions;
+  #wanted = $state.raw<Key[]>([]);
+  readonly query: Query<void>;
+
+  constructor(fetch: (keys: Key[]) => Promise<(T | undefined)[]>, options: BatchOptions) {
+    [this.#fetch, this.#options] = [fetch, options];
+    this.query = query(() => this.#load(this.#wanted), { follows: 'nothing' });
+  }
+
+  get(key: Key): T | undefined {
+    return this.#held.get(key)?.value;
+  }
+
+  want(keys: Key[]): void {
+    this.#wanted = keys;
+  }
+
+  /** Fetches as many from the start of another list as are wanted of the present one. */
+  prepare(keys: Key[]): Promise<void> {
+    return this.#load(keys.slice(0, this.#wanted.length));
+  }
+
+  async #load(keys: Key[]): Promise<void> {
+    const stamp = this.#options.stamp?.();
+    const isMissing = (key: Key): boolean => !this.#held.has(key) || this.#held.get(key)?.stamp !== stamp;
+    const batch = keys.filter(isMissing).slice(0, this.#options.size);
+    if (batch.length === 0) return;
+    const values = await this.#fetch(batch);
+    batch.forEach((key, index) => this.#held.set(key, { value: values[index], stamp }));
+    for (const oldest of this.#held.keys()) {
+      if (this.#held.size <= this.#options.kept + this.#wanted.length) break;
+      if (!this.#wanted.includes(oldest)) this.#held.delete(oldest);
+    }
+  }
 }

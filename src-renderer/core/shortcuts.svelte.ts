@@ -1,5 +1,6 @@
 import { getContext, setContext, untrack } from 'svelte';
 import { matchKeybindingPress, parseKeybinding } from 'tinykeys';
+import { deferred } from './input.ts';
 
 export interface Shortcut {
   /** In the notation of tinykeys: `n`, `$mod+z`, `[Shift]+ArrowUp`, `Digit1`. Any one of several. */
@@ -9,6 +10,8 @@ export interface Shortcut {
   shown?: string;
   /** While this is false, the key is left to others. */
   when?: () => boolean;
+  /** Holding the key repeats it. That suits moving and zooming, and never a decision. */
+  repeats?: true;
   run: (event: KeyboardEvent) => unknown;
 }
 
@@ -57,14 +60,21 @@ function belongsToControl({ key }: KeyboardEvent): boolean {
   return /^(Arrow|Home|End|Page)/.test(key) && focused('input');
 }
 
-export function runShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing || isTyping() || belongsToControl(event)) return;
-  const shortcut = groups
+function shortcutFor(event: KeyboardEvent): Shortcut | undefined {
+  return groups
     .filter(({ scope }) => scope === scopes.at(-1))
     .flatMap(({ shortcuts }) => shortcuts)
     .filter(({ when }) => when?.() ?? true)
     .findLast(({ keys }) => [keys].flat().some((key) => matchKeybindingPress(event, parseKeybinding(key)[0])));
-  if (!shortcut) return;
-  event.preventDefault();
-  shortcut.run(event);
+}
+
+export function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing || isTyping() || belongsToControl(event)) return;
+  // By the key's turn a dialog may have opened, so it is matched then.
+  const run = (): void => {
+    const shortcut = shortcutFor(event);
+    if (!event.repeat || shortcut?.repeats) shortcut?.run(event);
+  };
+  if (shortcutFor(event)) event.preventDefault();
+  if (!deferred(run)) run();
 }

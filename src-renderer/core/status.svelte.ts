@@ -1,9 +1,11 @@
+import { untrack } from 'svelte';
 import type { Status } from '../../src-preload/contract/app.ts';
-import { api } from './api.ts';
+import { addressCallsTo, api } from './api.ts';
 
 /** The host's status. Each part is derived apart, so that a job's progress does not disturb readers of the others. */
 class HostStatus {
   #latest = $state.raw<Status>();
+  readonly #projectListeners: (() => void)[] = [];
   connection = $state<'connecting' | 'open' | 'lost'>('connecting');
 
   readonly project = $derived(this.#latest?.project ?? null);
@@ -13,10 +15,27 @@ class HostStatus {
   readonly compute = $derived(this.#latest?.compute);
   readonly user = $derived(this.#latest?.user ?? '');
 
+  #show(latest: Status): void {
+    const isOther = this.#latest && this.projectPath !== latest.project?.path;
+    this.#latest = latest;
+    addressCallsTo(this.projectPath);
+    if (isOther) for (const listener of this.#projectListeners) listener();
+  }
+
+  /** It is called before anything of the other project is drawn. */
+  onProjectChange(listener: () => void): void {
+    this.#projectListeners.push(listener);
+  }
+
+  /** Does not wait for the stream. */
+  async catchUp(): Promise<void> {
+    this.#show(await api.app.status());
+  }
+
   async follow(): Promise<void> {
     try {
       for await (const latest of await api.app.watch()) {
-        this.#latest = latest;
+        this.#show(latest);
         this.connection = 'open';
       }
     } catch {
@@ -31,14 +50,15 @@ export const status = new HostStatus();
 /** State that outlives a visit to its workspace, and is made afresh for each project. */
 export function perProject<T>(create: () => T): () => T {
   let value: T;
-  let held: { path: string | undefined; release: () => void } | undefined;
+  let release: (() => void) | undefined;
+  status.onProjectChange(() => {
+    release?.();
+    release = undefined;
+  });
   return () => {
-    const path = status.projectPath;
-    if (!held || held.path !== path) {
-      held?.release();
-      // Under a root of its own: Svelte does not let a reader depend on state that the reader itself made.
-      held = { path, release: $effect.root(() => void (value = create())) };
-    }
+    void status.projectPath;
+    // Under a root of its own: Svelte does not let a reader depend on state that the reader itself made.
+    release ??= $effect.root(() => void (value = untrack(create)));
     return value;
   };
 }

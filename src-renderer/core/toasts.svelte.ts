@@ -1,35 +1,33 @@
 import { ORPCError } from '@orpc/client';
 
-interface Toast {
+interface News {
   text: string;
-  failed?: boolean;
   action?: { title: string; run: () => unknown };
 }
 
-/** Long enough to read a sentence and reach its button. A failure stays until it is dismissed. */
+/** Long enough to read a sentence and reach its button. */
 const SHOWN_MS = 5000;
 
-let shown = $state.raw<Toast[]>([]);
-
-export const shownToasts = (): Toast[] => shown;
-
-export function dismiss(gone: Toast): void {
-  shown = shown.filter((other) => other !== gone);
+/** Each replaces the one before, so that quick labelling does not pile messages over the chips. */
+class Toasts {
+  news = $state.raw<News>();
+  /** It stays until it is dismissed, or its screen is left. */
+  failure = $state<string>();
 }
 
-/** A dialog starts a new matter, and earlier news would only cover it. */
-export function dismissNews(): void {
-  shown = shown.filter(({ failed }) => failed);
+export const toasts = new Toasts();
+
+export const dismissNews = (): void => (toasts.news = undefined);
+export const dismissFailure = (): void => (toasts.failure = undefined);
+
+export function dismissToasts(): void {
+  dismissNews();
+  dismissFailure();
 }
 
-/** News replaces earlier news, so that quick labelling does not pile messages over the chips. */
-function show(next: Toast): void {
-  shown = [...shown.filter((other) => other.failed && other.text !== next.text), next];
-  if (!next.failed) setTimeout(() => dismiss(next), SHOWN_MS);
-}
-
-export function toast(text: string, action?: Toast['action']): void {
-  show({ text, action });
+export function toast(text: string, action?: News['action']): void {
+  const news = (toasts.news = { text, action });
+  setTimeout(() => toasts.news === news && dismissNews(), SHOWN_MS);
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -41,7 +39,7 @@ export async function attempt<T>(action: () => Promise<T>): Promise<T | undefine
   try {
     return await action();
   } catch (error) {
-    if (!wasCancelled(error)) show({ text: messageOf(error), failed: true });
+    if (!wasCancelled(error)) toasts.failure = messageOf(error);
     return undefined;
   }
 }

@@ -3,13 +3,14 @@
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import { api } from '../core/api.ts';
   import { goTo } from '../core/navigation.svelte.ts';
+  import { switchProject } from '../core/project.ts';
   import { attempt } from '../core/toasts.svelte.ts';
 
   let busy = $state(false);
 
   async function start(): Promise<void> {
     busy = true;
-    await attempt(() => api.demo.create().then(() => goTo('scenes')));
+    await attempt(() => switchProject(() => api.demo.create()).then(() => goTo('scenes')));
     busy = false;
   }
 </script>

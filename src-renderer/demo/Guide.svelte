@@ -32,17 +32,13 @@
 {/if}
 
 <style>
-  section {
+  section.row {
     flex: none;
     gap: 12px;
     min-height: 48px;
     padding: 5px 8px 5px 14px;
     border-bottom: 1px solid var(--line);
     background: var(--accent-soft);
-  }
-  /* A workspace is as tall as the window, unless it may shrink. */
-  section ~ :global(*) {
-    min-height: 0;
   }
   ol {
     flex: none;

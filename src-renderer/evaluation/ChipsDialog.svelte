@@ -5,7 +5,7 @@
   import EmptyState from '../components/EmptyState.svelte';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { query } from '../core/query.svelte.ts';
-  import UndoKeys from '../shell/UndoKeys.svelte';
+  import UndoKeys from '../labelling/UndoKeys.svelte';
 
   let { title, list, close }: { title: string; list: () => Promise<number[]> } & Closable = $props();
 
@@ -17,7 +17,7 @@
   {#if listed.error}
     <EmptyState title="The chips could not be listed" text={listed.error} />
   {:else if listed.value}
-    <Browser ids={listed.value} primed>
+    <Browser ids={listed.value} refresh={listed.refresh} primed>
       {#snippet empty()}
         <EmptyState
           title="No chips here"

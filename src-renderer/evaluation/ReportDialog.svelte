@@ -3,7 +3,7 @@
   import Dialog from '../components/Dialog.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { pickPaths } from '../core/paths.ts';
+  import { pickPaths } from '../components/pick-paths.ts';
   import { status } from '../core/status.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';
 

@@ -5,9 +5,8 @@
   import { percent } from '../../src-preload/shared/words.ts';
   import Figure from '../components/Figure.svelte';
   import { api } from '../core/api.ts';
-  import { goTo } from '../core/navigation.svelte.ts';
+  import { goTo, place } from '../core/navigation.svelte.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
-  import { trainer } from '../update/trainer.svelte.ts';
   import TradeOffChart from './TradeOffChart.svelte';
 
   let { summary }: { summary: VersionSummary } = $props();
@@ -31,7 +30,7 @@
     const candidate = await attempt(() => api.models.setThreshold({ version: summary.version, threshold }));
     busy = false;
     if (!candidate) return;
-    trainer().shownVersion = candidate.version;
+    place().candidate = candidate.version;
     toast(`Candidate v${candidate.version} has the new threshold.`);
     goTo('update');
   }

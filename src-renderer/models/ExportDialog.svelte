@@ -4,7 +4,7 @@
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
-  import { pickPaths } from '../core/paths.ts';
+  import { pickPaths } from '../components/pick-paths.ts';
   import { status } from '../core/status.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';
 

@@ -2,21 +2,21 @@
   import EmptyState from '../components/EmptyState.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { api } from '../core/api.ts';
-  import { goTo } from '../core/navigation.svelte.ts';
+  import { goTo, place } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
-  import { commands } from '../shell/commands.ts';
+  import { attempt } from '../core/toasts.svelte.ts';
+  import { importModel } from './actions.ts';
   import History from './History.svelte';
   import RecallOverVersions from './RecallOverVersions.svelte';
   import VersionDetails from './VersionDetails.svelte';
   import VersionList from './VersionList.svelte';
 
-  let page = $state<'versions' | 'classes' | 'history'>('versions');
-  let chosen = $state<number>();
+  const here = place();
 
   const listed = query(() => api.models.list());
   const versions = $derived(listed.value ?? []);
   const shown = $derived(
-    versions.find(({ version }) => version === chosen) ??
+    versions.find(({ version }) => version === here.version) ??
       versions.find(({ state }) => state === 'live') ??
       versions.at(-1),
   );
@@ -30,20 +30,20 @@
       ['classes', 'Classes over versions'],
       ['history', 'History'],
     ]}
-    bind:value={page}
+    bind:value={here.page}
   />
   <span class="grow"></span>
-  <button onclick={commands['import-model']}>Import a model…</button>
+  <button onclick={() => attempt(importModel)}>Import a model…</button>
 </div>
-{#if page === 'history'}
+{#if here.page === 'history'}
   <History />
 {:else if listed.error}
   <EmptyState title="The versions could not be listed" text={listed.error} />
-{:else if shown && page === 'classes'}
+{:else if shown && here.page === 'classes'}
   <RecallOverVersions {versions} />
 {:else if shown}
   <div class="versions">
-    <VersionList {versions} bind:chosen={() => shown.version, (version) => (chosen = version)} />
+    <VersionList {versions} bind:chosen={() => shown.version, (version) => (here.version = version)} />
     <VersionDetails {shown} {versions} />
   </div>
 {:else if listed.value}

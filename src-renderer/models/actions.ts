@@ -2,7 +2,7 @@ import { MODEL_EXTENSION } from '../../src-preload/shared/constants.ts';
 import { api } from '../core/api.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
 import { goTo } from '../core/navigation.svelte.ts';
-import { pickPaths } from '../core/paths.ts';
+import { pickPaths } from '../components/pick-paths.ts';
 import { ensureProject } from '../core/project.ts';
 import { status } from '../core/status.svelte.ts';
 import { toast } from '../core/toasts.svelte.ts';

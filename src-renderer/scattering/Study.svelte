@@ -1,14 +1,14 @@
 <!-- @component One chip's scatterers: the overlay, the energy, the count, the table and the exports. -->
 <script lang="ts">
-  import { untrack, type Snippet } from 'svelte';
+  import { type Snippet } from 'svelte';
   import { MAX_SCATTERERS } from '../../src-preload/shared/constants.ts';
   import type { ScatterSubject, ScatterView } from '../../src-preload/contract/scatterers.ts';
   import { SCATTERER_NAMES, totalOf } from '../../src-preload/shared/scatterer-marks.ts';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { fileName } from '../core/format.ts';
-  import { pickPaths } from '../core/paths.ts';
-  import { afterPause, query } from '../core/query.svelte.ts';
+  import { pickPaths } from '../components/pick-paths.ts';
+  import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
   import CentreTable from './CentreTable.svelte';
@@ -34,19 +34,11 @@
   let hovered = $state<number>();
   let first = $state.raw<ScatterView & { subject: ScatterSubject }>();
 
-  // A dragged slider asks for one fit at a time, and the picture follows as fast as they come.
-  let count = $state(untrack(() => viewing().count));
-  const fit = query(() => {
-    const request = { subject, count };
-    const ask = async (): Promise<NonNullable<typeof first>> => {
-      const view = { ...(await api.scatterers.view(request)), subject: request.subject };
-      if (!isSameSubject(first?.subject, view.subject) || request.count === undefined) first = view;
-      return view;
-    };
-    return isSameSubject(untrack(() => first)?.subject, subject) ? ask() : afterPause(ask);
-  });
-  $effect(() => {
-    if (!fit.loading) count = viewing().count;
+  const fit = query(async () => {
+    const request = { subject, count: viewing().count };
+    const view = { ...(await api.scatterers.view(request)), subject: request.subject };
+    if (!isSameSubject(first?.subject, view.subject) || request.count === undefined) first = view;
+    return view;
   });
 
   const view = $derived(fit.value);
@@ -67,13 +59,13 @@
       suggestedName,
     });
     if (!path) return;
-    await api.scatterers.export({ subject, count, path });
+    await api.scatterers.export({ subject, count: viewing().count, path });
     toast(`Saved ${fileName(path)}`);
   }
 
   useShortcuts('The count of scatterers', [
-    { keys: '(\\[)', shown: '[', title: 'One fewer', run: () => setCount(shownCount - 1) },
-    { keys: '(\\])', shown: ']', title: 'One more', run: () => setCount(shownCount + 1) },
+    { keys: '(\\[)', shown: '[', title: 'One fewer', repeats: true, run: () => setCount(shownCount - 1) },
+    { keys: '(\\])', shown: ']', title: 'One more', repeats: true, run: () => setCount(shownCount + 1) },
   ]);
 </script>
 

@@ -1,31 +1,27 @@
 <!-- @component What is under the cursor, and how far the overviews have been refined. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { PixelReading, SceneView } from '../../src-preload/contract/scenes.ts';
+  import type { SceneView } from '../../src-preload/contract/scenes.ts';
   import { api } from '../core/api.ts';
+  import { query } from '../core/query.svelte.ts';
   import { percent } from '../../src-preload/shared/words.ts';
-  import type { Point, SceneMap } from './scene-map.svelte.ts';
+  import type { SceneMap } from './scene-map.svelte.ts';
 
   /** Each report has the rough tiles in view fetched again, which takes time from refining them. */
   const REFINEMENT_INTERVAL_MS = 400;
 
   let { map, view, onfailure }: { map: SceneMap; view: SceneView; onfailure: (error: unknown) => void } = $props();
 
-  let reading = $state.raw<PixelReading & { at: Point }>();
   let refinedRows = $state(untrack(() => view.refinedRows));
-  let isReading = false;
 
-  /** One read at a time, of wherever the cursor has got to. */
-  async function read(): Promise<void> {
-    isReading = true;
-    try {
-      for (let at = map.cursor; at && at !== reading?.at; at = map.cursor) {
-        reading = { at, ...(await api.scenes.pixel({ key: view.key, x: at[0], y: at[1] })) };
-      }
-    } finally {
-      isReading = false;
-    }
-  }
+  const pixel = query(
+    async () => {
+      const at = map.cursor;
+      return at && { at, ...(await api.scenes.pixel({ key: view.key, x: at[0], y: at[1] })) };
+    },
+    { follows: 'nothing' },
+  );
+  const reading = $derived(pixel.value);
 
   async function refine(signal: AbortSignal): Promise<void> {
     let reportedAt = performance.now();
@@ -37,7 +33,7 @@
   }
 
   $effect(() => {
-    if (map.cursor && !isReading) untrack(() => read().catch(onfailure));
+    if (pixel.error) untrack(() => onfailure(pixel.error));
   });
 
   $effect(() => {

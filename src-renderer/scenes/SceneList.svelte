@@ -6,12 +6,13 @@
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
+  import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
   import RemoveDialog from './RemoveDialog.svelte';
   import { addScenes } from './scene-actions.ts';
   import { session } from './session.svelte.ts';
-  import VirtualList from './VirtualList.svelte';
+  import VirtualList from '../components/VirtualList.svelte';
 
   /** A shorter list needs no search. */
   const SEARCHABLE_COUNT = 12;
@@ -19,25 +20,21 @@
   let { scenes, current }: { scenes: SceneSummary[]; current: SceneSummary } = $props();
 
   let text = $state('');
-  let missing = $state.raw<number[]>([]);
   const matching = $derived(scenes.filter(({ path }) => path.toLowerCase().includes(text.toLowerCase())));
   const index = $derived(matching.indexOf(current));
   const paths = $derived(scenes.map(({ path }) => path).join('\n'));
 
-  const lookForFiles = (): unknown => attempt(async () => (missing = await api.scenes.missing()));
-  $effect(() => void (paths && lookForFiles()));
+  const missing = query(() => (void paths, api.scenes.missing()), { follows: 'files' });
 
   function step(by: number): void {
     session().sceneId = (matching[index + by] ?? current).id;
   }
 
   useShortcuts('Scenes', [
-    { keys: 'PageDown', title: 'Next scene', run: () => step(1) },
-    { keys: 'PageUp', title: 'Previous scene', run: () => step(-1) },
+    { keys: 'PageDown', title: 'Next scene', repeats: true, run: () => step(1) },
+    { keys: 'PageUp', title: 'Previous scene', repeats: true, run: () => step(-1) },
   ]);
 </script>
-
-<svelte:window onfocus={lookForFiles} />
 
 <section aria-label="Scenes">
   <div class="toolbar">
@@ -58,7 +55,7 @@
           {count(width)} × {count(height)}{boxes > 0 ? ` · ${counted(boxes, 'chip')}` : ''}
         </div>
       </div>
-      {#if missing.includes(id)}<span class="badge warn">moved</span>{/if}
+      {#if missing.value?.includes(id)}<span class="badge warn">moved</span>{/if}
     {/snippet}
   </VirtualList>
 </section>

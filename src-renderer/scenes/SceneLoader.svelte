@@ -1,29 +1,20 @@
 <!-- @component Opens a scene, or says why it cannot be opened and what to do about it. -->
 <script lang="ts">
-  import type { LostScene, SceneView } from '../../src-preload/contract/scenes.ts';
   import EmptyState from '../components/EmptyState.svelte';
   import { api } from '../core/api.ts';
-  import { attempt, messageOf } from '../core/toasts.svelte.ts';
+  import { query } from '../core/query.svelte.ts';
+  import { attempt } from '../core/toasts.svelte.ts';
   import OpenScene from './OpenScene.svelte';
   import { relinkScene } from './scene-actions.ts';
   import { session } from './session.svelte.ts';
 
   let { id, path }: { id: number; path: string } = $props();
 
-  let opened = $state.raw<SceneView | LostScene | { state: 'failed'; reason: string }>();
-  let asked = 0;
-
-  async function open(): Promise<void> {
-    const turn = ++asked;
-    const answer = await api.scenes
-      .open({ id })
-      .catch((error) => ({ state: 'failed' as const, reason: messageOf(error) }));
-    if (turn === asked) opened = answer;
-  }
-
   // The list is fetched anew with every change, and a derived value passes on only a path that differs.
   const location = $derived(path);
-  $effect(() => void (location && open()));
+  const scene = query(() => (void location, api.scenes.open({ id })), { follows: 'files' });
+  const opened = $derived(scene.value);
+  const open = scene.refresh;
 
   async function addAsNew(): Promise<void> {
     const { ids, rejected } = await api.scenes.add({ paths: [path] });
@@ -32,17 +23,14 @@
   }
 </script>
 
-<!-- Files are moved and overwritten while the analyst is in another window. -->
-<svelte:window onfocus={open} />
-
-{#if !opened}
+{#if scene.error}
+  <EmptyState title="This scene could not be read" text={scene.error}>
+    <button onclick={open}>Try again</button>
+  </EmptyState>
+{:else if !opened}
   <p class="opening muted">Opening…</p>
 {:else if opened.state === 'ready'}
   {#key opened.key}<OpenScene view={opened} {path} reopen={open} />{/key}
-{:else if opened.state === 'failed'}
-  <EmptyState title="This scene could not be read" text={opened.reason}>
-    <button onclick={open}>Try again</button>
-  </EmptyState>
 {:else}
   {const moved = $derived(opened.state === 'missing')}
   <EmptyState

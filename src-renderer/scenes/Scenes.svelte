@@ -3,7 +3,7 @@
   import { api } from '../core/api.ts';
   import { query } from '../core/query.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
-  import { commands } from '../shell/commands.ts';
+  import { importFolders } from '../importing/actions.ts';
   import { addScenes } from './scene-actions.ts';
   import SceneList from './SceneList.svelte';
   import SceneLoader from './SceneLoader.svelte';
@@ -27,7 +27,7 @@
     text="Add a SAR image of any size, to look through it, find targets and cut chips. The file stays where it is and is never changed."
   >
     <button class="primary" onclick={() => attempt(addScenes)}>Add scenes…</button>
-    <button onclick={commands.import}>Import folders or annotated scenes…</button>
+    <button onclick={importFolders}>Import folders or annotated scenes…</button>
   </EmptyState>
 {/if}
 

@@ -5,7 +5,7 @@
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import X from '@lucide/svelte/icons/x';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
-  import { CLASS_KEYS } from '../chips/class-keys.ts';
+  import { CLASS_KEYS } from '../labelling/class-keys.ts';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
@@ -46,8 +46,8 @@
   }
 
   useShortcuts('Deciding on a target', [
-    { keys: ['j', 'ArrowDown'], title: 'Next target', run: () => targets.step(1) },
-    { keys: ['k', 'ArrowUp'], title: 'Previous target', run: () => targets.step(-1) },
+    { keys: ['j', 'ArrowDown'], title: 'Next target', repeats: true, run: () => targets.step(1) },
+    { keys: ['k', 'ArrowUp'], title: 'Previous target', repeats: true, run: () => targets.step(-1) },
     { keys: 'a', title: "Accept the model's answer", run: () => acceptSelected(targets) },
     { keys: '((Digit|Numpad)\\d)', shown: '1 to 0', title: 'Label as that class', run: labelByKey },
     { keys: ['l', 'n'], title: 'Label as any class, or a new one', run: labelAsChosen },

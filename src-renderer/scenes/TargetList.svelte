@@ -1,6 +1,6 @@
 <!-- @component A scene's detections and boxes, filtered and sorted, with what can be done to all of them at once. -->
 <script lang="ts">
-  import ExportLabelsDialog from '../chips/ExportLabelsDialog.svelte';
+  import ExportLabelsDialog from '../labelling/ExportLabelsDialog.svelte';
   import ActionMenu from '../components/ActionMenu.svelte';
   import ClassName from '../components/ClassName.svelte';
   import Notice from '../components/Notice.svelte';
@@ -9,14 +9,14 @@
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
-  import { pickPaths } from '../core/paths.ts';
+  import { pickPaths } from '../components/pick-paths.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
   import { acceptAll, canAccept, chooseLabel, dismiss, label, restore } from './decisions.ts';
   import { classIdOf, isUnknown } from './marks.ts';
   import { session } from './session.svelte.ts';
   import TargetFilter from './TargetFilter.svelte';
   import type { Targets } from './targets.svelte.ts';
-  import VirtualList from './VirtualList.svelte';
+  import VirtualList from '../components/VirtualList.svelte';
 
   let { targets, path }: { targets: Targets; path: string } = $props();
 

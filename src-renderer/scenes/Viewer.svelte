@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import SceneLayer from '../scattering/SceneLayer.svelte';
+  import ScattererLayer from './ScattererLayer.svelte';
   import { distanceText, scaleBarOf } from './distances.ts';
   import { drawMarks, paletteOf } from './draw-marks.ts';
   import type { Gestures } from './gestures.svelte.ts';
@@ -57,6 +57,7 @@
   useShortcuts('Moving about a scene', [
     {
       keys: 'Shift+(Arrow.*)',
+      repeats: true,
       shown: 'Shift Arrows',
       title: 'Pan, and aim the crosshair',
       run: (event) => gestures.aim(stepOf(event, STEP_PX.pan)),
@@ -64,6 +65,7 @@
     { keys: 'c', title: 'Pick, box or measure at the crosshair', run: () => gestures.press() },
     {
       keys: 'Alt+[Shift]+(Arrow.*)',
+      repeats: true,
       shown: 'Alt Arrows',
       title: 'Move the box; with Shift, resize',
       run: (event) => gestures.nudge(stepOf(event, STEP_PX.nudge), event.shiftKey),
@@ -88,7 +90,7 @@
   ></div>
   <div class="overlays" {hidden}>
     <canvas {@attach draw}></canvas>
-    <SceneLayer {map} {targets} {geometry} />
+    <ScattererLayer {map} {targets} {geometry} />
     <svg aria-hidden="true">
       {#if outlined}
         {const [x0, y0, x1, y1] = $derived([...map.toScreen(outlined), ...map.toScreen(outlined.slice(2))])}

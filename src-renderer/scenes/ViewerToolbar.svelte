@@ -11,7 +11,7 @@
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
-  import SceneToggle from '../scattering/SceneToggle.svelte';
+  import ScattererToggle from './ScattererToggle.svelte';
   import DetectDialog from './DetectDialog.svelte';
   import type { Gestures } from './gestures.svelte.ts';
   import type { SceneMap } from './scene-map.svelte.ts';
@@ -57,8 +57,8 @@
 
   useShortcuts('Viewing a scene', [
     ...TOOLS.map(({ tool, key, title }) => ({ keys: key, title, run: () => gestures.choose(tool) })),
-    { keys: ['[Shift]++', '=', 'NumpadAdd'], shown: '+', title: 'Zoom in', run: () => zoomBy(2) },
-    { keys: '-', title: 'Zoom out', run: () => zoomBy(1 / 2) },
+    { keys: ['[Shift]++', '=', 'NumpadAdd'], shown: '+', title: 'Zoom in', repeats: true, run: () => zoomBy(2) },
+    { keys: '-', title: 'Zoom out', repeats: true, run: () => zoomBy(1 / 2) },
     { keys: 'f', title: 'Fit the whole scene', run: () => map.fit() },
     { keys: 'z', title: 'Zoom to 100%', run: () => map.zoomTo(1) },
     { keys: '[Shift]+m', title: 'Next remap; with Shift, the one before', run: cycleRemap },
@@ -80,11 +80,11 @@
     {/each}
   </div>
   <div class="row tight" role="group" aria-label="Zoom">
-    <button class="icon" title="Zoom out (-)" onclick={() => zoomBy(1 / 2)}><ZoomOut size={16} /></button>
+    <button class="icon" title="Zoom out (-)" data-repeats onclick={() => zoomBy(1 / 2)}><ZoomOut size={16} /></button>
     <button class="quiet zoom" title="Zoom to 100% (Z)" onclick={() => map.zoomTo(1)}>
       {zoomPercent < 10 ? zoomPercent : Math.round(zoomPercent)}%
     </button>
-    <button class="icon" title="Zoom in (+)" onclick={() => zoomBy(2)}><ZoomIn size={16} /></button>
+    <button class="icon" title="Zoom in (+)" data-repeats onclick={() => zoomBy(2)}><ZoomIn size={16} /></button>
     <button class="icon" title="Fit the whole scene (F)" onclick={() => map.fit()}><Maximize size={15} /></button>
   </div>
   <select
@@ -95,7 +95,7 @@
   >
     {#each Object.entries(REMAPS) as [value, title] (value)}<option {value}>{title}</option>{/each}
   </select>
-  <SceneToggle complex={map.scene.complex} />
+  <ScattererToggle complex={map.scene.complex} />
   <span class="grow"></span>
   <button
     class="primary"

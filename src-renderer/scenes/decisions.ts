@@ -1,26 +1,18 @@
 // What the analyst decides of the marks in a scene.
 import type { Box } from '../../src-preload/shared/terms.ts';
-import LabelDialog from '../chips/LabelDialog.svelte';
+import LabelDialog from '../labelling/LabelDialog.svelte';
 import { api } from '../core/api.ts';
 import { classes } from '../core/classes.svelte.ts';
 import { openDialog } from '../core/dialogs.svelte.ts';
 import { count, counted } from '../../src-preload/shared/words.ts';
-import { undo } from '../core/labelling.ts';
+import { announce, send } from '../labelling/commands.ts';
 import { status } from '../core/status.svelte.ts';
-import { attempt, toast } from '../core/toasts.svelte.ts';
+import { toast } from '../core/toasts.svelte.ts';
 import { predictedId, type Mark } from './marks.ts';
 import type { Draft, Targets } from './targets.svelte.ts';
 
-let lastDecision: Promise<unknown> = Promise.resolve();
-
-/** Keys come faster than answers, and each decision must find what the one before it saved. */
 function inTurn(decide: () => Promise<string | void>): void {
-  lastDecision = lastDecision.then(() =>
-    attempt(async () => {
-      const outcome = await decide();
-      if (outcome) toast(outcome, { title: 'Undo', run: undo });
-    }),
-  );
+  void send(decide).then((outcome) => outcome && announce(outcome));
 }
 
 const nameOf = (classId: number | null): string | null => classes.byId.get(classId ?? -1)?.name ?? null;

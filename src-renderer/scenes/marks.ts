@@ -1,6 +1,6 @@
 import type { Guess, SceneBoxes, SceneDetection } from '../../src-preload/contract/scenes.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
-import { MARK_WORDS } from '../chips/changes.ts';
+import { MARK_WORDS } from '../labelling/changes.ts';
 
 /** Anything that is boxed in a scene: a detection, a chip, a chip that covers a detection, or a draft that is neither. */
 export interface Mark {

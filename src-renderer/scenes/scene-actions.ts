@@ -1,7 +1,7 @@
 import { api } from '../core/api.ts';
 import { counted } from '../../src-preload/shared/words.ts';
 import { fileName } from '../core/format.ts';
-import { pickPaths } from '../core/paths.ts';
+import { pickPaths } from '../components/pick-paths.ts';
 import { toast } from '../core/toasts.svelte.ts';
 import { session } from './session.svelte.ts';
 

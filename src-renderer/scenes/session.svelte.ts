@@ -1,5 +1,6 @@
 import type { State } from 'ol/View.js';
 import type { DetectionSettings, Remap } from '../../src-preload/shared/terms.ts';
+import { keepInAddress } from '../core/address.svelte.ts';
 import { goTo } from '../core/navigation.svelte.ts';
 import { perProject } from '../core/status.svelte.ts';
 import type { MarkFilter } from './marks.ts';
@@ -13,6 +14,10 @@ class Session {
   filter = $state<MarkFilter>({ state: 'all', kind: 'any', minStrength: 0, order: 'strength' });
   settings?: DetectionSettings;
   readonly views: Record<number, Pick<State, 'center' | 'resolution'> | undefined> = {};
+
+  constructor() {
+    keepInAddress(this, ['sceneId', 'panel']);
+  }
 }
 
 export const session = perProject(() => new Session());

@@ -1,7 +1,7 @@
 import type { SceneBoxes } from '../../src-preload/contract/scenes.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
-import { afterPause, query, type Query } from '../core/query.svelte.ts';
+import { query, type Query } from '../core/query.svelte.ts';
 import { Detections } from './detections.svelte.ts';
 import { marksOf, matcherOf, ORDERS, type Mark } from './marks.ts';
 import { session } from './session.svelte.ts';
@@ -57,7 +57,7 @@ export class Targets {
   readonly index = $derived(this.selected ? this.listed.indexOf(this.selected) : -1);
 
   readonly #selectedBox = $derived(this.selected?.box.join());
-  readonly #lastPreview: Query<Awaited<ReturnType<typeof api.scenes.preview>> & { box: string }>;
+  readonly #lastPreview: Query<(Awaited<ReturnType<typeof api.scenes.preview>> & { box: string }) | undefined>;
   /** The selection's chip, once it has been cut. */
   readonly preview = $derived.by(() =>
     this.#lastPreview.value?.box === this.#selectedBox ? this.#lastPreview.value : undefined,
@@ -70,13 +70,10 @@ export class Targets {
     this.sceneId = sceneId;
     this.detections = new Detections(sceneId);
     this.#chips = query(() => api.scenes.boxes({ id: sceneId }));
-    this.#lastPreview = query(() => {
+    this.#lastPreview = query(async () => {
       const box = this.#selectedBox;
       if (!box) return undefined;
-      return afterPause(async () => ({
-        box,
-        ...(await api.scenes.preview({ id: sceneId, box: box.split(',').map(Number) as Box })),
-      }));
+      return { box, ...(await api.scenes.preview({ id: sceneId, box: box.split(',').map(Number) as Box })) };
     });
   }
 

@@ -1,18 +1,19 @@
 <script lang="ts">
   import EmptyState from '../components/EmptyState.svelte';
   import { openDialogs } from '../core/dialogs.svelte.ts';
+  import { guardClick, guardEnter } from '../core/input.ts';
   import { currentWorkspace } from '../core/navigation.svelte.ts';
   import { runShortcut } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { messageOf } from '../core/toasts.svelte.ts';
   import Guide from '../demo/Guide.svelte';
-  import { workspaces } from '../workspaces.ts';
+  import { workspaces } from './workspaces.ts';
   import { useCommands } from './commands.ts';
   import DropZone from './DropZone.svelte';
   import Rail from './Rail.svelte';
   import StatusBar from './StatusBar.svelte';
-  import Toasts from './Toasts.svelte';
-  import UndoKeys from './UndoKeys.svelte';
+  import Toasts from '../components/Toasts.svelte';
+  import UndoKeys from '../labelling/UndoKeys.svelte';
 
   const workspace = $derived(workspaces[currentWorkspace()]);
 
@@ -20,7 +21,7 @@
   useCommands();
 </script>
 
-<svelte:window onkeydown={runShortcut} />
+<svelte:window onclickcapture={guardClick} onkeydowncapture={guardEnter} onkeydown={runShortcut} />
 <svelte:head><title>{status.project ? `${status.project.name} · ` : ''}Trihedral</title></svelte:head>
 
 {#snippet broken(text: string)}
@@ -54,11 +55,11 @@
           {#snippet failed(error)}{@render broken(messageOf(error))}{/snippet}
         </svelte:boundary>
       {/key}
+      <Toasts />
     </main>
     <StatusBar />
   </div>
   {#each openDialogs() as dialog (dialog)}<dialog.View {...dialog.props} />{/each}
-  <Toasts />
   <DropZone />
   <UndoKeys />
 {/if}
@@ -73,6 +74,10 @@
     position: relative;
     display: flex;
     flex-direction: column;
+  }
+  /* A workspace is as tall as the window, unless it may shrink. */
+  main > :global(*) {
+    min-height: 0;
   }
   .alone {
     height: 100%;

@@ -3,7 +3,8 @@
   import { bridge } from '../core/api.ts';
   import { openDialogs } from '../core/dialogs.svelte.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
-  import { chooseImport, openDropped } from '../start/actions.ts';
+  import { chooseImport } from '../importing/actions.ts';
+  import { openDropped } from '../start/actions.ts';
 
   let over = $state(false);
 
@@ -21,7 +22,7 @@
     const paths = [...(event.dataTransfer?.files ?? [])].map((file) => bridge?.pathOf(file) ?? '').filter(Boolean);
     if (paths.length > 0) return void attempt(() => openDropped(paths));
     if (bridge) return toast('That is not a file on disk.');
-    void attempt(() => chooseImport('folders', 'A browser does not tell where dropped files lie. Choose them here.'));
+    void chooseImport('folders', 'A browser does not tell where dropped files lie. Choose them here.');
   }
 </script>
 

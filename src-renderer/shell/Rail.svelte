@@ -2,11 +2,11 @@
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import Moon from '@lucide/svelte/icons/moon';
   import Sun from '@lucide/svelte/icons/sun';
-  import { currentWorkspace, goTo } from '../core/navigation.svelte.ts';
+  import { currentWorkspace, goTo, type WorkspaceId } from '../core/navigation.svelte.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
-  import { workspaces, type WorkspaceId } from '../workspaces.ts';
+  import { workspaces } from './workspaces.ts';
   import { commands } from './commands.ts';
   import mark from './mark.svg';
 

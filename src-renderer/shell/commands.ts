@@ -2,18 +2,19 @@
 import type { MenuCommand } from '../../src-preload/contract/app.ts';
 import { api } from '../core/api.ts';
 import { openDialog, openDialogs } from '../core/dialogs.svelte.ts';
-import { redo, undo } from '../core/labelling.ts';
+import { redo, undo } from '../labelling/commands.ts';
 import { isTyping, useShortcuts } from '../core/shortcuts.svelte.ts';
 import { attempt } from '../core/toasts.svelte.ts';
 import { exportLiveModel, importModel } from '../models/actions.ts';
-import { chooseImport, chooseProject, newProject } from '../start/actions.ts';
+import { importFolders } from '../importing/actions.ts';
+import { chooseProject, closeProject, newProject } from '../start/actions.ts';
 import ShortcutList from './ShortcutList.svelte';
 
 export const commands: Record<MenuCommand, () => unknown> = {
   'new-project': () => attempt(newProject),
   'open-project': () => attempt(chooseProject),
-  'close-project': () => attempt(() => api.projects.close()),
-  import: () => attempt(() => chooseImport('folders')),
+  'close-project': () => attempt(closeProject),
+  import: importFolders,
   'import-model': () => attempt(importModel),
   'export-model': () => attempt(exportLiveModel),
   undo,

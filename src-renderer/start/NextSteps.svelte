@@ -1,7 +1,7 @@
 <!-- @component Where the open project stands, each part a way into its workspace. -->
 <script lang="ts">
   import type { OpenProject } from '../../src-preload/contract/app.ts';
-  import { showChips, showDiscovery } from '../chips/filter.svelte.ts';
+  import { showChips, showDiscovery } from '../core/browsing.svelte.ts';
   import { api } from '../core/api.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';

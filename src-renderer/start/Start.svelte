@@ -4,8 +4,8 @@
   import { status } from '../core/status.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
   import DemoOffer from '../demo/DemoOffer.svelte';
-  import { commands } from '../shell/commands.ts';
-  import { chooseImport } from './actions.ts';
+  import { chooseImport, importFolders } from '../importing/actions.ts';
+  import { chooseProject, closeProject, newProject } from './actions.ts';
   import NextSteps from './NextSteps.svelte';
   import RecentProjects from './RecentProjects.svelte';
 </script>
@@ -19,9 +19,9 @@
           {status.project?.path ?? 'Teach a SAR recogniser a new target, see what that changes, and approve it.'}
         </p>
       </div>
-      <button onclick={commands['new-project']}>New project…</button>
-      <button onclick={commands['open-project']}>Open project…</button>
-      {#if status.project}<button onclick={commands['close-project']}>Close project</button>{/if}
+      <button onclick={() => attempt(newProject)}>New project…</button>
+      <button onclick={() => attempt(chooseProject)}>Open project…</button>
+      {#if status.project}<button onclick={() => attempt(closeProject)}>Close project</button>{/if}
     </div>
     {#if status.project}<NextSteps project={status.project} />{/if}
     <div class="stack">
@@ -33,8 +33,8 @@
           first, and your files are never changed.
         </p>
         <div class="row">
-          <button class="primary" onclick={commands.import}>Import folders…</button>
-          <button onclick={() => attempt(() => chooseImport('files'))}>Import files…</button>
+          <button class="primary" onclick={importFolders}>Import folders…</button>
+          <button onclick={() => chooseImport('files')}>Import files…</button>
         </div>
       </section>
       {#if !status.project?.simulated}<DemoOffer />{/if}

@@ -4,7 +4,7 @@
   import { TOTALS } from '../../src-preload/shared/evaluation/wording.ts';
   import { percent } from '../../src-preload/shared/words.ts';
   import type { Version } from '../models/versions.ts';
-  import { trainer } from './trainer.svelte.ts';
+  import { place } from '../core/navigation.svelte.ts';
 
   let { candidates, shown }: { candidates: Version[]; shown: number } = $props();
 
@@ -32,7 +32,7 @@
                 type="radio"
                 name="candidate"
                 checked={version === shown}
-                onchange={() => (trainer().shownVersion = version)}
+                onchange={() => (place().candidate = version)}
               />
               v{version}
               {method}

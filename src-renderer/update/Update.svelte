@@ -1,6 +1,7 @@
 <script lang="ts">
   import EmptyState from '../components/EmptyState.svelte';
   import { api } from '../core/api.ts';
+  import { place } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import NetworkTraining from './NetworkTraining.svelte';
@@ -12,7 +13,7 @@
   const planned = query(() => api.updates.plan(trainer().request));
 
   const listed = query(async () => {
-    const wanted = trainer().shownVersion;
+    const wanted = place().candidate;
     const candidates = await api.models.list({ state: 'candidate' });
     const shown = candidates.find(({ version }) => version === wanted) ?? candidates.at(-1);
     return { candidates, review: shown && (await api.models.review({ version: shown.version })) };

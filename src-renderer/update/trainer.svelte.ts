@@ -1,19 +1,21 @@
 import type { UpdateRequest } from '../../src-preload/contract/models.ts';
+import { UPDATE_JOB } from '../../src-preload/shared/constants.ts';
 import { api } from '../core/api.ts';
-import { perProject } from '../core/status.svelte.ts';
+import { place } from '../core/navigation.svelte.ts';
+import { perProject, status } from '../core/status.svelte.ts';
 import { attempt } from '../core/toasts.svelte.ts';
 
 class Trainer {
   request = $state.raw<UpdateRequest>({});
-  running = $state(false);
-  /** The candidate to review, where there are several. */
-  shownVersion = $state<number>();
+  #asked = $state(false);
+  /** It may have been started before a reload, or in another window. */
+  readonly running = $derived(this.#asked || status.jobs.some(({ title }) => title === UPDATE_JOB));
 
   async train(): Promise<void> {
-    this.running = true;
+    this.#asked = true;
     const candidate = await attempt(() => api.updates.run(this.request));
-    this.shownVersion = candidate?.version ?? this.shownVersion;
-    this.running = false;
+    if (candidate) place().candidate = candidate.version;
+    this.#asked = false;
   }
 }
 

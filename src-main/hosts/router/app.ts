@@ -5,6 +5,7 @@ import { route } from './base.ts';
 
 export const app = {
   doctor: route.app.doctor.handler(({ context }) => examine(context.workbench.engines.compute)),
+  status: route.app.status.handler(({ context }) => context.workbench.status()),
   watch: route.app.watch.handler(({ context, signal }) => context.workbench.watch(signal)),
   cancel: route.app.cancel.handler(({ context, input }) => context.workbench.jobs.cancel(input.jobId)),
   menu: route.app.menu.handler(async function* ({ context, signal }) {

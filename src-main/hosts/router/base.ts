@@ -1,6 +1,7 @@
 import { implement, ORPCError, ValidationError } from '@orpc/server';
 import type { MenuCommand, PathRequest } from '../../../src-preload/contract/app.ts';
 import { contract } from '../../../src-preload/contract/index.ts';
+import { PROJECT_HEADER } from '../../../src-preload/shared/doorway.ts';
 import { isCancellation, messageOf, userMessageOf } from '../../errors.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
 
@@ -13,9 +14,17 @@ export interface Desktop {
 export interface Context {
   workbench: Workbench;
   desktop?: Desktop;
+  reqHeaders?: Headers;
 }
 
 export const route = implement(contract).$context<Context>();
+
+/** Every window shares one open project. A call from one that has yet to see it change must not reach the new one. */
+export function checkProject<Result>({ context, next }: { context: Context; next: () => Result }): Result {
+  const meant = context.reqHeaders?.get(PROJECT_HEADER);
+  if (meant) context.workbench.expectProject(decodeURIComponent(meant));
+  return next();
+}
 
 /** Gives every failure a message that the interface can show. */
 export async function explainFailures<Result>({ next }: { next: () => Promise<Result> }): Promise<Result> {

@@ -1,3 +1,4 @@
+import { UPDATE_JOB } from '../../../src-preload/shared/constants.ts';
 import { approveReviewed, reject, rollBack } from '../../workflows/models/decide.ts';
 import { evaluateVersion } from '../../workflows/review/evaluate.ts';
 import { featureMapOf } from '../../workflows/review/feature-map.ts';
@@ -16,7 +17,7 @@ export const updates = {
   plan: route.updates.plan.handler(({ context, input }) => describePlan(planUpdate(context.workbench.project, input))),
   run: route.updates.run.handler(({ context: { workbench }, input }) => {
     const { project, engines, jobs } = workbench;
-    return jobs.run('Update', async (job) => {
+    return jobs.run(UPDATE_JOB, async (job) => {
       const plan = planUpdate(project, input);
       await fitMapsFor(engines.workers, project, plan, job);
       return summaryOf(project, await runUpdate(engines.compute, project, plan, job));

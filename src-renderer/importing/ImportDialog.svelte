@@ -11,10 +11,10 @@
   import { counted } from '../../src-preload/shared/words.ts';
   import { ensureProject } from '../core/project.ts';
   import { query } from '../core/query.svelte.ts';
-  import GeometryFields from './GeometryFields.svelte';
+  import GeometryFields from '../components/GeometryFields.svelte';
   import ImportMapping from './ImportMapping.svelte';
   import ImportOutcome from './ImportOutcome.svelte';
-  import Rejections from './Rejections.svelte';
+  import Rejections from '../components/Rejections.svelte';
 
   let { paths, close }: { paths: string[] } & Closable = $props();
 

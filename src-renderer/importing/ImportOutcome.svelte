@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ImportResult } from '../../src-preload/contract/imports.ts';
-  import { showChips } from '../chips/filter.svelte.ts';
+  import { showChips } from '../core/browsing.svelte.ts';
   import Dialog from '../components/Dialog.svelte';
   import Figure from '../components/Figure.svelte';
   import { api } from '../core/api.ts';
@@ -8,7 +8,7 @@
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
-  import Rejections from './Rejections.svelte';
+  import Rejections from '../components/Rejections.svelte';
 
   let { result, close }: { result: ImportResult } & Closable = $props();
 

@@ -1,21 +1,19 @@
 <!-- @component The scatterers of the boxes that are in view, over a scene. They are fitted as the boxes come near. -->
 <script lang="ts">
   import { least, sort, sum } from 'd3';
-  import { untrack } from 'svelte';
-  import { SvelteMap } from 'svelte/reactivity';
   import { SCATTERER_NAMES } from '../../src-preload/shared/scatterer-marks.ts';
-  import type { Box, Geometry, Scatterer } from '../../src-preload/shared/terms.ts';
+  import type { Box, Geometry } from '../../src-preload/shared/terms.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { counted } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { messageOf } from '../core/toasts.svelte.ts';
-  import { centreOf } from '../scenes/marks.ts';
-  import type { SceneMap } from '../scenes/scene-map.svelte.ts';
-  import type { Targets } from '../scenes/targets.svelte.ts';
-  import Marks from './Marks.svelte';
-  import { kindOf, viewing } from './state.svelte.ts';
-  import StudyDialog from './StudyDialog.svelte';
+  import { Batches } from '../core/query.svelte.ts';
+  import { centreOf } from './marks.ts';
+  import type { SceneMap } from './scene-map.svelte.ts';
+  import type { Targets } from './targets.svelte.ts';
+  import Marks from '../scattering/Marks.svelte';
+  import { kindOf, viewing } from '../scattering/state.svelte.ts';
+  import StudyDialog from '../scattering/StudyDialog.svelte';
 
   /** Further out than this many scene pixels to one on the screen, marks would hide the targets. */
   const MAX_RESOLUTION = 1;
@@ -33,10 +31,11 @@
   const { box: seen, resolution } = $derived(map.frame);
   const { selected, sceneId } = $derived(targets);
 
-  const fits = new SvelteMap<string, { centres: Scatterer[]; reason?: string }>();
-  const geometryKey = $derived(JSON.stringify(geometry));
-  const keyOf = (box: Box): string => `${geometryKey} ${box.join()}`;
-  let busy = $state(false);
+  // A box is known by its corners, which outlast the lists that it comes in.
+  const fits = new Batches(
+    (keys: string[]) => api.scatterers.inBoxes({ sceneId, boxes: keys.map((key) => JSON.parse(key) as Box) }),
+    { size: BATCH, kept: 16 * MAX_BOXES, stamp: () => JSON.stringify(geometry) },
+  );
 
   const boxes = $derived.by(() => {
     if (!viewing().inScene || resolution > MAX_RESOLUTION) return [];
@@ -48,23 +47,12 @@
     const nearest = sort(inView, ({ box }) => Math.hypot(box[0] - x, box[1] - y));
     return [...(selected ? [selected] : []), ...nearest].slice(0, MAX_BOXES).map(({ box }) => box);
   });
-  const shown = $derived([...new Set(boxes.map(keyOf))].filter((key) => fits.has(key)));
-  const reason = $derived(shown.map((key) => fits.get(key)!.reason).find(Boolean));
+  const wanted = $derived([...new Set(boxes.map((box) => JSON.stringify(box)))]);
+  const shown = $derived(wanted.filter((key) => fits.get(key)));
+  const reason = $derived(fits.query.error ?? shown.map((key) => fits.get(key)!.reason).find(Boolean));
+  const busy = $derived(shown.length < wanted.length && !fits.query.error);
 
-  async function fit(wanted: Box[]): Promise<void> {
-    const keys = wanted.map(keyOf);
-    busy = true;
-    const found = await api.scatterers
-      .inBoxes({ sceneId, boxes: wanted })
-      .catch((error) => wanted.map(() => ({ centres: [], reason: messageOf(error) })));
-    keys.forEach((key, index) => fits.set(key, found[index]));
-    busy = false;
-  }
-
-  $effect(() => {
-    const wanted = boxes.filter((box) => !fits.has(keyOf(box))).slice(0, BATCH);
-    if (!busy && wanted.length > 0) untrack(() => void fit(wanted));
-  });
+  $effect(() => fits.want(wanted));
 
   function zoomIn(): void {
     const [x, y] = map.centre;

@@ -2,7 +2,7 @@
 <script lang="ts">
   import Sparkles from '@lucide/svelte/icons/sparkles';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { kindOf, titleOf, viewing } from './state.svelte.ts';
+  import { kindOf, titleOf, viewing } from '../scattering/state.svelte.ts';
 
   let { complex }: { complex: boolean } = $props();
 

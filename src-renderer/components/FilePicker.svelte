@@ -8,8 +8,8 @@
   import File from '@lucide/svelte/icons/file';
   import Folder from '@lucide/svelte/icons/folder';
   import type { FolderListing, PathRequest } from '../../src-preload/contract/app.ts';
-  import Dialog from '../components/Dialog.svelte';
-  import Notice from '../components/Notice.svelte';
+  import Dialog from './Dialog.svelte';
+  import Notice from './Notice.svelte';
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
@@ -77,6 +77,7 @@
       type="button"
       class="icon"
       title="Up one folder"
+      data-repeats
       disabled={!listing?.parent}
       onclick={() => enter(listing?.parent ?? undefined)}
     >

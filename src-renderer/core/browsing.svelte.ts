@@ -1,11 +1,13 @@
 import type { ChipFilter } from '../../src-preload/contract/chips.ts';
-import { goTo } from '../core/navigation.svelte.ts';
-import { perProject } from '../core/status.svelte.ts';
+import { keepInAddress } from './address.svelte.ts';
+import { goTo } from './navigation.svelte.ts';
+import { perProject } from './status.svelte.ts';
 
 class Browsing {
   filter = $state.raw<ChipFilter>({});
   /** What the filter's `among` lists. */
   title = $state('');
+  selected = $state.raw<number[]>([]);
   /** One large chip at a time, and not a grid. */
   oneByOne = $state(false);
   /** Discovery's groups stand in place of the list. */
@@ -18,6 +20,10 @@ class Browsing {
     Object.entries(this.filter).flatMap(([name, value]) => (value === undefined ? [] : [name])),
   );
 
+  constructor() {
+    keepInAddress(this, ['filter', 'title', 'selected', 'oneByOne', 'discovering', 'breadth']);
+  }
+
   narrow(change: ChipFilter): void {
     this.filter = { ...this.filter, ...change };
     this.discovering = false;
@@ -28,7 +34,7 @@ class Browsing {
 export const browsing = perProject(() => new Browsing());
 
 export function showChips(filter: ChipFilter): void {
-  Object.assign(browsing(), { filter, discovering: false, oneByOne: filter.view === 'triage' });
+  Object.assign(browsing(), { filter, selected: [], discovering: false, oneByOne: filter.view === 'triage' });
   goTo('chips');
 }
 

@@ -4,10 +4,10 @@ import type { Role } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { classes } from '../core/classes.svelte.ts';
 import { counted } from '../../src-preload/shared/words.ts';
-import { undo } from '../core/labelling.ts';
 import type { Shortcut } from '../core/shortcuts.svelte.ts';
-import { attempt, toast } from '../core/toasts.svelte.ts';
+import { toast } from '../core/toasts.svelte.ts';
 import { CLASS_KEYS } from './class-keys.ts';
+import { announce, send } from './commands.ts';
 
 export interface Change {
   /** Counts the chips that it did change. */
@@ -47,9 +47,9 @@ export const changes = {
 
 /** Resolves with whether any chip was changed. */
 export async function applyChange(ids: number[], change: Change): Promise<boolean> {
-  const changed = await attempt(() => change.apply(ids));
+  const changed = await send(() => change.apply(ids));
   if (changed === 0) toast('That changed no chip.');
-  else if (changed) toast(change.describe(counted(changed, 'chip')), { title: 'Undo', run: undo });
+  else if (changed) announce(change.describe(counted(changed, 'chip')));
   return Boolean(changed);
 }
 

@@ -1,7 +1,7 @@
 import type { PathRequest } from '../../src-preload/contract/app.ts';
-import FilePicker from '../shell/FilePicker.svelte';
-import { api } from './api.ts';
-import { openDialog } from './dialogs.svelte.ts';
+import FilePicker from './FilePicker.svelte';
+import { api } from '../core/api.ts';
+import { openDialog } from '../core/dialogs.svelte.ts';
 
 /** Asks for files or folders on the host's machine. Empty if the analyst backs out. Only a browser shows the hint. */
 export async function pickPaths(request: PathRequest, hint?: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 <!-- @component The keys for undo and redo: once for the page, and once in any dialog that changes labels. -->
 <script lang="ts">
-  import { redo, undo } from '../core/labelling.ts';
+  import { redo, undo } from './commands.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
 
   useShortcuts('Everywhere', [

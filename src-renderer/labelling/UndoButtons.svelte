@@ -1,7 +1,7 @@
 <script lang="ts">
   import Redo2 from '@lucide/svelte/icons/redo-2';
   import Undo2 from '@lucide/svelte/icons/undo-2';
-  import { redo, undo } from '../core/labelling.ts';
+  import { redo, undo } from './commands.ts';
   import { status } from '../core/status.svelte.ts';
 
   const STEPS = [
@@ -12,7 +12,14 @@
 
 {#each STEPS as { direction, title, Icon, run } (direction)}
   {const step = $derived(status.project?.[direction])}
-  <button class="icon" aria-label={title} title={step ? `${title}: ${step}` : title} disabled={!step} onclick={run}>
+  <button
+    class="icon"
+    aria-label={title}
+    title={step ? `${title}: ${step}` : title}
+    disabled={!step}
+    data-repeats
+    onclick={run}
+  >
     <Icon size={16} />
   </button>
 {/each}

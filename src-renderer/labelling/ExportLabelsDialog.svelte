@@ -6,10 +6,10 @@
   import { api } from '../core/api.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { counted } from '../../src-preload/shared/words.ts';
-  import { pickPaths } from '../core/paths.ts';
+  import { pickPaths } from '../components/pick-paths.ts';
   import { status } from '../core/status.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';
-  import Rejections from '../start/Rejections.svelte';
+  import Rejections from '../components/Rejections.svelte';
 
   const FORMATS: Record<LabelFormat, { title: string; holds: string; extension?: string }> = {
     folders: { title: 'Class folders', holds: 'The chips as images, a folder for each class' },

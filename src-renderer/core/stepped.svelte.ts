@@ -1,6 +1,0 @@
-class Stepped {
-  ids = $state.raw<number[]>([]);
-}
-
-/** The chips that the last undo or redo changed. */
-export const stepped = new Stepped();
