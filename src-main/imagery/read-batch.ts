@@ -2,7 +2,7 @@
 import { sort } from 'd3-array';
 import type { Box, ReadOptions, Rejection } from '../../src-preload/shared/terms.ts';
 import { messageOf } from '../errors.ts';
-import { MAX_CHIP_SIDE, readChip, cutChip, type Chip } from './chip.ts';
+import { MAX_CHIP_SIDE, cutChip, readChip, type Chip } from './chip.ts';
 import type { ImportItem } from './datasets/plan.ts';
 import { fileFingerprint, pixelsHash } from './fingerprint.ts';
 import { openRaster, readChipFile } from './open.ts';
@@ -27,8 +27,11 @@ function rejection(path: string, error: unknown): Rejection {
   return { path, reason: error instanceof Error && 'reason' in error ? String(error.reason) : messageOf(error) };
 }
 
-async function readItem({ path, role, label, objects }: ImportItem, options?: ReadOptions): Promise<ReadItem> {
-  const raster = await openRaster(path, options);
+async function readItem(
+  { path, role, label, objects, estimated }: ImportItem,
+  options?: ReadOptions,
+): Promise<ReadItem> {
+  const raster = await openRaster(path, { ...options, estimated });
   try {
     const { width, height, parentScene } = raster.info;
     if (!objects && Math.max(width, height) <= (label === undefined ? MAX_UNLABELLED_CHIP_SIDE : MAX_CHIP_SIDE)) {
@@ -66,16 +69,16 @@ export async function readImportItems({
 }
 
 export async function readChipFiles({
-  paths,
+  items,
   options,
 }: {
-  paths: string[];
+  items: ImportItem[];
   options?: ReadOptions;
 }): Promise<({ path: string; chip: Chip } | Rejection)[]> {
   const read = [];
-  for (const path of paths) {
+  for (const { path, estimated } of items) {
     read.push(
-      await readChipFile(path, options).then(
+      await readChipFile(path, { ...options, estimated }).then(
         (chip) => ({ path, chip }),
         (error) => rejection(path, error),
       ),

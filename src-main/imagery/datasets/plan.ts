@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { rollup } from 'd3-array';
-import type { Rejection, Role } from '../../../src-preload/shared/terms.ts';
+import type { ReadOptions, Rejection, Role } from '../../../src-preload/shared/terms.ts';
 import type { LabelledBox } from '../annotations/annotation.ts';
 import { findAnnotatedScenes } from './annotated.ts';
 import { placeFiles, roleAbove } from './class-folders.ts';
@@ -14,6 +14,7 @@ export interface ImportItem {
   role?: Role;
   /** Present where the file is an annotated scene, from which a chip is cut for each object. It may be empty. */
   objects?: LabelledBox[];
+  estimated?: ReadOptions['estimated'];
 }
 
 export interface ImportPlan {

@@ -5,6 +5,7 @@ import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { Model } from '../../recognition/model.ts';
 import { batchesOf } from '../batches.ts';
+import { withEstimates } from '../estimates.ts';
 import { Classifier, SCORING_BATCH } from './classifier.ts';
 
 export type FileAnswer = ({ path: string } & Answer) | Rejection;
@@ -20,9 +21,15 @@ export async function* classifyFiles(
   const { files, rejected } = await listFiles(paths);
   yield rejected;
 
+  const items = await withEstimates(
+    workers,
+    files.map((path) => ({ path })),
+    options,
+    job,
+  );
   const batches = workers.map(
     'readChipFiles',
-    batchesOf(files, SCORING_BATCH).map((batch) => ({ paths: batch, options })),
+    batchesOf(items, SCORING_BATCH).map((batch) => ({ items: batch, options })),
     job.signal,
   );
   const answered = pMapIterable(

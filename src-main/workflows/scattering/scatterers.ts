@@ -11,6 +11,7 @@ import { saveFile } from '../../save-file.ts';
 import { moved } from '../../scattering/map.ts';
 import type { Fit, Subject } from '../../scattering/tasks.ts';
 import type { Project } from '../../store/project.ts';
+import { withEstimates } from '../estimates.ts';
 import { fillCache } from './cache.ts';
 import { lossOf, sceneAtHand } from '../scenes/scenes.ts';
 import { greyImage } from '../labels/view-chips.ts';
@@ -131,7 +132,17 @@ export async function* fitFiles(
   { options, region, ...request }: { options?: ReadOptions; region?: Region; count?: number; withPng?: boolean },
   job: Job,
 ): AsyncGenerator<FileFit | Rejection> {
-  const inputs = files.map((path) => ({ path, subject: { source: { path, options }, region }, ...request }));
+  const items = await withEstimates(
+    workers,
+    files.map((path) => ({ path })),
+    options,
+    job,
+  );
+  const inputs = items.map(({ path, estimated }) => ({
+    path,
+    subject: { source: { path, options: { ...options, estimated } }, region },
+    ...request,
+  }));
   let done = 0;
   for await (const fit of workers.map('fitScatterers', inputs, job.signal)) {
     job.report('Fitting scatterers', ++done / files.length);
