@@ -57,6 +57,10 @@ export const ReadOptions = z.object({
 });
 export type ReadOptions = z.infer<typeof ReadOptions>;
 
+/** When the folders that are given to an import are themselves classes, and not folders of classes. */
+export const ClassFolders = z.enum(['always', 'if-flat']);
+export type ClassFolders = z.infer<typeof ClassFolders>;
+
 /** A file that could not be used, and why. */
 export const Rejection = z.object({ path: z.string(), reason: z.string() });
 export type Rejection = z.infer<typeof Rejection>;

@@ -1,13 +1,14 @@
 <!-- @component A class's name after its colour. -->
 <script lang="ts">
   import { classColour, classes } from '../core/classes.svelte.ts';
+  import ShortName from './ShortName.svelte';
 
   let { name }: { name: string } = $props();
 </script>
 
 <span class="class-name" title={name}>
   <span class="swatch" style:background={classColour(classes.byName.get(name))}></span>
-  <bdi class="truncate">{name}</bdi>
+  <ShortName {name} />
 </span>
 
 <style>

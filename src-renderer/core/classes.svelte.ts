@@ -2,6 +2,7 @@ import { CLASS_COLOURS } from '../../src-preload/shared/constants.ts';
 import type { ClassSummary } from '../../src-preload/contract/chips.ts';
 import { api } from './api.ts';
 import { query, type Query } from './query.svelte.ts';
+import { sharedStartsOf } from './shared-starts.ts';
 import { status } from './status.svelte.ts';
 
 let listed: Query<ClassSummary[]>;
@@ -16,6 +17,7 @@ class Classes {
   readonly all = $derived(this.#listed.filter(({ retired }) => !retired));
   readonly retired = $derived(this.#listed.filter(({ retired }) => retired));
   readonly byId = $derived(new Map(this.#listed.map((entry) => [entry.id, entry])));
+  readonly sharedStarts = $derived(sharedStartsOf(this.#listed.map(({ name }) => name)));
   readonly byName = $derived(new Map(this.#listed.map((entry) => [entry.name, entry])));
 }
 

@@ -56,6 +56,7 @@ export const isTyping = (): boolean => document.activeElement?.matches(TEXT_FIEL
 /** Whether the focused control has its own use for this key. */
 function belongsToControl({ key }: KeyboardEvent): boolean {
   const focused = (selector: string): boolean => document.activeElement?.matches(selector) ?? false;
+  if (focused('[role=menu], [role=menuitem]')) return true;
   if (key === 'Enter' || key === ' ') return focused('button, a, summary, input');
   return /^(Arrow|Home|End|Page)/.test(key) && focused('input');
 }

@@ -3,6 +3,7 @@
   import { max } from 'd3';
   import type { Evaluation } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
+  import ShortName from '../components/ShortName.svelte';
   import { percent } from '../../src-preload/shared/words.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { shadeOf } from '../../src-preload/shared/evaluation/shades.ts';
@@ -83,9 +84,11 @@
       <tr>
         <th class="names" scope="col">True class</th>
         {#each rows as column (column)}
-          <th class="answer" scope="col" title={classes[column].name}><bdi>{classes[column].name}</bdi></th>
+          <th class="answer" scope="col" title={classes[column].name}>
+            <span class="name"><ShortName name={classes[column].name} /></span>
+          </th>
         {/each}
-        <th class="answer" scope="col"><bdi><em>unknown</em></bdi></th>
+        <th class="answer" scope="col"><em class="name">unknown</em></th>
         {#if margins}<th class="recall" scope="col">Recall</th>{:else}<td></td>{/if}
       </tr>
     </thead>
@@ -188,8 +191,11 @@
     width: var(--cell);
     color: var(--text);
   }
-  thead:not(.upright) .answer bdi {
-    display: inline-block;
+  .answer .name {
+    display: inline-flex;
+    max-inline-size: 100%;
+  }
+  thead:not(.upright) .answer .name {
     max-height: 96px;
     overflow: hidden;
     text-overflow: ellipsis;

@@ -10,7 +10,7 @@ const DISMISSED_COLOUR = '#9ba7b7';
 
 /** A smaller box is drawn as a dot, as all are where more are in view than could be told apart. */
 const MIN_BOX_PX = 6;
-const DOT_PX = 4;
+const DOT_PX = 5;
 const MAX_BOXES = 3000;
 
 /** Names are written only over boxes this long, and only while few are in view. */
@@ -24,7 +24,8 @@ const classOf = (mark: Mark): ClassSummary | undefined => classes.byId.get(class
 function captionOf(mark: Mark): string {
   const name = classOf(mark)?.name;
   if (name === undefined) return mark.remark ?? (isUnknown(mark) ? 'unknown' : '');
-  const short = name.length > NAME.maxLength ? `${name.slice(0, NAME.maxLength)}…` : name;
+  const short =
+    name.length > NAME.maxLength ? `${name.slice(0, NAME.maxLength / 2)}…${name.slice(-NAME.maxLength / 2)}` : name;
   return mark.state === 'labelled' ? short : `${short}?`;
 }
 
@@ -38,7 +39,7 @@ export function paletteOf(canvas: HTMLCanvasElement): Map<number | null, string>
   );
 }
 
-/** Labels are solid, and what is still to be decided is dashed. */
+/** Labels are solid, and what is still to be decided is dashed. As dots, they are squares and crosses. */
 export function drawMarks(
   canvas: HTMLCanvasElement,
   { box: seen, resolution }: SceneMap['frame'],
@@ -65,7 +66,12 @@ export function drawMarks(
     if (colour !== inUse) context.fillStyle = inUse = colour;
     const length = Math.max(width, height);
     if (length < MIN_BOX_PX || inView.length > MAX_BOXES) {
-      context.fillRect(Math.round(x + (width - DOT_PX) / 2), Math.round(y + (height - DOT_PX) / 2), DOT_PX, DOT_PX);
+      const [left, top] = [Math.round(x + (width - DOT_PX) / 2), Math.round(y + (height - DOT_PX) / 2)];
+      if (state === 'labelled') context.fillRect(left, top, DOT_PX, DOT_PX);
+      else {
+        context.fillRect(left, top + (DOT_PX >> 1), DOT_PX, 1);
+        context.fillRect(left + (DOT_PX >> 1), top, 1, DOT_PX);
+      }
       continue;
     }
     // A dark line beneath keeps the colour in sight on bright clutter.
@@ -74,7 +80,7 @@ export function drawMarks(
     context.strokeRect(x, y, width, height);
     context.strokeStyle = colour;
     context.lineWidth = state === 'labelled' ? 2 : 1.5;
-    context.setLineDash(state === 'labelled' || length < MIN_NAMED_PX ? [] : [5, 3]);
+    context.setLineDash(state === 'labelled' ? [] : length < MIN_NAMED_PX ? [2, 2] : [5, 3]);
     context.strokeRect(x, y, width, height);
 
     const caption = inView.length <= MAX_NAMED && length >= MIN_NAMED_PX && captionOf(mark);

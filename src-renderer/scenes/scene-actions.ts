@@ -3,16 +3,17 @@ import { counted } from '../../src-preload/shared/words.ts';
 import { fileName } from '../core/format.ts';
 import { pickPaths } from '../components/pick-paths.ts';
 import { toast } from '../core/toasts.svelte.ts';
-import { session } from './session.svelte.ts';
+import { offerToLeaveDemo } from '../importing/actions.ts';
+import { showScene } from './session.svelte.ts';
 
 /** A toast has room for this many reasons. */
 const MAX_REASONS = 3;
 
 export async function addScenes(): Promise<void> {
   const paths = await pickPaths({ title: 'Add scenes', mode: 'files' });
-  if (paths.length === 0) return;
+  if (paths.length === 0 || !(await offerToLeaveDemo())) return;
   const { ids, rejected } = await api.scenes.add({ paths });
-  if (ids.length > 0) session().sceneId = ids[0];
+  if (ids.length > 0) showScene(ids[0]);
   if (rejected.length === 0) return;
   const reasons = rejected.slice(0, MAX_REASONS).map(({ reason }) => reason);
   throw new Error(`${counted(rejected.length, 'file')} could not be added. ${reasons.join('; ')}`);

@@ -1,5 +1,7 @@
 // Steps that several specs take on the screen.
+import { relative } from 'node:path';
 import type { Page } from 'playwright/test';
+import { cliJson } from '../support/cli.ts';
 import { expect } from './fixtures.ts';
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
@@ -31,4 +33,11 @@ export async function decide(page: Page, verb: string, reason: string) {
   await page.getByRole('textbox', { name: 'Reason' }).fill(reason);
   await button(page, verb).click();
   await expect(page.getByRole('dialog')).toBeHidden();
+}
+
+/** The labels that the command line finds, by each source's path within `folder`. */
+export async function labelsOf(project: string, folder: string): Promise<Record<string, string>> {
+  const labels = await cliJson('labels', '--project', project);
+  const named = labels.map(({ source, label }) => [relative(folder, source), label]);
+  return Object.fromEntries(named.filter(([path]) => !path.startsWith('..')));
 }

@@ -1,8 +1,10 @@
-import { implement, ORPCError, ValidationError } from '@orpc/server';
+import { implement, ORPCError, ValidationError, type AnyProcedure } from '@orpc/server';
+import type { ZodType } from 'zod';
 import type { MenuCommand, PathRequest } from '../../../src-preload/contract/app.ts';
 import { contract } from '../../../src-preload/contract/index.ts';
 import { PROJECT_HEADER } from '../../../src-preload/shared/doorway.ts';
 import { isCancellation, messageOf, userMessageOf } from '../../errors.ts';
+import { validated } from '../../validation.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
 
 /** What only a desktop host can do. */
@@ -19,6 +21,22 @@ export interface Context {
 
 export const route = implement(contract).$context<Context>();
 
+/** Refuses a call's bad input in plain words. */
+export async function explainInput<Result>(call: {
+  procedure: AnyProcedure;
+  input: unknown;
+  next: () => Promise<Result>;
+}): Promise<Result> {
+  try {
+    return await call.next();
+  } catch (error) {
+    const isInvalid =
+      error instanceof ORPCError && error.code === 'BAD_REQUEST' && error.cause instanceof ValidationError;
+    if (isInvalid) validated(call.procedure['~orpc'].inputSchema as ZodType, call.input);
+    throw error;
+  }
+}
+
 /** Every window shares one open project. A call from one that has yet to see it change must not reach the new one. */
 export function checkProject<Result>({ context, next }: { context: Context; next: () => Result }): Result {
   const meant = context.reqHeaders?.get(PROJECT_HEADER);
@@ -32,8 +50,7 @@ export async function explainFailures<Result>({ next }: { next: () => Promise<Re
     return await next();
   } catch (error) {
     if (isCancellation(error)) throw new ORPCError('CANCELLED', { message: 'Cancelled.' });
-    const invalid = error instanceof ORPCError && error.code === 'BAD_REQUEST' && error.cause;
-    const message = invalid instanceof ValidationError ? invalid.issues[0].message : userMessageOf(error);
+    const message = userMessageOf(error);
     if (message) throw new ORPCError('BAD_REQUEST', { message });
     console.error(error);
     throw new ORPCError('INTERNAL_SERVER_ERROR', {

@@ -1,7 +1,7 @@
 // The contract's implementation, which both interactive hosts serve. Each handler is one call into the workflows.
 import { RequestHeadersPlugin } from '@orpc/server/plugins';
 import { app, imports, projects } from './app.ts';
-import { checkProject, explainFailures, route, type Context } from './base.ts';
+import { checkProject, explainFailures, explainInput, route, type Context } from './base.ts';
 import { chips, classes } from './chips.ts';
 import { discovery } from './discovery.ts';
 import { labels } from './labels.ts';
@@ -27,5 +27,5 @@ export const router = route.router({
 
 export const handlerOptions = {
   plugins: [new RequestHeadersPlugin<Context>()],
-  clientInterceptors: [explainFailures, checkProject],
+  clientInterceptors: [explainFailures, explainInput, checkProject],
 };

@@ -2,10 +2,10 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, relative, sep } from 'node:path';
 import { group } from 'd3-array';
-import type { Role } from '../../../src-preload/shared/terms.ts';
+import type { ClassFolders, Role } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import { escapeName, unescapeName } from '../annotations/annotation.ts';
-import { isPassedOver, roleOf } from './names.ts';
+import { isDocument, isPassedOver, roleOf } from './names.ts';
 import type { Tree } from './walk.ts';
 
 export interface Placement {
@@ -16,6 +16,24 @@ export interface Placement {
 /** Collections such as MSTAR sort by depression above the class: TRAIN/17_DEG/BMP2 or 15_DEG/COL1/SCENE1/2S1. */
 const DEPRESSION = /^\d+_?deg$/i;
 const COLLECTION = /^(col|scene)\d+$/i;
+
+/**
+ * Takes the given folders themselves as classes, as if they were all that their parent held. `if-flat` does so only where
+ * several are given and one is mostly loose chips: folders of subfolders are more often whole data sets.
+ */
+export function asClassFolders(trees: Tree[], when: ClassFolders): Tree[] {
+  const folders = trees.filter(({ root, files }) => files[0] !== root);
+  const isFlat = ({ root, files }: Tree): boolean => {
+    const images = files.filter((file) => !isDocument(file));
+    return 2 * images.filter((file) => dirname(file) === root).length > images.length;
+  };
+  if (when === 'if-flat' && (folders.length < 2 || !folders.some(isFlat))) return trees;
+  const parents = [...group(folders, ({ root }) => dirname(root))];
+  return [
+    ...parents.map(([root, children]) => ({ root, files: children.flatMap(({ files }) => files) })),
+    ...trees.filter(({ root, files }) => files[0] === root),
+  ];
+}
 
 /** One placement for each of the tree's files. */
 export async function placeFiles({ root, files }: Tree): Promise<Placement[]> {
