@@ -1,9 +1,11 @@
 // From a cluster of hits to the objects in it.
 import { mean, quantile, sort, sum } from 'd3-array';
+import { sizeLimitsPx } from '../../src-preload/shared/measure.ts';
 import type { Box, Detection, DetectionSettings } from '../../src-preload/shared/terms.ts';
 import type { RasterInfo } from '../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
 import { HIT_SPREADS, strictnessOf, type Hit } from './cfar.ts';
+import { extentOf } from './extent.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
 
 /** Hits this many cells apart belong together: a vehicle is a handful of glints with dark metal between them. */
@@ -43,31 +45,37 @@ const FIELD = { minCells: 600, minStoutness: 0.22 };
 const QUARTILES_APART = 1.35;
 
 interface Candidate extends Detection {
-  cells: number;
+  hits: Hit[];
 }
 
 const lengthOf = ([x0, y0, x1, y1]: Box): number => Math.max(x1 - x0, y1 - y0);
 
 /** Where only large objects are wanted, their glints may lie half the least size apart, as an aircraft's do. */
-const linkOf = ({ minSizePx }: DetectionSettings): number =>
-  Math.min(Math.max(Math.round(minSizePx / 2 / CELL_PX), LINK_CELLS.least), LINK_CELLS.most);
+function linkOf(settings: DetectionSettings, { geometry }: RasterInfo): number {
+  const { x, y } = sizeLimitsPx(settings, geometry.spacingM).least;
+  return Math.min(Math.max(Math.round(Math.min(x, y) / 2 / CELL_PX), LINK_CELLS.least), LINK_CELLS.most);
+}
 
 /** Hits that are further apart than this many cells have no bearing on each other. */
-export const clusterReachOf = (settings: DetectionSettings): number => linkOf(settings) + LINK_CELLS.least;
+export const clusterReachOf = (settings: DetectionSettings, scene: RasterInfo): number =>
+  linkOf(settings, scene) + LINK_CELLS.least;
 
 export function objectsIn(cluster: Hit[], scene: RasterInfo, settings: DetectionSettings): Detection[] {
   // Most clusters are a grain of speckle.
   if (cluster.length < MIN_CELLS) return [];
-  const link = linkOf(settings);
+  const link = linkOf(settings, scene);
   const candidatesIn = (blob: Hit[]): Candidate[] =>
     linkedGroups(outlined(blob), link).flatMap((hits) => candidateOf(hits, scene, strictnessOf(settings)) ?? []);
   const candidates = linkedGroups(cluster, link).flatMap((blob) => {
     const onField = linkedGroups(aboveField(blob), link).flatMap(candidatesIn);
     return onField.length > 0 ? onField : candidatesIn(blob);
   });
-  return withPartsJoined(candidates).filter(
-    ({ box }) => lengthOf(box) >= settings.minSizePx && lengthOf(box) <= settings.maxSizePx,
-  );
+  const { least, most } = sizeLimitsPx(settings, scene.geometry.spacingM);
+  const isOfSize = ({ box: [x0, y0, x1, y1] }: Candidate): boolean =>
+    (x1 - x0 >= least.x || y1 - y0 >= least.y) && x1 - x0 <= most.x && y1 - y0 <= most.y;
+  return withPartsJoined(candidates)
+    .filter(isOfSize)
+    .map(({ hits, ...found }) => ({ ...found, ...extentOf(hits, scene.geometry) }));
 }
 
 function stoutnessOf(hits: Hit[]): number {
@@ -108,21 +116,24 @@ function candidateOf(hits: Hit[], scene: RasterInfo, strictness: number): Candid
   const edgesTouched = gaps.filter((gap) => gap < CELL_PX).length;
   const doubt = Math.max(roughness / ROUGHNESS.calm, 1) ** (2 * edgesTouched);
   if ((contrast * Math.sqrt(hits.length)) / doubt < MIN_EVIDENCE * strictness) return;
-  return { box, strength: Math.round(200 * Math.log10(contrast)) / 10, cells: hits.length };
+  return { box, strength: Math.round(200 * Math.log10(contrast)) / 10, hits };
 }
 
 /** A gun barrel, a mast or a tail may stand apart from the body. Two ships side by side are too alike to be joined. */
-function withPartsJoined(candidates: Candidate[]): Detection[] {
-  const bodies: (Candidate & { whole: Box })[] = [];
-  for (const part of sort(candidates, ({ cells }) => -cells)) {
+function withPartsJoined(candidates: Candidate[]): Candidate[] {
+  const objects: Candidate[][] = [];
+  for (const part of sort(candidates, ({ hits }) => -hits.length)) {
     const [x0, y0, x1, y1] = part.box;
-    const body = bodies.find(
-      ({ box, cells }) =>
-        part.cells <= PART.cells * cells &&
+    const object = objects.find(
+      ([{ box, hits }]) =>
+        part.hits.length <= PART.cells * hits.length &&
         Math.max(x0 - box[2], y0 - box[3], box[0] - x1, box[1] - y1) <= Math.max(PART.gap * lengthOf(box), PART.gapPx),
     );
-    if (body) body.whole = body.whole.map((edge, i) => (i < 2 ? Math.min : Math.max)(edge, part.box[i])) as Box;
-    else bodies.push({ ...part, whole: part.box });
+    if (object) object.push(part);
+    else objects.push([part]);
   }
-  return bodies.map(({ whole, strength }) => ({ box: whole, strength }));
+  return objects.map((parts) => {
+    const hits = parts.flatMap((part) => part.hits);
+    return { box: boundsOf(hits).map((edge) => edge * CELL_PX) as Box, strength: parts[0].strength, hits };
+  });
 }

@@ -45,7 +45,7 @@ export function joinSeams(raster: Raster, heldOver: Hit[], bottomPx: number, set
 
 function settle({ info, locate }: Raster, hits: Hit[], seen: Region, settings: DetectionSettings): Findings {
   const [right, bottom] = [seen.x + seen.width, seen.y + seen.height];
-  const reach = clusterReachOf(settings);
+  const reach = clusterReachOf(settings, info);
   const reachPx = reach * CELL_PX;
   const nearSeam = (cluster: Hit[]): boolean => {
     const [x0, y0, x1, y1] = boundsOf(cluster).map((edge) => edge * CELL_PX);
@@ -61,6 +61,6 @@ function settle({ info, locate }: Raster, hits: Hit[], seen: Region, settings: D
   );
   const detections = whole
     .flatMap((cluster) => objectsIn(cluster, info, settings))
-    .map(({ box, strength }) => ({ box, strength, ...locate?.((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) }));
+    .map(({ box, ...found }) => ({ box, ...found, ...locate?.((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) }));
   return { detections, heldOver: open.flat() };
 }

@@ -100,11 +100,17 @@ export const DetectionSettings = z
   .object({
     /** Each step up lowers the contrast that an object needs by about 1 dB. */
     sensitivity: z.number().min(0).max(10).default(5),
-    /** Limits on the longer side of an object's box. */
-    minSizePx: z.number().min(1).default(6),
-    maxSizePx: z.number().min(1).default(512),
+    /** Limits on the longer side of an object's box. One in metres comes first, and `sizeLimitsPx` has the defaults. */
+    minSizePx: z.number().min(1).optional(),
+    maxSizePx: z.number().min(1).optional(),
+    minSizeM: z.number().positive().optional(),
+    maxSizeM: z.number().positive().optional(),
   })
-  .refine(({ minSizePx, maxSizePx }) => minSizePx <= maxSizePx, 'The least size is greater than the greatest size.');
+  .refine(
+    ({ minSizePx = 0, maxSizePx = Infinity, minSizeM = 0, maxSizeM = Infinity }) =>
+      minSizePx <= maxSizePx && minSizeM <= maxSizeM,
+    'The least size is greater than the greatest size.',
+  );
 export type DetectionSettings = z.infer<typeof DetectionSettings>;
 
 /** An object that stands out from the clutter. It has a position where its scene has one, and an answer from a model. */
@@ -112,6 +118,9 @@ export const Detection = z.object({
   box: Box,
   /** How far it stands above the variation of the clutter around it, in dB. */
   strength: z.number(),
+  /** Along its own axes, where the spacing is known. */
+  lengthM: z.number().optional(),
+  widthM: z.number().optional(),
   lon: z.number().optional(),
   lat: z.number().optional(),
   answer: Answer.optional(),

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { DetectionSettings } from '../../src-preload/shared/terms.ts';
+  import { sizeLimitsPx } from '../../src-preload/shared/measure.ts';
+  import type { DetectionSettings, Geometry } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { status } from '../core/status.svelte.ts';
@@ -8,15 +9,35 @@
   interface Props extends Closable<DetectionSettings> {
     last: DetectionSettings;
     defaults: DetectionSettings;
+    spacingM: Geometry['spacingM'];
     /** The scene has been searched before. */
     again: boolean;
   }
 
-  let { last, defaults, again, close }: Props = $props();
-  let settings = $state(untrack(() => ({ ...last })));
+  let { last, defaults, spacingM, again, close }: Props = $props();
+
+  const unit = $derived(spacingM ? 'm' : 'px');
+  const usual = $derived(sizeLimitsPx(defaults, spacingM));
+  const inUnit = (px?: number): number | undefined => px && Number((px * (spacingM?.x ?? 1)).toPrecision(3));
+
+  /** An empty size is the default. One that was given in metres means nothing in a scene with no spacing. */
+  const formOf = (
+    settings: DetectionSettings,
+  ): { sensitivity: number; least?: number | null; most?: number | null } => ({
+    sensitivity: settings.sensitivity,
+    least: (spacingM && settings.minSizeM) ?? inUnit(settings.minSizePx),
+    most: (spacingM && settings.maxSizeM) ?? inUnit(settings.maxSizePx),
+  });
+  let form = $state(untrack(() => formOf(last)));
+
+  function submit(): void {
+    const [least, most] = [form.least ?? undefined, form.most ?? undefined];
+    const sizes = spacingM ? { minSizeM: least, maxSizeM: most } : { minSizePx: least, maxSizePx: most };
+    close({ sensitivity: form.sensitivity, ...sizes });
+  }
 </script>
 
-<Dialog title="Detect targets" {close} onsubmit={() => close({ ...settings })}>
+<Dialog title="Detect targets" {close} onsubmit={submit}>
   <p class="muted">
     Finds what stands out from the clutter around it.
     {status.project?.live
@@ -26,22 +47,35 @@
   </p>
   <label class="field">
     <span>
-      Sensitivity: {settings.sensitivity} <span class="muted">(higher finds fainter objects, and more clutter)</span>
+      Sensitivity: {form.sensitivity} <span class="muted">(higher finds fainter objects, and more clutter)</span>
     </span>
-    <input type="range" min="0" max="10" step="0.5" bind:value={settings.sensitivity} />
+    <input type="range" min="0" max="10" step="0.5" bind:value={form.sensitivity} />
   </label>
   <div class="row">
     <label class="field grow">
-      Smallest object (px)
-      <input type="number" min="1" max={settings.maxSizePx} required bind:value={settings.minSizePx} />
+      Smallest object ({unit})
+      <input
+        type="number"
+        step="any"
+        min={spacingM ? 0.01 : 1}
+        max={form.most}
+        placeholder={String(inUnit(usual.least.x))}
+        bind:value={form.least}
+      />
     </label>
     <label class="field grow">
-      Largest object (px)
-      <input type="number" min="1" required bind:value={settings.maxSizePx} />
+      Largest object ({unit})
+      <input
+        type="number"
+        step="any"
+        min={spacingM ? 0.01 : 1}
+        placeholder={String(inUnit(usual.most.x))}
+        bind:value={form.most}
+      />
     </label>
   </div>
   {#snippet actions()}
-    <button type="button" class="quiet" onclick={() => (settings = { ...defaults })}>Use the defaults</button>
+    <button type="button" class="quiet" onclick={() => (form = formOf(defaults))}>Use the defaults</button>
     <span class="grow"></span>
     <button type="button" onclick={() => close()}>Cancel</button>
     <button class="primary" data-autofocus>Detect</button>

@@ -8,8 +8,8 @@ import { rasterOf } from '../imagery/display/raster.ts';
 import { matches, speckledScene } from './scenes.ts';
 import { seaScene } from './terrain.ts';
 
-async function search(scene, { scale = undefined, tileSize = undefined, ...given } = {}) {
-  const [stored, settings] = [rasterOf(scene, { geometry: { scale } }), DetectionSettings.parse(given)];
+async function search(scene, { scale = undefined, geometry = {}, tileSize = undefined, ...given } = {}) {
+  const [stored, settings] = [rasterOf(scene, { geometry: { scale, ...geometry } }), DetectionSettings.parse(given)];
   const raster = linearised(stored, await logarithmOf(stored));
   const tiles = tilesOf(raster.info, tileSize);
   const detections = [];
@@ -230,4 +230,38 @@ test('groups are those that comparing every pair of points gives', async () => {
       }
     }),
   );
+});
+
+describe('in metres', () => {
+  const at = (x, y = x, more = {}) => ({ geometry: { spacingM: { x, y }, plane: 'ground', ...more } });
+
+  test('a ship is as long whichever way it heads, also in oblong slant pixels', async () => {
+    // At 60° of depression, a slant row of 0.5 m covers 1 m of ground.
+    for (const headingDeg of [0, 30, 90, 135]) {
+      const [cos, sin] = [Math.cos, Math.sin].map((f) => f((headingDeg * Math.PI) / 180));
+      const levelAt = (x, y) => {
+        const [east, south] = [(x - 250) / 2, y - 200];
+        return Math.abs(east * sin - south * cos) < 40 && Math.abs(east * cos + south * sin) < 10 ? 1500 : 100;
+      };
+      const scene = speckledScene(500, 400, [], { levelAt });
+      for (const given of [at(0.5, 1), at(0.5, 0.5, { plane: 'slant', depressionDeg: 60 })]) {
+        const [ship, ...others] = await search(scene, given);
+        expect([others.length, Math.abs(ship.lengthM - 80) < 6, Math.abs(ship.widthM - 20) < 6]).toEqual([
+          0,
+          true,
+          true,
+        ]);
+      }
+    }
+  });
+
+  test('limits hold along each axis', async () => {
+    const [wide, tall] = [
+      [100, 100, 140, 120],
+      [300, 200, 320, 240],
+    ];
+    const scene = speckledScene(500, 400, [wide, tall]);
+    expectExactly([tall], await search(scene, { ...at(0.5, 1), minSizeM: 30 }));
+    expectExactly([wide], await search(scene, { ...at(0.5, 1), maxSizeM: 30 }));
+  });
 });

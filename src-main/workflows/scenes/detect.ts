@@ -1,6 +1,7 @@
 import { pMapIterable } from 'p-map';
 import type { Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import type { Hit } from '../../detection/cfar.ts';
+import { UserError } from '../../errors.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
 import { stampOf } from '../../imagery/stamp.ts';
 import type { Engines } from '../../jobs/engines.ts';
@@ -43,6 +44,9 @@ async function* search(
   job: Job,
 ): AsyncGenerator<Detection[], void> {
   job.report('Detecting', 0);
+  if ((settings.minSizeM ?? settings.maxSizeM) && !(await workers.run('readInfo', scene)).geometry.spacingM) {
+    throw new UserError(`${scene.path}: its pixel spacing is not known, so give that, or give the sizes in pixels`);
+  }
   const { tiles, logarithm } = await workers.run('planTiles', scene);
   let heldOver: Hit[] = [];
   let done = 0;

@@ -12,6 +12,12 @@ export type DetectionRow = { path: string } & Omit<Detection, 'answer'> & Partia
 
 const COLUMNS = ['path', 'x0', 'y0', 'x1', 'y1', 'strength', 'lon', 'lat', 'label', 'best', 'known', 'confidence'];
 
+/** Each pair is written where some row has it. */
+const OPTIONAL_COLUMNS = [
+  ['decision', 'analystLabel'],
+  ['lengthM', 'widthM'],
+] as const;
+
 const columnsOf = ({ box: [x0, y0, x1, y1], ...row }: DetectionRow): Record<string, string | number | null> => ({
   ...row,
   x0,
@@ -23,7 +29,7 @@ const columnsOf = ({ box: [x0, y0, x1, y1], ...row }: DetectionRow): Record<stri
 const writers: Partial<Record<string, (rows: DetectionRow[]) => string>> = {
   '.csv': (rows) =>
     csvOf(
-      rows.some(({ decision }) => decision) ? [...COLUMNS, 'decision', 'analystLabel'] : COLUMNS,
+      [...COLUMNS, ...OPTIONAL_COLUMNS.flatMap((pair) => (rows.some((row) => row[pair[0]]) ? pair : []))],
       rows.map(columnsOf),
     ),
   '.geojson': (rows) =>

@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
+import { DEFAULT_SIZES } from '../../../../src-preload/shared/measure.ts';
 import { DetectionSettings } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
@@ -10,7 +11,7 @@ import { refuseToReplace, saveFile } from '../../../save-file.ts';
 import { counted, percent } from '../../../../src-preload/shared/words.ts';
 import { detect } from '../../../workflows/scenes/detect.ts';
 import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
-import { command, parsedBy, positiveInteger, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
+import { command, parsedBy, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { print, reportRejections, warn } from '../output.ts';
 import { chosenModel, NoLiveModel, terminalJob } from '../session.ts';
 
@@ -20,10 +21,43 @@ const sensitivity = parsedBy(
   'a number from 0 to 10',
 );
 
-function describe({ path, box, strength, lon, lat, best, label, confidence = 0 }: DetectionRow): string {
+const size = parsedBy<{ px?: number; m?: number }>(
+  z.union([
+    z.coerce
+      .number()
+      .int()
+      .positive()
+      .transform((px) => ({ px })),
+    z
+      .string()
+      .endsWith('m')
+      .transform((text) => Number(text.slice(0, -1)))
+      .pipe(z.number().positive())
+      .transform((m) => ({ m })),
+  ]),
+  'a whole number of pixels above 0, or metres such as 4m',
+);
+
+const usual = (limit: keyof typeof DEFAULT_SIZES): string =>
+  `(default: ${DEFAULT_SIZES[limit].px} pixels, or ${DEFAULT_SIZES[limit].m}m if that is more)`;
+
+function describe({
+  path,
+  box,
+  strength,
+  lengthM,
+  widthM,
+  lon,
+  lat,
+  best,
+  label,
+  confidence = 0,
+}: DetectionRow): string {
   const position = lon !== undefined && lat !== undefined && `lat ${lat.toFixed(6)} lon ${lon.toFixed(6)}`;
   const answer = best && (label ? `${label} (${percent(confidence)})` : `unknown (nearest: ${best})`);
-  return [path, box.join(' '), `${strength.toFixed(1)} dB`, position, answer].filter(Boolean).join('\t');
+  return [path, box.join(' '), `${strength.toFixed(1)} dB`, position, answer, lengthM && `${lengthM} x ${widthM} m`]
+    .filter(Boolean)
+    .join('\t');
 }
 
 /** Checked first, so that a long search is not lost to a wrong name. */
@@ -44,15 +78,21 @@ export const detectCommand = withImageryOptions(
     sensitivity,
     defaults.sensitivity,
   )
-  .option('--min-size <pixels>', "the least length of a box's longer side", positiveInteger, defaults.minSizePx)
-  .option('--max-size <pixels>', "the greatest length of a box's longer side", positiveInteger, defaults.maxSizePx)
+  .option(
+    '--min-size <size>',
+    `the least length of a box's longer side: pixels, or metres as 4m ${usual('least')}`,
+    size,
+  )
+  .option('--max-size <size>', `the greatest length of a box's longer side ${usual('most')}`, size)
   .option('-o, --out <file>', 'also save the detections, as .csv or .geojson')
   .option('--overwrite', 'replace that file if it exists')
   .action(async (paths, options) => {
     const { data: settings, error } = DetectionSettings.safeParse({
       sensitivity: options.sensitivity,
-      minSizePx: options.minSize,
-      maxSizePx: options.maxSize,
+      minSizePx: options.minSize?.px,
+      maxSizePx: options.maxSize?.px,
+      minSizeM: options.minSize?.m,
+      maxSizeM: options.maxSize?.m,
     });
     if (error) throw new UserError(error.issues[0].message);
     const save = options.out === undefined ? undefined : await saverFor(options.out, options.overwrite);
@@ -69,8 +109,10 @@ export const detectCommand = withImageryOptions(
     const saved: DetectionRow[] = [];
     let [count, searched] = [0, 0];
     for (const [index, path] of files.entries()) {
-      const request = { path, options: readOptionsOf(options), settings, model };
+      const given = readOptionsOf(options);
       try {
+        const estimated = model && (await engines.workers.run('estimateInScene', { scene: { path, options: given } }));
+        const request = { path, options: { ...given, estimated }, settings, model };
         for await (const detections of detect(engines, request, stepOf(job, 'Detecting', index, files.length))) {
           const rows = detections.map(({ answer, ...detection }) => ({ path, ...detection, ...answer }));
           print(options, rows, () => rows.map(describe).join('\n'));
