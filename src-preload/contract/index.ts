@@ -3,6 +3,7 @@ import type { ContractRouterClient } from '@orpc/contract';
 import { app, projects } from './app.ts';
 import { chips, classes } from './chips.ts';
 import { discovery } from './discovery.ts';
+import { geometry } from './geometry.ts';
 import { imports } from './imports.ts';
 import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
@@ -15,6 +16,7 @@ export const contract = {
   imports,
   scenes,
   detections,
+  geometry,
   chips,
   classes,
   labels,

@@ -4,6 +4,7 @@
   import type { Stretch } from '../../src-preload/shared/terms.ts';
   import Segmented from '../components/Segmented.svelte';
   import { attempt } from '../core/toasts.svelte.ts';
+  import { SceneGeometry } from './geometry.svelte.ts';
   import { Gestures } from './gestures.svelte.ts';
   import Histogram from './Histogram.svelte';
   import Readout from './Readout.svelte';
@@ -35,10 +36,11 @@
   const first = untrack(() => view);
   const map = new SceneMap(first, onReadFailure);
   const targets = new Targets(first.id);
-  const gestures = new Gestures(map, targets);
+  const scene = new SceneGeometry(first.id, () => reopen());
+  const gestures = new Gestures(map, targets, scene);
 
   const remembered = session();
-  const geometry = $derived({ ...view.options.geometry, ...view.fileGeometry });
+  const geometry = $derived(scene.resolved.geometry);
   const remap = $derived(remembered.remap ?? first.remap);
   let stretch: Stretch = $derived(first.stretches[remap]);
 
@@ -50,8 +52,8 @@
 
 <div class="scene" {@attach returnKeys}>
   <div class="picture">
-    <ViewerToolbar {map} {gestures} {targets} {remap} />
-    <Viewer {map} {gestures} {targets} {geometry} />
+    <ViewerToolbar {map} {gestures} {targets} {remap} {geometry} />
+    <Viewer {map} {gestures} {targets} {scene} />
     <Readout {map} view={first} onfailure={onReadFailure} />
   </div>
   <aside aria-label="Details">
@@ -72,7 +74,7 @@
     {#if remembered.panel === 'scene'}
       <div class="facts stack">
         <Histogram histogram={first.histogram} fitted={first.stretches[remap]} bind:stretch />
-        <SceneFacts {view} {path} {reopen} />
+        <SceneFacts {view} {path} {scene} />
       </div>
     {/if}
   </aside>

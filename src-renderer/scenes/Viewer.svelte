@@ -1,11 +1,14 @@
 <!-- @component The map, and all that is drawn over it. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Geometry } from '../../src-preload/shared/terms.ts';
+  import { api } from '../core/api.ts';
+  import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ScattererLayer from './ScattererLayer.svelte';
+  import Compass from './Compass.svelte';
   import { distanceText, scaleBarOf } from './distances.ts';
   import { drawMarks, paletteOf } from './draw-marks.ts';
+  import type { SceneGeometry } from './geometry.svelte.ts';
   import type { Gestures } from './gestures.svelte.ts';
   import OverviewMap from './OverviewMap.svelte';
   import type { Point, SceneMap } from './scene-map.svelte.ts';
@@ -13,19 +16,22 @@
 
   const SCALE_BAR_PX = 140;
   const HANDLE_PX = 7;
+  const PURPOSES = { box: 'to draw a box', ruler: 'to measure', range: 'from a target along its shadow' };
   const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
   /** In pixels of the screen. A key that is held goes `HELD_SPEED` times as far with each repeat. */
   const STEP_PX = { pan: 10, nudge: 2 };
   const HELD_SPEED = 4;
 
-  let {
-    map,
-    gestures,
-    targets,
-    geometry,
-  }: { map: SceneMap; gestures: Gestures; targets: Targets; geometry: Geometry } = $props();
+  let { map, gestures, targets, scene }: { map: SceneMap; gestures: Gestures; targets: Targets; scene: SceneGeometry } =
+    $props();
 
+  const { geometry } = $derived(scene.resolved);
+  const measured = $derived(gestures.tool === 'ruler' ? gestures.line : undefined);
+  const distanceM = query(
+    () => measured && api.geometry.distance({ id: scene.id, from: measured[0], to: measured[1] }),
+    { follows: 'nothing' },
+  );
   let hidden = $state(false);
   const outlined = $derived(gestures.dragged ?? targets.selected?.box);
   const scaleBar = $derived(scaleBarOf(map.frame.resolution, SCALE_BAR_PX, geometry));
@@ -70,6 +76,7 @@
       title: 'Move the box; with Shift, resize',
       run: (event) => gestures.nudge(stepOf(event, STEP_PX.nudge), event.shiftKey),
     },
+    { keys: 'g', title: 'Set the range direction along a shadow', run: () => gestures.choose('range') },
     { keys: 'h', title: 'Hide the overlays while it is held', run: () => (hidden = true) },
     { keys: 'Escape', title: 'Put the tool away, or select nothing', run: () => gestures.backOut() },
   ]);
@@ -100,11 +107,14 @@
           <rect class="handle" x={x - HANDLE_PX / 2} y={y - HANDLE_PX / 2} width={HANDLE_PX} height={HANDLE_PX} />
         {/each}
       {/if}
-      {#if gestures.ruler}
-        {const ends = $derived(gestures.ruler.map((end) => map.toScreen(end)))}
+      {#if gestures.line}
+        {const ends = $derived(gestures.line.map((end) => map.toScreen(end)))}
+        <marker id="arrowhead" viewBox="-8 -5 10 10" markerWidth="9" markerHeight="9" orient="auto">
+          <path class="ruler" d="M-7,-4L0,0L-7,4" />
+        </marker>
         <polyline class="halo" points={ends.join(' ')} />
-        <polyline class="ruler" points={ends.join(' ')} />
-        {#each ends as [cx, cy], end (end)}<circle class="handle" {cx} {cy} r="3.5" />{/each}
+        <polyline class="ruler" points={ends.join(' ')} marker-end={measured ? undefined : 'url(#arrowhead)'} />
+        {#each ends.slice(0, measured ? 2 : 1) as [cx, cy], end (end)}<circle class="handle" {cx} {cy} r="3.5" />{/each}
       {/if}
       {#if map.aiming}
         <svg x="50%" y="50%">
@@ -112,14 +122,15 @@
         </svg>
       {/if}
     </svg>
-    {#if gestures.ruler}
-      {const [from, to] = $derived(gestures.ruler)}
-      <output class="tag hint" aria-label="Distance">{distanceText(to[0] - from[0], to[1] - from[1], geometry)}</output>
+    {#if measured}
+      {const [from, to] = $derived(measured)}
+      <output class="tag hint" aria-label="Distance">
+        {distanceText(to[0] - from[0], to[1] - from[1], geometry, distanceM.value)}
+      </output>
     {:else if gestures.tool !== 'select'}
-      <p class="tag hint">
-        Drag to {gestures.tool === 'box' ? 'draw a box' : 'measure'}, or press C at each end. Esc goes back to panning.
-      </p>
+      <p class="tag hint">Drag {PURPOSES[gestures.tool]}, or press C at each end. Esc goes back to panning.</p>
     {/if}
+    <Compass {scene} {gestures} />
     <div class="tag scale" role="img" aria-label="Scale: {scaleBar.text}">
       {scaleBar.text}
       <div style:width="{scaleBar.px}px"></div>

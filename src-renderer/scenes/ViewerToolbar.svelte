@@ -6,7 +6,7 @@
   import SquareDashed from '@lucide/svelte/icons/square-dashed';
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
-  import type { Remap } from '../../src-preload/shared/terms.ts';
+  import type { Geometry, Remap } from '../../src-preload/shared/terms.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
@@ -33,8 +33,13 @@
     { tool: 'ruler', key: 'r', title: 'Measure', Icon: Ruler },
   ] as const;
 
-  let { map, gestures, targets, remap }: { map: SceneMap; gestures: Gestures; targets: Targets; remap: Remap } =
-    $props();
+  let {
+    map,
+    gestures,
+    targets,
+    remap,
+    geometry,
+  }: { map: SceneMap; gestures: Gestures; targets: Targets; remap: Remap; geometry: Geometry } = $props();
 
   const zoomBy = (factor: number): void => map.zoomTo(map.frame.resolution / factor);
   const zoomPercent = $derived(Number((100 / map.frame.resolution).toPrecision(map.frame.resolution > 1 ? 2 : 4)));
@@ -49,7 +54,12 @@
     if (detections.job) return;
     const defaults = await api.detections.defaults();
     const last = detections.search?.settings ?? session().settings ?? defaults;
-    const settings = await openDialog(DetectDialog, { last, defaults, again: detections.search !== null });
+    const settings = await openDialog(DetectDialog, {
+      last,
+      defaults,
+      spacingM: geometry.spacingM,
+      again: detections.search !== null,
+    });
     if (!settings) return;
     Object.assign(session(), { settings, panel: 'targets' });
     await api.detections.run({ id, settings });

@@ -1,4 +1,5 @@
 import { ASSUMED_GEOMETRY } from '../../src-preload/shared/constants.ts';
+import { onGround } from '../../src-preload/shared/measure.ts';
 import type { Geometry } from '../../src-preload/shared/terms.ts';
 
 const threeFigures = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
@@ -6,17 +7,19 @@ const threeFigures = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 }
 const inMetres = (metres: number): string =>
   metres < 1000 ? `${threeFigures.format(metres)} m` : `${threeFigures.format(metres / 1000)} km`;
 
-/** The length of a line, and the plane that it is measured in. A slant length comes with its length on flat ground. */
-export function distanceText(acrossPx: number, downPx: number, geometry: Geometry): string {
-  const { spacingM, depressionDeg, plane, rangeDirection = ASSUMED_GEOMETRY.rangeDirection } = geometry;
+/** The length of a line: between its ends' positions where the scene has them, and else by the spacing. */
+export function distanceText(acrossPx: number, downPx: number, geometry: Geometry, betweenPositionsM?: number): string {
+  const { spacingM, depressionDeg, plane } = geometry;
   const pixels = `${Math.hypot(acrossPx, downPx).toFixed(1)} px`;
-  if (!spacingM) return `${pixels} (spacing unknown)`;
-  const [across, down] = [acrossPx * spacingM.x, downPx * spacingM.y];
-  const inImage = `${inMetres(Math.hypot(across, down))} ${plane ?? `${ASSUMED_GEOMETRY.plane} (assumed)`}`;
-  if (plane === 'ground' || depressionDeg === undefined) return `${inImage} · ${pixels}`;
-  const [range, crossRange] = rangeDirection === 'up' || rangeDirection === 'down' ? [down, across] : [across, down];
-  const ground = Math.hypot(range / Math.cos((depressionDeg * Math.PI) / 180), crossRange);
-  return `${inImage} · ${inMetres(ground)} on flat ground · ${pixels}`;
+  const isFlattened = spacingM && (plane === 'ground' || depressionDeg !== undefined);
+  const groundM = betweenPositionsM ?? (isFlattened && Math.hypot(...onGround(geometry, spacingM)(acrossPx, downPx)));
+  const lengths = [
+    spacingM &&
+      plane !== 'ground' &&
+      `${inMetres(Math.hypot(acrossPx * spacingM.x, downPx * spacingM.y))} ${plane ?? `${ASSUMED_GEOMETRY.plane} (assumed)`}`,
+    typeof groundM === 'number' && `${inMetres(groundM)} ${plane === 'ground' ? 'ground' : 'on flat ground'}`,
+  ].filter(Boolean);
+  return lengths.length > 0 ? [...lengths, pixels].join(' · ') : `${pixels} (spacing unknown)`;
 }
 
 /** The longest round length that fits in `maxPx` across the screen, at `resolution` scene pixels to each. */

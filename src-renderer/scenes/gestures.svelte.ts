@@ -1,12 +1,14 @@
 import Pointer from 'ol/interaction/Pointer.js';
 import type MapBrowserEvent from 'ol/MapBrowserEvent.js';
+import { angleOf, directionAt, directionOfStep } from '../../src-preload/shared/geometry.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 import { drawBox, moveBox } from './decisions.ts';
+import type { SceneGeometry } from './geometry.svelte.ts';
 import { markAt } from './marks.ts';
 import { flipped, type Point, type SceneMap } from './scene-map.svelte.ts';
 import type { Draft, Targets } from './targets.svelte.ts';
 
-export type Tool = 'select' | 'box' | 'ruler';
+export type Tool = 'select' | 'box' | 'ruler' | 'range';
 
 /** How near, on the screen, the pointer must come to a box or its edge. A shorter drag is a click. */
 const REACH_PX = 5;
@@ -21,6 +23,7 @@ interface Drag {
   from: Point;
   to: (point: Point) => void;
   end?: (box: Box) => void;
+  endLine?: (line: [Point, Point]) => void;
 }
 
 function cursorOf([left, top, right, bottom]: Grip): string {
@@ -35,17 +38,20 @@ export class Gestures {
   tool = $state<Tool>('select');
   /** The box that is being drawn, moved or resized. */
   dragged = $state.raw<Box>();
-  ruler = $state.raw<[Point, Point]>();
+  /** What is being measured, or drawn along a shadow. */
+  line = $state.raw<[Point, Point]>();
   cursor = $state('crosshair');
   readonly #map: SceneMap;
   readonly #targets: Targets;
+  readonly #geometry: SceneGeometry;
   #drag?: Drag;
   /** A drag that a key began at the middle of the view, and that follows it until the key is pressed again. */
   #keyDrag?: Drag;
   /** The mark that the arrow keys are moving. */
   #nudged?: Draft;
 
-  constructor(map: SceneMap, targets: Targets) {
+  constructor(map: SceneMap, targets: Targets, geometry: SceneGeometry) {
+    this.#geometry = geometry;
     this.#map = map;
     this.#targets = targets;
     map.ol.addInteraction(
@@ -56,7 +62,7 @@ export class Gestures {
           if (this.dragged || Math.hypot(point[0] - from[0], point[1] - from[1]) > this.#reach / 2) to(point);
         },
         handleUpEvent: () => {
-          this.#drop(this.#drag?.end);
+          this.#finish(this.#drag!);
           return false;
         },
         handleMoveEvent: ({ coordinate }) => {
@@ -66,7 +72,7 @@ export class Gestures {
       }),
     );
     map.ol.on('click', ({ coordinate }) => {
-      if (this.tool !== 'ruler') this.#pick(flipped(coordinate));
+      if (!this.#drawsLines) this.#pick(flipped(coordinate));
     });
   }
 
@@ -74,7 +80,7 @@ export class Gestures {
   press(): void {
     this.#map.aim();
     if (this.#keyDrag) {
-      this.#drop(this.#keyDrag.end);
+      this.#finish(this.#keyDrag);
     } else if (this.tool === 'select') {
       this.#pick(this.#map.centre);
     } else {
@@ -111,13 +117,32 @@ export class Gestures {
   /** Gives up the drag that is under way, or else the tool, or else the selection. */
   backOut(): void {
     if (this.dragged) this.#drop();
-    else if (this.ruler || this.tool !== 'select') this.choose('select');
+    else if (this.line || this.tool !== 'select') this.choose('select');
     else this.#targets.select(undefined);
   }
 
   choose(tool: Tool): void {
+    if (tool === 'range' && this.#geometry.resolved.origins.rangeDirection === 'stated') return;
     this.#drop();
-    [this.tool, this.ruler] = [tool, undefined];
+    [this.tool, this.line] = [tool, undefined];
+  }
+
+  get #drawsLines(): boolean {
+    return this.tool === 'ruler' || this.tool === 'range';
+  }
+
+  #finish({ end, endLine }: Drag): void {
+    this.#drop(end);
+    if (this.line) endLine?.(this.line);
+  }
+
+  #setRange([from, to]: [Point, Point]): void {
+    const [right, down] = [to[0] - from[0], to[1] - from[1]];
+    if (Math.hypot(right, down) < this.#reach) return;
+    this.choose('select');
+    // No hand is steadier than a degree.
+    const rangeDirection = directionAt(Math.round(angleOf(directionOfStep(right, down))));
+    void this.#geometry.change({ geometry: { ...this.#geometry.options.geometry, rangeDirection } });
   }
 
   #drop(end?: Drag['end']): void {
@@ -159,7 +184,7 @@ export class Gestures {
   #gripAt(point: Point): Grip | undefined {
     const { selected } = this.#targets;
     const reach = this.#reach;
-    if (!selected || this.tool === 'ruler' || !markAt([selected], point, reach)) return undefined;
+    if (!selected || this.#drawsLines || !markAt([selected], point, reach)) return undefined;
     const { box } = selected;
     if (Math.max(box[2] - box[0], box[3] - box[1]) < 3 * reach) return undefined;
     const near = box.map(
@@ -186,7 +211,9 @@ export class Gestures {
   }
 
   #toolDrag(from: Point): Drag {
-    if (this.tool === 'ruler') return { from, to: (point) => (this.ruler = [from, point]) };
+    const to = (point: Point): void => void (this.line = [from, point]);
+    if (this.tool === 'ruler') return { from, to };
+    if (this.tool === 'range') return { from, to, endLine: (line) => this.#setRange(line) };
     return {
       from,
       to: (point) => (this.dragged = this.#fitted([...from, ...point])),

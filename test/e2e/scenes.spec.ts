@@ -95,7 +95,7 @@ test('a scene is read, measured and boxed, and is followed on disk', async ({ pa
     const distance = page.getByRole('status', { name: 'Distance' });
     await expect(distance).toHaveText('60.0 px (spacing unknown)');
     await button(page, 'Display and geometry').click();
-    await page.getByLabel('Spacing across (m)').fill('0.5');
+    await page.getByLabel('Spacing (m)').fill('0.5');
     await page.getByLabel('Depression (°)').fill('60');
     await press(page, 'Enter', 'Escape');
     await expect(distance).toHaveText('30 m slant (assumed) · 60 m on flat ground · 60.0 px');

@@ -4,6 +4,7 @@ import { app, imports, projects } from './app.ts';
 import { checkProject, explainFailures, explainInput, route, type Context } from './base.ts';
 import { chips, classes } from './chips.ts';
 import { discovery } from './discovery.ts';
+import { geometry } from './geometry.ts';
 import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
 import { demo, scatterers } from './scatterers.ts';
@@ -15,6 +16,7 @@ export const router = route.router({
   imports,
   scenes,
   detections,
+  geometry,
   chips,
   classes,
   labels,

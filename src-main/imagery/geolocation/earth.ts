@@ -33,7 +33,7 @@ export function upAt({ lon, lat }: LonLat): Vector {
   return [Math.cos(latRad) * Math.cos(lonRad), Math.cos(latRad) * Math.sin(lonRad), Math.sin(latRad)];
 }
 
-function surfacePointAt(position: LonLat): Vector {
+export function surfacePointAt(position: LonLat): Vector {
   const [x, y, z] = upAt(position);
   return scaled([x, y, z * (1 - ECCENTRICITY_SQUARED)], primeVerticalRadiusM(z));
 }

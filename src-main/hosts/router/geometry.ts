@@ -1,0 +1,11 @@
+import { distanceInScene, geometryOfScene } from '../../workflows/scenes/geometry.ts';
+import { route } from './base.ts';
+
+export const geometry = {
+  ofScene: route.geometry.ofScene.handler(({ context: { workbench }, input }) =>
+    geometryOfScene(workbench.viewer.workers, workbench.project, input.id),
+  ),
+  distance: route.geometry.distance.handler(({ context: { workbench }, input }) =>
+    distanceInScene(workbench.viewer.workers, workbench.project, input),
+  ),
+};
