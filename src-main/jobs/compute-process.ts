@@ -2,7 +2,8 @@
 import { createBirpc } from 'birpc';
 import { computeTasks, type ComputeName } from './compute-tasks.ts';
 import type { Job } from './job.ts';
-import { outcomeOf, type Outcome } from './outcome.ts';
+import { outcomeOf, valueOf, type Outcome } from './outcome.ts';
+import type { Supplier, Supply } from './supply.ts';
 
 export interface ComputeCalls {
   run(callId: number, name: ComputeName, input: unknown): Promise<Outcome<unknown>>;
@@ -10,6 +11,7 @@ export interface ComputeCalls {
 
 export interface OwnerCalls {
   report(callId: number, ...progress: Parameters<Job['report']>): void;
+  supply(callId: number, kind: keyof Supplier, wanted: unknown): Promise<Outcome<unknown>>;
 }
 
 const owner = createBirpc<OwnerCalls, ComputeCalls>(
@@ -18,13 +20,15 @@ const owner = createBirpc<OwnerCalls, ComputeCalls>(
       outcomeOf<unknown>(async () => {
         const task = await computeTasks[name]();
         const report: Job['report'] = (...progress) => void owner.report(callId, ...progress);
-        return task(input as never, report);
+        const supply: Supply = async (kind, wanted) => valueOf(await owner.supply(callId, kind, wanted)) as never;
+        return task(input as never, report, supply);
       }),
   },
   {
     post: (message) => process.send?.(message, (error: Error | null) => error && process.exit()),
     on: (listener) => process.on('message', listener),
     eventNames: ['report'],
+    timeout: -1,
   },
 );
 

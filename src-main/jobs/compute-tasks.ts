@@ -1,23 +1,22 @@
 import type { Job } from './job.ts';
+import type { Supply } from './supply.ts';
 
 /**
- * The work that runs in the compute process: anything that needs TensorFlow. Each task takes one argument and a way to
- * report progress. The argument and the result must survive structured cloning.
+ * The work that runs in the compute process: anything that needs TensorFlow. Each task takes one argument, a way to
+ * report progress, and a way to fetch what is too large to send at once.
+ * The argument and the result must survive structured cloning.
  */
 export const computeTasks = {
   device: async () => (await import('../tensor/kernels.ts')).computeDevice,
-  learnClass: async () => (await import('./recognition-tasks.ts')).learnClass,
-  learnExtractor: async () => (await import('./extractor-task.ts')).learnExtractor,
-  learnHeads: async () => (await import('./recognition-tasks.ts')).learnHeads,
-  loadModel: async () => (await import('./recognition-tasks.ts')).loadModel,
-  predict: async () => (await import('./recognition-tasks.ts')).predict,
-  explain: async () => (await import('./recognition-tasks.ts')).explain,
-  locate: async () => (await import('./recognition-tasks.ts')).locate,
+  learn: async () => (await import('./learning-task.ts')).learn,
+  predict: async () => (await import('./scoring-tasks.ts')).predict,
+  explain: async () => (await import('./scoring-tasks.ts')).explain,
+  embed: async () => (await import('./scoring-tasks.ts')).embed,
   addAnchors: async () => (await import('./discovery-tasks.ts')).addAnchors,
   findNeighbours: async () => (await import('./discovery-tasks.ts')).findNeighbours,
   dropAnchors: async () => (await import('./discovery-tasks.ts')).dropAnchors,
   experiment: async () => (await import('./experiment-task.ts')).experiment,
-} satisfies Record<string, () => Promise<(input: never, report: Job['report']) => unknown>>;
+} satisfies Record<string, () => Promise<(input: never, report: Job['report'], supply: Supply) => unknown>>;
 
 export type ComputeName = keyof typeof computeTasks;
 type Task<Name extends ComputeName> = Awaited<ReturnType<(typeof computeTasks)[Name]>>;

@@ -6,7 +6,8 @@ import type { ComputeCalls, OwnerCalls } from './compute-process.ts';
 import type { ComputeInput, ComputeName, ComputeResult } from './compute-tasks.ts';
 import { entryPath } from './entry.ts';
 import { UNWATCHED, type Job } from './job.ts';
-import { valueOf } from './outcome.ts';
+import { outcomeOf, valueOf } from './outcome.ts';
+import type { Supplier } from './supply.ts';
 
 /** A cancelled task may finish within this time. After it the process is killed, since TensorFlow cannot be interrupted. */
 const CANCEL_GRACE_MS = 300;
@@ -34,7 +35,7 @@ export class Compute {
   #running?: Running;
   #closed = false;
   #nextCallId = 0;
-  readonly #jobs = new Map<number, Job>();
+  readonly #callers = new Map<number, { job: Job; supplier?: Supplier }>();
 
   get pid(): number | undefined {
     return this.#running?.child.pid;
@@ -45,12 +46,13 @@ export class Compute {
     name: Name,
     input: ComputeInput<Name>,
     job: Job = UNWATCHED,
+    supplier?: Supplier,
   ): Promise<ComputeResult<Name>> {
     for (let crashes = 0; ;) {
       job.signal.throwIfAborted();
       if (this.#closed) throw new UserError('Trihedral is closing.');
       try {
-        return (await this.#attempt(name, input, job)) as ComputeResult<Name>;
+        return (await this.#attempt(name, input, job, supplier)) as ComputeResult<Name>;
       } catch (error) {
         if (!(error instanceof ProcessEnded) || (!error.onPurpose && ++crashes === MAX_CRASHES)) throw error;
       }
@@ -67,15 +69,15 @@ export class Compute {
     this.#running?.child.kill('SIGKILL');
   }
 
-  #attempt(name: ComputeName, input: unknown, job: Job): Promise<unknown> {
+  #attempt(name: ComputeName, input: unknown, job: Job, supplier?: Supplier): Promise<unknown> {
     const { child, calls } = (this.#running ??= this.#start());
     const callId = this.#nextCallId++;
-    this.#jobs.set(callId, job);
+    this.#callers.set(callId, { job, supplier });
     return new Promise((resolve, reject) => {
       let killer: NodeJS.Timeout | undefined;
       const cancel = (): void => {
         killer = setTimeout(() => child.kill('SIGKILL'), CANCEL_GRACE_MS);
-        this.#jobs.delete(callId);
+        this.#callers.delete(callId);
         reject(job.signal.reason as Error);
       };
       job.signal.addEventListener('abort', cancel);
@@ -86,7 +88,7 @@ export class Compute {
         .finally(() => {
           clearTimeout(killer);
           job.signal.removeEventListener('abort', cancel);
-          this.#jobs.delete(callId);
+          this.#callers.delete(callId);
         });
     });
   }
@@ -100,7 +102,15 @@ export class Compute {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     const calls = createBirpc<ComputeCalls, OwnerCalls>(
-      { report: (callId, ...progress) => this.#jobs.get(callId)?.report(...progress) },
+      {
+        report: (callId, ...progress) => this.#callers.get(callId)?.job.report(...progress),
+        supply: (callId, kind, wanted) =>
+          outcomeOf<unknown>(() => {
+            const supply = this.#callers.get(callId)?.supplier?.[kind];
+            if (!supply) throw new Error('The task was cancelled, or was given no supplier.');
+            return supply(wanted as never);
+          }),
+      },
       {
         // A failed send means that the process has ended, which is dealt with below.
         post: (message: Serializable) => child.send(message, () => undefined),

@@ -1,11 +1,9 @@
 // Runs experiments in the compute process, and keeps what they make beside the checkpoints, in the user's cache.
-import { decode } from 'cbor-x';
 import { userMessageOf } from '../errors.ts';
 import type { Shelf } from '../evaluation/experiments/archive.ts';
 import { runExperiments, type ExperimentRequest, type Experiments } from '../evaluation/experiments/run.ts';
-import type { Extractor } from '../recognition/recogniser.ts';
 import { discardCheckpoint, readCheckpoint, writeCheckpoint } from './checkpoints.ts';
-import { learnExtractor } from './extractor-task.ts';
+import { trainShared } from './shared-training.ts';
 import type { Job } from './job.ts';
 
 export function experiment(request: ExperimentRequest, report: Job['report']): Promise<Experiments> {
@@ -21,9 +19,9 @@ export function experiment(request: ExperimentRequest, report: Job['report']): P
     },
     async train(key, training) {
       if (request.fresh) discardCheckpoint(key);
-      const { data } = await learnExtractor({ key, ...training }, report);
+      const { data } = await trainShared({ key, ...training }, report);
       discardCheckpoint(key);
-      return decode(data) as Extractor;
+      return data;
     },
   };
   return runExperiments(request, shelf, report);

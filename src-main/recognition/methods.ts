@@ -1,50 +1,52 @@
-import * as z from 'zod';
 import type { Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
+import { validated } from '../validation.ts';
 import { DictionarySettings } from './dictionary/settings.ts';
-import { isSound as isDictionarySound } from './dictionary/stored.ts';
+import { validate as validateDictionary } from './dictionary/stored.ts';
 import { FusedSettings } from './fused/settings.ts';
-import { isSound as isFusedSound } from './fused/stored.ts';
+import { validate as validateFused } from './fused/stored.ts';
 import { presetOf } from './mpfr/presets.ts';
 import { MpfrSettings, NetworkSettings } from './mpfr/settings.ts';
-import { isSound as isMpfrSound } from './mpfr/stored.ts';
+import { validate as validateMpfr } from './mpfr/stored.ts';
 import type { Method } from './recogniser.ts';
 import { RegisteredSettings } from './registered/settings.ts';
-import { isSound as isRegisteredSound } from './registered/stored.ts';
+import { validate as validateRegistered } from './registered/stored.ts';
 
 /** Every way to recognise targets. The first is the default. */
 export const methods: Record<string, Method> = {
   registered: {
     summary: 'Centres each chip, matches its geometry and rebuilds it from each class’s nearest views.',
+    revision: 1,
     settings: RegisteredSettings,
-    isSound: isRegisteredSound,
+    validate: validateRegistered,
     load: async () => (await import('./registered/index.ts')).registered,
   },
   dictionary: {
     summary: 'The published class dictionaries. Chips must be centred to within a pixel or two.',
+    revision: 1,
     settings: DictionarySettings,
-    isSound: isDictionarySound,
+    validate: validateDictionary,
     load: async () => (await import('./dictionary/index.ts')).dictionary,
   },
   mpfr: {
     summary: 'Trains a network on the first classes, then keeps prototypes of each class’s features.',
+    revision: 1,
     settings: MpfrSettings,
-    hasExtractor: true,
-    hasHeads: (settings) => presetOf(settings).classifier === 'replay',
     usesScattering: (settings) => presetOf(settings).scattering === 'on',
-    extractorSettings: (settings) => ({
+    sharedSettings: (settings) => ({
       ...NetworkSettings.parse(settings),
       scattering: presetOf(settings).scattering === 'on',
     }),
-    isSound: isMpfrSound,
+    validate: validateMpfr,
     load: async () => (await import('./mpfr/index.ts')).mpfr,
   },
   fused: {
     summary:
       'Asks both registered and mpfr. It is slower than either, and a little better where a class has few chips.',
+    revision: 1,
     settings: FusedSettings,
-    hasExtractor: true,
-    isSound: isFusedSound,
+    sharedSettings: (settings) => settings,
+    validate: validateFused,
     load: async () => (await import('./fused/index.ts')).fused,
   },
 };
@@ -58,7 +60,5 @@ export function methodNamed(name: string): Method {
 
 /** The given settings, checked, with defaults for the rest. */
 export function completeSettings(method: string, given: Settings = {}): Settings {
-  const parsed = methodNamed(method).settings.safeParse(given);
-  if (parsed.success) return parsed.data;
-  throw new UserError(`These settings do not suit ${method}:\n${z.prettifyError(parsed.error)}`);
+  return validated(methodNamed(method).settings, given);
 }

@@ -5,12 +5,13 @@ import * as z from 'zod';
 import { ClassName, Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { completeSettings, methodNamed, methods } from './methods.ts';
-import { extractorFrom, partFrom, type Model, type StoredPart } from './model.ts';
+import { learnedFrom, type Model } from './model.ts';
 import { decodePlain } from './plain-cbor.ts';
+import { mapRecords, recordsOf, withRecords } from './records.ts';
 
 // A file is this mark, its format version in four big-endian bytes, the SHA-256 of the rest, and then one CBOR record.
 export const MODEL_MARK = Buffer.from('TRIMODEL');
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const CHECKSUM_START = MODEL_MARK.length + 4;
 const BODY_START = CHECKSUM_START + 32;
 
@@ -25,36 +26,60 @@ const Provenance = z.object({
 });
 export type Provenance = z.infer<typeof Provenance>;
 
-const Learned = z.object({ chipHashes: z.array(z.string()), data: z.instanceof(Uint8Array) });
+const Bytes = z.instanceof(Uint8Array);
+const Revision = z.int().positive();
+const Learned = z.object({ revision: Revision, chipHashes: z.array(z.string()), data: Bytes });
 
 const Body = z.object({
   provenance: Provenance,
   method: z.string().max(200),
+  revision: Revision,
   settings: Settings,
   threshold: z.number(),
-  extractor: Learned.optional(),
+  shared: Learned.optional(),
   classes: z
-    .array(Learned.extend({ name: ClassName, head: z.instanceof(Uint8Array).optional() }))
+    .array(z.object({ name: ClassName, provisional: z.boolean(), learned: Learned, negatives: Learned.optional() }))
     .min(1)
     .refine((classes) => new Set(classes.map(({ name }) => name)).size === classes.length),
+  background: Learned.optional(),
+  joint: Learned.optional(),
 });
+type Body = z.infer<typeof Body>;
+
+const Format1Learned = Learned.omit({ revision: true });
+
+/** Format 1 had no revisions, and kept the weights of MPFR's classifier class by class. */
+const Format1Body = z
+  .looseObject({
+    extractor: Format1Learned.optional(),
+    classes: z.array(Format1Learned.extend({ name: z.string(), head: Bytes.optional() })),
+  })
+  .transform(({ extractor, classes, ...rest }) => {
+    const heads = classes.flatMap(({ head }) => (head ? [decodePlain(head)] : []));
+    return {
+      ...rest,
+      revision: 1,
+      shared: extractor && { ...extractor, revision: 1 },
+      classes: classes.map(({ name, ...learned }) => ({
+        name,
+        provisional: false,
+        learned: { ...learned, revision: 1 },
+      })),
+      joint: heads.length > 0 ? { revision: 1, chipHashes: [], data: encode(heads) } : undefined,
+    };
+  });
 
 const checksumOf = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest();
 
-export function encodeModelFile(
-  { method, settings, threshold, extractor, classes }: Model,
-  provenance: Provenance,
-): Buffer {
-  const learned = (part: StoredPart): object => ({ chipHashes: part.chipHashes, data: part.data() });
-  const stored = classes.map(({ name, part, head }) => ({ name, head, ...learned(part) }));
-  const body = encode({
-    provenance,
-    method,
-    settings,
-    threshold,
-    extractor: extractor && learned(extractor),
-    classes: stored,
-  });
+export function encodeModelFile(model: Model, provenance: Provenance): Buffer {
+  const { method, revision, settings, threshold } = model;
+  const records = mapRecords(model, (one) => ({
+    revision: one.revision,
+    chipHashes: one.chipHashes,
+    data: one.data(),
+  }));
+  const classes = model.classes.map(({ name, provisional }) => ({ name, provisional }));
+  const body = encode({ provenance, method, revision, settings, threshold, ...withRecords(classes, records) });
   const version = Buffer.alloc(4);
   version.writeUInt32BE(FORMAT_VERSION);
   return Buffer.concat([MODEL_MARK, version, checksumOf(body), body]);
@@ -69,13 +94,10 @@ function unlessThrown<Value>(read: () => Value): Value | undefined {
   }
 }
 
-function isSound({ method, settings, extractor, classes }: z.infer<typeof Body>): boolean {
-  const stored = {
-    parts: classes.map(({ data }) => decodePlain(data)),
-    heads: classes.flatMap(({ head }) => (head ? [decodePlain(head)] : [])),
-    extractor: extractor && decodePlain(extractor.data),
-  };
-  return methodNamed(method).isSound(stored, completeSettings(method, settings));
+function validate(body: Body): boolean {
+  const records = mapRecords(body, ({ revision, data }) => ({ id: '', revision, data: decodePlain(data) }));
+  const settings = completeSettings(body.method, body.settings);
+  return methodNamed(body.method).validate({ ...records, revision: body.revision, settings });
 }
 
 export const nonsenseIn = (path: string): UserError =>
@@ -98,21 +120,20 @@ export async function readModelFile(path: string): Promise<Model & { provenance:
   const body =
     version > 0 &&
     checksumOf(bytes).equals(head.subarray(CHECKSUM_START)) &&
-    unlessThrown(() => Body.parse(decodePlain(bytes)));
+    unlessThrown(() => Body.parse(version === 1 ? Format1Body.parse(decodePlain(bytes)) : decodePlain(bytes)));
   if (!body) throw refusal('is damaged or incomplete. Copy or export it again');
   if (!Object.hasOwn(methods, body.method)) {
     throw refusal(`was made by a method, ${JSON.stringify(body.method)}, that this Trihedral lacks. Update Trihedral`);
   }
-  if (!unlessThrown(() => isSound(body))) throw nonsenseIn(path);
+  if ([body, ...recordsOf(body)].some(({ revision }) => revision > methods[body.method].revision)) {
+    throw refusal(`was made by a later revision of ${body.method} than this Trihedral has. Update Trihedral`);
+  }
+  if (!unlessThrown(() => validate(body))) throw nonsenseIn(path);
+  const records = mapRecords(body, ({ data, ...origin }) => learnedFrom(data, { ...origin, cacheKey: null }));
   return {
     ...body,
+    ...withRecords(body.classes, records),
     file: path,
     settings: completeSettings(body.method, body.settings),
-    extractor: body.extractor && extractorFrom(body.extractor.data, body.extractor.chipHashes, null),
-    classes: body.classes.map(({ name, head, chipHashes, data }) => ({
-      name,
-      head,
-      part: partFrom(data, { chipHashes, recipe: null, base: null }),
-    })),
   };
 }

@@ -1,13 +1,12 @@
 // What the methods share in checking a model that comes in a file.
 import * as z from 'zod';
 import { Geometry, Plane } from '../../src-preload/shared/terms.ts';
+import type { LoadedModel } from './recogniser.ts';
+import { recordsOf } from './records.ts';
 
-/** Each class's part and head, and the extractor, decoded but not yet trusted. */
-export interface StoredModel {
-  parts: unknown[];
-  heads: unknown[];
-  extractor: unknown;
-}
+/** The data of each class and of each set of negative examples, decoded but not yet trusted. */
+export const classDataOf = ({ classes, background }: LoadedModel<unknown>): unknown[] =>
+  recordsOf({ classes, background }).map(({ data }) => data);
 
 export const Floats = z.instanceof(Float32Array).refine(({ length }) => length > 0);
 

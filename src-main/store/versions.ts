@@ -1,7 +1,8 @@
 import type { VersionState } from '../../src-preload/contract/models.ts';
 import type { Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
-import type { Model, ModelClass, StoredPart } from '../recognition/model.ts';
+import type { Learned, Model, ModelClass } from '../recognition/model.ts';
+import { mapRecords, withRecords } from '../recognition/records.ts';
 import { Queries } from './database.ts';
 
 /** A model whose classes are a project's. */
@@ -16,6 +17,7 @@ export interface Version {
   parent: number | null;
   replaced: number | null;
   method: string;
+  revision: number;
   settings: Settings;
   threshold: number;
   createdAt: string;
@@ -23,29 +25,41 @@ export interface Version {
   importedFrom: string | null;
 }
 
+export interface VersionClass extends Pick<ModelClass, 'name' | 'provisional'> {
+  id: number;
+  learned: string;
+  negatives?: string;
+}
+
+type Hash = string | null;
+
 const VERSIONS = `
-  SELECT id AS version, state, parent, replaced, method, settings, threshold, created_at AS createdAt,
+  SELECT id AS version, state, parent, replaced, method, revision, settings, threshold, created_at AS createdAt,
     learn_seconds AS learnSeconds, imported_from AS importedFrom
   FROM versions`;
 
 export class Versions extends Queries {
   addCandidate(model: ProjectModel, origin: Pick<Version, 'parent' | 'learnSeconds' | 'importedFrom'>): number {
-    const extractor = model.extractor ? this.#keep(model.extractor) : null;
+    const { classes, shared = null, background = null, joint = null } = mapRecords(model, (one) => this.#keep(one));
+    const { method, revision, threshold } = model;
     const version = this.sql.run(
-      `INSERT INTO versions (state, parent, method, settings, threshold, extractor, created_at, learn_seconds, imported_from)
-       VALUES ('candidate', :parent, :method, :settings, :threshold, :extractor, :now, :learnSeconds, :importedFrom)`,
+      `INSERT INTO versions (state, parent, method, revision, settings, threshold, shared, background, joint,
+         created_at, learn_seconds, imported_from)
+       VALUES ('candidate', :parent, :method, :revision, :settings, :threshold, :shared, :background, :joint,
+         :now, :learnSeconds, :importedFrom)`,
       {
         ...origin,
-        method: model.method,
+        ...{ method, revision, threshold, shared, background, joint },
         settings: JSON.stringify(model.settings),
-        threshold: model.threshold,
-        extractor,
         now: new Date().toISOString(),
       },
     );
-    for (const { id, part, head } of model.classes) {
-      this.sql.run('INSERT INTO version_classes VALUES (?, ?, ?, ?)', version, id, this.#keep(part), head ?? null);
-    }
+    model.classes.forEach(({ id, provisional }, index) => {
+      this.sql.run(
+        'INSERT INTO version_classes (version, class_id, learned, negatives, provisional) VALUES (?, ?, ?, ?, ?)',
+        ...[version, id, classes[index].learned, classes[index].negatives ?? null, Number(provisional)],
+      );
+    });
     return version;
   }
 
@@ -68,44 +82,42 @@ export class Versions extends Queries {
     return found;
   }
 
-  /** In the order in which the classes were made. */
-  classesOf(version: number): { id: number; name: string; part: string }[] {
-    const query =
-      'SELECT id, name, part FROM version_classes JOIN classes ON id = class_id WHERE version = ? ORDER BY id';
-    return this.sql.all(query, version);
-  }
-
-  /** The classes that have held this part in a version that came from a model file, earliest first. */
-  classesImportedWith(part: string): number[] {
-    return this.sql.column(
-      `SELECT class_id FROM versions CROSS JOIN version_classes ON version = id
-       WHERE imported_from IS NOT NULL AND part = ? ORDER BY id`,
-      part,
-    );
-  }
-
-  model({ version, method, settings, threshold }: Version): ProjectModel {
-    const [extractor] = this.sql.column<string | null>('SELECT extractor FROM versions WHERE id = ?', version);
-    const heads = this.sql.column<Buffer | null>(
-      'SELECT head FROM version_classes WHERE version = ? ORDER BY class_id',
+  /** In the order in which the classes were made. Their records are named by their hashes. */
+  classesOf(version: number): VersionClass[] {
+    const rows = this.sql.all<Pick<VersionClass, 'id' | 'name' | 'learned'> & { negatives: Hash; provisional: number }>(
+      `SELECT id, name, learned, negatives, provisional FROM version_classes JOIN classes ON id = class_id
+       WHERE version = ? ORDER BY id`,
       version,
     );
-    const classes = this.classesOf(version).map((row, i) => ({
-      ...row,
-      part: this.part(row.part),
-      head: heads[i] ?? undefined,
-    }));
-    return { method, settings, threshold, extractor: extractor === null ? undefined : this.part(extractor), classes };
+    return rows.map((row) => ({ ...row, negatives: row.negatives ?? undefined, provisional: row.provisional === 1 }));
   }
 
-  part(hash: string): StoredPart {
-    const [{ chipHashes, ...origin }] = this.sql.all<{
-      recipe: string | null;
-      base: string | null;
-      chipHashes: string;
-    }>('SELECT recipe, base, chip_hashes AS chipHashes FROM parts WHERE hash = ?', hash);
-    const data = (): Buffer => this.sql.column<Buffer>('SELECT data FROM parts WHERE hash = ?', hash)[0];
-    return { ...origin, hash, chipHashes: JSON.parse(chipHashes) as string[], data };
+  /** The classes that have held this class model, or else one grown from it, in an imported version. Earliest first. */
+  classesImportedWith(hash: string): number[] {
+    const holding = (column: string): number[] =>
+      this.sql.column(
+        `SELECT class_id FROM versions CROSS JOIN version_classes ON version = id JOIN learned ON hash = learned
+         WHERE imported_from IS NOT NULL AND ${column} = ? ORDER BY id`,
+        hash,
+      );
+    const direct = holding('hash');
+    return direct.length > 0 ? direct : holding('base');
+  }
+
+  model({ version, method, revision, settings, threshold }: Version): ProjectModel {
+    const [{ shared, background, joint }] = this.sql.all<Record<'shared' | 'background' | 'joint', Hash>>(
+      'SELECT shared, background, joint FROM versions WHERE id = ?',
+      version,
+    );
+    const classes = this.classesOf(version);
+    const hashes = {
+      classes,
+      shared: shared ?? undefined,
+      background: background ?? undefined,
+      joint: joint ?? undefined,
+    };
+    const records = mapRecords(hashes, (hash) => this.#learned(hash));
+    return { method, revision, settings, threshold, ...withRecords(classes, records) };
   }
 
   setState(version: number, state: VersionState): void {
@@ -117,13 +129,29 @@ export class Versions extends Queries {
     this.sql.run('UPDATE versions SET replaced = ? WHERE id = ?', replaced, version);
   }
 
-  /** Stores a part unless it is there already, and returns its hash. */
-  #keep(part: StoredPart): string {
-    if (!this.sql.get('SELECT 1 FROM parts WHERE hash = ?', part.hash)) {
-      const values = [part.hash, part.recipe, part.base, JSON.stringify(part.chipHashes), part.data()];
-      this.sql.run('INSERT INTO parts VALUES (?, ?, ?, ?, ?)', ...values);
+  #learned(hash: string): Learned {
+    const [{ chipHashes, base, ...origin }] = this.sql.all<
+      Pick<Learned, 'revision' | 'cacheKey'> & { base: Hash; chipHashes: string }
+    >('SELECT revision, cache_key AS cacheKey, base, chip_hashes AS chipHashes FROM learned WHERE hash = ?', hash);
+    return {
+      ...origin,
+      hash,
+      chipHashes: JSON.parse(chipHashes) as string[],
+      base: base === null ? undefined : this.#learned(base),
+      data: () => this.sql.column<Buffer>('SELECT data FROM learned WHERE hash = ?', hash)[0],
+    };
+  }
+
+  /** Stores a record unless it is there already, and returns its hash. Versions share those that did not change. */
+  #keep(record: Learned): string {
+    const { hash, revision, cacheKey, base, chipHashes } = record;
+    if (!this.sql.get('SELECT 1 FROM learned WHERE hash = ?', hash)) {
+      this.sql.run(
+        'INSERT INTO learned (hash, revision, cache_key, base, chip_hashes, data) VALUES (?, ?, ?, ?, ?, ?)',
+        ...[hash, revision, cacheKey, base ? this.#keep(base) : null, JSON.stringify(chipHashes), record.data()],
+      );
     }
-    return part.hash;
+    return hash;
   }
 
   #where(condition: string, ...values: unknown[]): Version[] {

@@ -26,7 +26,7 @@ async function largeProject() {
   for (let target = 0; target < CLASSES; target++) {
     // Scoring is timed elsewhere. Copies that differ in a corner are quick to make, and share their answers.
     const originals = generatedChips(target, ORIGINALS, { seed: 2 });
-    const verdicts = await new Classifier(engines.compute, liveModel(project)!).verdicts(originals);
+    const verdicts = await new Classifier(engines.compute, liveModel(project)!).scores(originals);
     const copies = range(CHIPS_PER_CLASS - (target < LABELLED ? 10 : 0)).map((index) => {
       const copy = structuredClone(originals[index % ORIGINALS]);
       copy.values.set([index & 255, index >> 8]);

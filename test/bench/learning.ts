@@ -5,6 +5,7 @@ import { readChipFile } from '../../src-main/imagery/open.ts';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { completeSettings, methods } from '../../src-main/recognition/methods.ts';
 import { dataPath } from '../support/data.ts';
+import { learnOneClass } from '../support/models.ts';
 import { runPeer, type Benchmark } from './benchmark.ts';
 
 const LATER_RUNS = 5;
@@ -17,11 +18,11 @@ const learning: Benchmark = async ({ peers, report }) => {
   if (peerSeconds) report({ name: `scikit-learn, ${chips.length} chips`, value: peerSeconds, unit: 's' });
 
   // A method that must first train a network is timed by the `training` benchmark.
-  for (const method of Object.keys(methods).filter((name) => !methods[name].hasExtractor)) {
+  for (const method of Object.keys(methods).filter((name) => !methods[name].sharedSettings)) {
     await using engines = new Engines();
     const seconds = [];
     for (let run = 0; run <= LATER_RUNS; run++) {
-      const learned = await engines.compute.run('learnClass', { method, settings: completeSettings(method), chips });
+      const learned = await learnOneClass(engines.compute, method, completeSettings(method), chips);
       seconds.push(learned.seconds);
     }
     const [first, ...later] = seconds;

@@ -5,7 +5,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { partFrom } from '../../src-main/recognition/model.ts';
+import { learnedFrom } from '../../src-main/recognition/model.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { liveModel } from '../../src-main/workflows/models/classifier.ts';
 import { approveInApp, startApp } from '../support/api.ts';
@@ -41,7 +41,8 @@ function checkProject(path: string, promised: Promised) {
   assert.ok(promised.live.includes(project.versions.live()?.version), 'an approval was lost');
   for (const { version } of project.versions.all())
     assert.ok(project.evaluations.latest(version), 'half a version was saved');
-  for (const { part } of liveModel(project)?.classes ?? []) assert.equal(partFrom(part.data(), part).hash, part.hash);
+  for (const { learned } of liveModel(project)?.classes ?? [])
+    assert.equal(learnedFrom(learned.data(), learned).hash, learned.hash);
 }
 
 function stepsOf({ api }, promised: Promised, random: () => number) {

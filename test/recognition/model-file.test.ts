@@ -65,10 +65,10 @@ describe.each([
     writeFileSync(path, Buffer.concat([sound.subarray(0, CHECKSUM_START), checksum, body]));
   }
 
-  /** The sound body, with one field of the first class's part or of the extractor replaced. */
+  /** The sound body, with one field of the first class or of the shared data replaced. */
   function* bodiesWithNonsense() {
     const body = decode(sound.subarray(BODY_START));
-    for (const holder of [body.classes[0], body.extractor].filter(Boolean)) {
+    for (const holder of [body.classes[0].learned, body.shared].filter(Boolean)) {
       const { data } = holder;
       for (const route of routesIn({ record: decode(data) })) {
         const last = route.pop();
@@ -114,9 +114,9 @@ describe.each([
 
   test('leaves no trace in a project if its arrays do not fit together', async () => {
     const body = decode(sound.subarray(BODY_START));
-    const part = decode(body.classes[1].data);
+    const part = decode(body.classes[1].learned.data);
     const field = part.atoms ? 'atoms' : 'prototypes';
-    body.classes[1].data = encode({ ...part, [field]: part[field].slice(1) });
+    body.classes[1].learned.data = encode({ ...part, [field]: part[field].slice(1) });
     write(encode(body));
     using project = newProject();
     await expect(importModel(compute, project, path, UNWATCHED)).rejects.toMatchObject(refusal());

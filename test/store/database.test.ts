@@ -58,11 +58,11 @@ test('a migration that fails changes nothing', () => {
 test('the file itself keeps history append-only and versions immutable', () => {
   const db = new Database(savedProject());
   db.exec(`INSERT INTO versions (state, method, settings, threshold, created_at, learn_seconds) VALUES ('live', 'm', '{}', 0, '', 0);
-           INSERT INTO parts VALUES ('h', NULL, NULL, '[]', x'00')`);
+           INSERT INTO learned (hash, chip_hashes, data) VALUES ('h', '[]', x'00')`);
   expect(() => db.exec('DELETE FROM history')).toThrow(/append-only/);
   expect(() => db.exec(`UPDATE history SET by = 'other'`)).toThrow(/append-only/);
   expect(() => db.exec(`UPDATE versions SET settings = '[]'`)).toThrow(/immutable/);
-  expect(() => db.exec(`UPDATE parts SET data = x'01'`)).toThrow(/immutable/);
+  expect(() => db.exec(`UPDATE learned SET data = x'01'`)).toThrow(/immutable/);
   expect(() => db.exec('DELETE FROM versions')).toThrow(/immutable/);
   db.close();
 });

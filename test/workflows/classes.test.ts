@@ -151,7 +151,7 @@ test('a class from a model file follows corrections, where all its chips are her
   const project = await receivingProject();
   const ids = addChips(project, 'A', generatedChips(0, 25), 'train');
   await updateAndApprove(compute, project);
-  const learned = new Set(liveModel(project).classes[0].part.chipHashes);
+  const learned = new Set(liveModel(project).classes[0].learned.chipHashes);
   expect(learned.size).toBe(25);
 
   const path = join(scratchFolder(), 'own.trimodel');
@@ -160,7 +160,7 @@ test('a class from a model file follows corrections, where all its chips are her
   expect(changesIn(project).A).toBe('unchanged');
   markChips(project, ids.slice(0, 1), 'not-target');
   await updateAndApprove(compute, project);
-  expect(liveModel(project).classes[0].part.chipHashes).toHaveLength(24);
+  expect(liveModel(project).classes[0].learned.chipHashes).toHaveLength(24);
 });
 
 test('an import ends the chance to redo a merge that knows nothing of its chips', async () => {

@@ -73,7 +73,7 @@ test('a cancelled training leaves no version, and is taken up again to the same 
   const { job, steps } = watcher();
   const version = await update(compute, project, request, job);
   expect(steps).not.toContain(1);
-  const networkOf = (one: typeof project) => one.versions.model(one.versions.get(version)).extractor!.hash;
+  const networkOf = (one: typeof project) => one.versions.model(one.versions.get(version)).shared!.hash;
   await update(compute, twin, request);
   expect(networkOf(project)).toBe(networkOf(twin));
 

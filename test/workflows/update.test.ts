@@ -36,9 +36,9 @@ async function liveProject(targets, request = quick) {
   return { project, ids };
 }
 
-const partsOf = (project) =>
+const classModelsOf = (project) =>
   Object.fromEntries(
-    liveModel(project).classes.map(({ name, part }) => [name, Buffer.from(part.data()).toString('hex')]),
+    liveModel(project).classes.map(({ name, learned }) => [name, Buffer.from(learned.data()).toString('hex')]),
   );
 const statesOf = (project) => project.versions.all().map(({ state }) => state);
 const changesIn = (project) => planUpdate(project, {}).classes.map(({ change }) => change);
@@ -50,22 +50,22 @@ async function exported(project) {
 }
 
 describe.each(Object.keys(methods))('with %s', (method) => {
-  const { hasExtractor } = methods[method];
-  const request = { method, settings: hasExtractor ? { epochs: 2 } : {} };
+  const hasShared = methods[method].sharedSettings !== undefined;
+  const request = { method, settings: hasShared ? { epochs: 2 } : {} };
 
-  test('an update reads no training chip of an unchanged class, and leaves its part bit for bit the same', async () => {
+  test('an update reads no training chip of an unchanged class, and leaves its model bit for bit the same', async () => {
     const { project, ids } = await liveProject([0, 1], request);
-    const before = partsOf(project);
+    const before = classModelsOf(project);
     const added = addClass(project, 2);
     const read = vi.spyOn(project.chips, 'read');
     await updateAndApprove(compute, project);
 
     const testChips = [...ids, added].flatMap(({ test }) => test);
     expect(new Set(read.mock.calls.flat())).toEqual(new Set([...added.train, ...testChips]));
-    expect(partsOf(project)).toMatchObject(before);
+    expect(classModelsOf(project)).toMatchObject(before);
     // Neither the order of the classes nor the size of the steps leaves a trace, unless the first ones train a network.
-    if (hasExtractor) return;
-    expect(partsOf((await liveProject([2, 1, 0], { method })).project)).toEqual(partsOf(project));
+    if (hasShared) return;
+    expect(classModelsOf((await liveProject([2, 1, 0], { method })).project)).toEqual(classModelsOf(project));
   });
 
   test('a model keeps growing in a project that holds none of its chips', async () => {
@@ -79,8 +79,8 @@ describe.each(Object.keys(methods))('with %s', (method) => {
     expect(changesIn(project)).toEqual(['unchanged', 'changed', 'added']);
     await updateAndApprove(compute, project);
 
-    expect(partsOf(project).A).toBe(partsOf(origin).A);
-    expect(liveModel(project).classes.map(({ part }) => part.chipHashes.length)).toEqual([20, 25, 20]);
+    expect(classModelsOf(project).A).toBe(classModelsOf(origin).A);
+    expect(liveModel(project).classes.map(({ learned }) => learned.chipHashes.length)).toEqual([20, 25, 20]);
     const probes = [0, 1, 2].flatMap((target) => generatedChips(target, 1, { seed: 9 }));
     expect((await new Classifier(compute, liveModel(project)).answers(probes)).map(({ best }) => best)).toEqual(NAMES);
     const other = Object.keys(methods).find((name) => name !== method);

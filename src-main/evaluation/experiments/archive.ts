@@ -6,7 +6,7 @@ import type { Chip } from '../../imagery/chip.ts';
 import { pixelsHash } from '../../imagery/fingerprint.ts';
 import { programDigest, RELEASE } from '../../program.ts';
 import { methodNamed } from '../../recognition/methods.ts';
-import type { Extractor } from '../../recognition/recogniser.ts';
+import type { SharedData } from '../../recognition/recogniser.ts';
 import { scatteringMap } from '../../scattering/map.ts';
 import { EXTRACTOR_VERSION } from '../../scattering/version.ts';
 import type { TargetClass } from './data-sets.ts';
@@ -24,11 +24,11 @@ export interface Shelf {
   read(key: string): unknown;
   write(key: string, value: unknown): void;
   /** Goes on from the last checkpoint under this key, if there is one. */
-  train(key: string, training: Training): Promise<Extractor>;
+  train(key: string, training: Training): Promise<SharedData>;
 }
 
-export interface KeptExtractor {
-  extractor: Extractor;
+export interface KeptShared {
+  shared: SharedData;
   /** It was trained before the latest change to the program's code. */
   isOlder: boolean;
 }
@@ -46,11 +46,11 @@ export class Archive {
   readonly #shelf: Shelf;
   readonly #isFresh: boolean;
   readonly #program = programDigest();
-  readonly #extractors = new Map<string, KeptExtractor>();
+  readonly #trained = new Map<string, KeptShared>();
   /** How many trials were read instead of run. */
   reusedTrials = 0;
 
-  /** A fresh archive reads no result and no extractor of an earlier run. */
+  /** A fresh archive reads no result and no shared data of an earlier run. */
   constructor(shelf: Shelf, isFresh = false) {
     this.#shelf = shelf;
     this.#isFresh = isFresh;
@@ -65,23 +65,31 @@ export class Archive {
     return earlier ?? this.#keep(key, await run());
   }
 
-  /** An extractor may have taken hours, so it serves a whole release, and whatever settings only come after it. */
-  async extractor(training: Training): Promise<KeptExtractor> {
+  /** Shared data may have taken hours, so it serves a whole release, and whatever settings only come after it. */
+  async shared(training: Training): Promise<KeptShared> {
     const { method, settings, seed, classes } = training;
-    const bearing = methodNamed(method).extractorSettings?.(settings) ?? settings;
-    const key = keyOf('extractor', RELEASE, method, bearing, seed, classes.map(digestOfChips));
-    if (!this.#extractors.has(key)) {
-      const { extractor, program } =
-        this.#earlier<{ extractor: Extractor; program: string }>(key) ??
-        this.#keep(key, { extractor: await this.#shelf.train(keyOf(key), training), program: this.#program });
-      this.#extractors.set(key, { extractor, isOlder: program !== this.#program });
+    const bearing = methodNamed(method).sharedSettings?.(settings) ?? settings;
+    const key = keyOf(
+      'shared',
+      RELEASE,
+      method,
+      methodNamed(method).revision,
+      bearing,
+      seed,
+      classes.map(digestOfChips),
+    );
+    if (!this.#trained.has(key)) {
+      const { shared, program } =
+        this.#earlier<{ shared: SharedData; program: string }>(key) ??
+        this.#keep(key, { shared: await this.#shelf.train(keyOf(key), training), program: this.#program });
+      this.#trained.set(key, { shared, isOlder: program !== this.#program });
     }
-    return this.#extractors.get(key)!;
+    return this.#trained.get(key)!;
   }
 
-  /** Lets go of the extractors in memory, and so of the features that a method keeps with them. */
-  releaseExtractors(): void {
-    this.#extractors.clear();
+  /** Lets go of the shared data in memory, and so of whatever a method keeps with it. */
+  releaseShared(): void {
+    this.#trained.clear();
   }
 
   /** Gives each chip a map that is fitted when one is first asked for. Maps are mostly blank, so they stay deflated. */

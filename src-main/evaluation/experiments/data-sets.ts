@@ -7,14 +7,17 @@ import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { planImport } from '../../imagery/datasets/plan.ts';
 import { readImportItems, type ReadChip } from '../../imagery/read-batch.ts';
+import type { TrainingChip } from '../../recognition/recogniser.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import { simulatedSet } from './simulated-set.ts';
 
 export interface TargetClass {
   name: string;
   /** Never empty. Both lists are in an order that depends only on the chips' content. */
-  train: Chip[];
+  train: TrainingChip[];
   test: Chip[];
+  /** Chips of which the analyst says "this is not" this class. */
+  negatives?: Chip[];
 }
 
 export interface DataSet {

@@ -3,7 +3,9 @@ import { randomLcg } from 'd3-random';
 import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { digest } from '../../digest.ts';
 import type { Chip } from '../../imagery/chip.ts';
-import type { ClassPart, Extractor, Head, Recogniser, Scorer } from '../../recognition/recogniser.ts';
+import { keepEvidence } from '../../recognition/evidence-cache.ts';
+import { nextModel, type Host, type Step, type Update } from '../../recognition/life-cycle.ts';
+import type { ClassModel, Learning, LoadedModel, Scorer, Stored } from '../../recognition/recogniser.ts';
 import type { Random } from './alterations.ts';
 import type { TargetClass } from './data-sets.ts';
 import { kept } from './kept.ts';
@@ -11,20 +13,23 @@ import { kept } from './kept.ts';
 type Predictor = Pick<Scorer, 'predict' | 'dispose'>;
 
 /** A recogniser, or a rival of one, which need not explain its answers. */
-export interface Subject<Part extends ClassPart = ClassPart, MethodSettings extends Settings = Settings> extends Omit<
-  Recogniser<Part, MethodSettings>,
-  'scorer'
-> {
-  scorer(parts: Part[], settings: MethodSettings, shared?: { extractor?: Extractor; heads?: Head[] }): Predictor;
+export interface Subject<
+  Class extends ClassModel = ClassModel,
+  MethodSettings extends Settings = Settings,
+> extends Learning<Class, MethodSettings> {
+  scorer(model: LoadedModel<Class, MethodSettings>): Predictor;
 }
 
 /** A model's answer for one test chip. */
 export interface Outcome {
   truth: TargetClass;
+  best: TargetClass;
   /** The best class is the true one, whether or not the chip is called unknown. */
   right: boolean;
   known: number;
   confidence: number;
+  /** It is not named, but offered as possibly the best class. */
+  possibly: boolean;
 }
 
 /** Makes the chip to score from a test chip. */
@@ -33,27 +38,19 @@ export type Alteration = (chip: Chip, truth: TargetClass) => Chip;
 /** Altered chips are made this many at a time, so that memory stays flat. */
 const BATCH_CHIPS = 300;
 
-/** Where a trial names no stages, an extractor is trained on this many classes, as in both papers. */
+/** Where a trial names no stages, the first stage has this many classes, as in both papers. */
 const BASE_CLASSES = 4;
 
-/** Stops a trial that needs an extractor which is not trained yet. */
-class Untrained extends Error {
-  readonly base: TargetClass[];
-
-  constructor(base: TargetClass[]) {
-    super('The extractor is not trained yet.');
-    this.base = base;
-  }
-}
-
 /** The classes of a model, sorted by name, with those of its first stage and of its last. */
-interface Course {
+interface Schedule {
   classes: TargetClass[];
   base: TargetClass[];
   latest: TargetClass[];
+  /** Chips that are not a target. */
+  background?: Chip[];
 }
 
-function courseOf(learned: TargetClass[] | TargetClass[][]): Course {
+function scheduleOf(learned: TargetClass[] | TargetClass[][], background?: Chip[]): Schedule {
   const all = learned.flat();
   const given = Array.isArray(learned[0])
     ? (learned as TargetClass[][])
@@ -62,50 +59,40 @@ function courseOf(learned: TargetClass[] | TargetClass[][]): Course {
   const [classes, base, latest] = [all, stages[0], stages[stages.length - 1]].map((some) =>
     sort(some, ({ name }) => name),
   );
-  return { classes, base, latest };
+  return { classes, base, latest, background };
 }
 
 /**
- * One method under one seed. Each class is learned once, or once for each extractor, and that once for each set of base
- * classes. Answers for unaltered chips are kept too, since the protocols share many steps.
+ * One method under one seed, which learns by the product's own life cycle. As in a project, what has been learned from
+ * the same chips is used again. Answers for unaltered chips are kept too, since the protocols share many steps.
  */
 export class Laboratory implements Disposable {
-  readonly #recogniser: Subject;
-  readonly #settings: Settings;
-  readonly #seed: number;
-  readonly #hasHeads: boolean;
-  readonly #ids = new Map<TargetClass, number>();
+  readonly #subject: Subject;
+  readonly #choice: Pick<Update<Chip>, 'revision' | 'settings' | 'seed'>;
+  readonly #host: Host<Chip>;
+  readonly #ids = new Map<object | undefined, number>();
   readonly #thinned = new Map<string, TargetClass>();
-  readonly #extractors = new Map<string, Extractor>();
-  readonly #parts = new Map<string, ClassPart>();
+  /** By base classes. */
+  readonly #shared = new Map<string, Stored | undefined>();
+  /** By shared data and chips. */
+  readonly #classModels = new Map<string, Stored | undefined>();
   readonly #outcomes = new Map<TargetClass, Map<string, Outcome[]>>();
+  readonly #seenChips = new WeakSet<Chip>();
   #loaded?: { key: string; scorer: Predictor };
 
-  constructor(recogniser: Subject, settings: Settings, seed: number, hasHeads = false) {
-    this.#recogniser = recogniser;
-    this.#settings = settings;
-    this.#seed = seed;
-    this.#hasHeads = hasHeads;
-  }
-
-  /**
-   * Runs a trial. Trials do not wait, and training must, so a trial that lacks an extractor is stopped and started again
-   * once that is trained. What it had learned and scored until then is kept.
-   */
-  async run<Result>(trial: () => Result, train: (classes: Chip[][]) => Promise<Extractor>): Promise<Result> {
-    for (;;) {
-      try {
-        return trial();
-      } catch (error) {
-        if (!(error instanceof Untrained)) throw error;
-        this.#extractors.set(this.#keyOf(error.base), await train(error.base.map((target) => target.train)));
-      }
-    }
+  constructor(
+    subject: Subject,
+    choice: Pick<Update<Chip>, 'revision' | 'settings' | 'seed'>,
+    trainShared: Host<Chip>['trainShared'],
+  ) {
+    this.#subject = subject;
+    this.#choice = choice;
+    this.#host = { read: (chips) => chips, trainShared };
   }
 
   /** A stream for one purpose, so that a protocol's draws do not depend on what ran before it. */
   random(purpose: string): Random {
-    return randomLcg(parseInt(digest(`${this.#seed} ${purpose}`).slice(0, 8), 16));
+    return randomLcg(parseInt(digest(`${this.#choice.seed} ${purpose}`).slice(0, 8), 16));
   }
 
   /** The class with only `count` of its training chips, drawn at random. */
@@ -118,28 +105,37 @@ export class Laboratory implements Disposable {
     return kept(this.#thinned, `${this.#keyOf([target])} ${count} ${draw}`, thinned);
   }
 
-  /** What a model of the `learned` classes, which may be given stage by stage, makes of the test chips of the `tested`. */
-  test(learned: TargetClass[] | TargetClass[][], tested = learned.flat(), alter?: Alteration): Outcome[] {
-    const course = courseOf(learned);
+  /**
+   * What a model of the `learned` classes, which may be given stage by stage, makes of the test chips of the `tested`.
+   * Await each call before the next.
+   */
+  async test(
+    learned: TargetClass[] | TargetClass[][],
+    tested = learned.flat(),
+    alter?: Alteration,
+    background?: Chip[],
+  ): Promise<Outcome[]> {
+    const schedule = scheduleOf(learned, background);
     const key = [
-      course.classes,
-      this.#recogniser.learnExtractor ? course.base : [],
-      this.#hasHeads ? course.latest : [],
+      [...schedule.classes, background],
+      this.#subject.learnShared ? schedule.base : [],
+      this.#subject.jointReadsChips?.(this.#choice.settings) ? schedule.latest : [],
     ]
       .map((some) => this.#keyOf(some))
       .join(' ');
-    return tested.flatMap((truth) => {
-      if (alter) return this.#score(course, key, truth, alter);
-      const byModel = this.#outcomes.get(truth) ?? new Map<string, Outcome[]>();
-      const outcomes = byModel.get(key) ?? this.#score(course, key, truth, (chip) => chip);
-      this.#outcomes.set(truth, byModel.set(key, outcomes));
-      return outcomes;
+    const byClass = await Array.fromAsync(tested, async (truth) => {
+      if (alter) return this.#score(schedule, key, truth, alter);
+      const byModel = kept(this.#outcomes, truth, () => new Map<string, Outcome[]>());
+      if (!byModel.has(key)) byModel.set(key, await this.#score(schedule, key, truth, (chip) => this.#unaltered(chip)));
+      return byModel.get(key)!;
     });
+    return byClass.flat();
   }
 
   /** What a model of the `learned` classes holds of one of them. */
-  partOf(target: TargetClass, learned: TargetClass[]): ClassPart {
-    return this.#partOf(target, courseOf(learned).base);
+  async classModelOf(target: TargetClass, learned: TargetClass[]): Promise<ClassModel> {
+    const model = await this.#modelOf({ ...scheduleOf(learned), classes: [target], latest: [target] });
+    return model.classes[0].learned.data;
   }
 
   [Symbol.dispose](): void {
@@ -147,51 +143,71 @@ export class Laboratory implements Disposable {
     this.#loaded = undefined;
   }
 
-  #keyOf(classes: TargetClass[]): string {
-    return classes.map((target) => kept(this.#ids, target, () => this.#ids.size)).join();
+  #keyOf(things: (object | undefined)[]): string {
+    return things.map((thing) => kept(this.#ids, thing, () => this.#ids.size)).join();
   }
 
-  #extractorOf(base: TargetClass[]): Extractor | undefined {
-    if (!this.#recogniser.learnExtractor) return undefined;
-    const extractor = this.#extractors.get(this.#keyOf(base));
-    if (!extractor) throw new Untrained(base);
-    return extractor;
+  #unaltered(chip: Chip): Chip {
+    if (!this.#seenChips.has(chip)) keepEvidence(chip);
+    this.#seenChips.add(chip);
+    return chip;
   }
 
-  #partOf(target: TargetClass, base: TargetClass[]): ClassPart {
-    const extractor = this.#extractorOf(base);
-    return kept(this.#parts, this.#keyOf(extractor ? [target, ...base] : [target]), () =>
-      this.#recogniser.learn({ extractor, settings: this.#settings, seed: this.#seed, chips: target.train }),
+  /** The first stage, then all up to the last, and then that. The size of the steps between them leaves no trace. */
+  async #modelOf({ classes, base, latest, background }: Schedule): Promise<LoadedModel> {
+    const baseKey = this.#keyOf(base);
+    if (this.#subject.learnShared && !this.#shared.has(baseKey)) {
+      this.#shared.set(baseKey, (await this.#update({ classes: base, latest: base })).shared);
+    }
+    const shared = this.#shared.get(baseKey);
+    const unlearned = classes.filter(
+      (target) => !latest.includes(target) && !this.#classModels.has(this.#keyOf([shared, target.train])),
     );
+    if (unlearned.length > 0) await this.#update({ classes: unlearned, latest: unlearned }, shared);
+    return this.#update({ classes, latest, background }, shared);
   }
 
-  #scorerOf({ classes, base, latest }: Course): Predictor {
-    const extractor = this.#extractorOf(base);
-    const lesson = { extractor, settings: this.#settings, seed: this.#seed };
-    const parts = classes.map((target) => this.#partOf(target, base));
-    const pupils = classes.map((target, i) => ({
-      part: parts[i],
-      chips: latest.includes(target) ? target.train : undefined,
-    }));
-    const heads = this.#hasHeads ? this.#recogniser.learnHeads!({ ...lesson, classes: pupils }) : undefined;
-    return this.#recogniser.scorer(parts, this.#settings, { extractor, heads });
+  async #update({ classes, latest, background }: Omit<Schedule, 'base'>, shared?: Stored): Promise<LoadedModel> {
+    const stepOf = (name: string, chips: Chip[], isLatest = false): Step<Chip> => {
+      const ready = this.#classModels.get(this.#keyOf([shared, chips]));
+      return { name, ready, chips: ready && !isLatest ? undefined : chips };
+    };
+    const steps = {
+      classes: classes.map((target) => ({
+        learned: stepOf(target.name, target.train, latest.includes(target)),
+        negatives: target.negatives && stepOf(`What is not ${target.name}`, target.negatives),
+      })),
+      background: background && stepOf('What is not a target', background),
+    };
+    const { model } = await nextModel(this.#subject, { ...this.#choice, ...steps, shared }, this.#host);
+
+    const keep = (chips?: Chip[], learned?: Stored): unknown =>
+      this.#classModels.set(this.#keyOf([model.shared, chips]), learned);
+    classes.forEach(({ train, negatives }, index) => {
+      keep(train, model.classes[index].learned);
+      keep(negatives, model.classes[index].negatives);
+    });
+    keep(background, model.background);
+    return model;
   }
 
-  #score(course: Course, key: string, truth: TargetClass, alter: Alteration): Outcome[] {
+  async #score(schedule: Schedule, key: string, truth: TargetClass, alter: Alteration): Promise<Outcome[]> {
     if (this.#loaded?.key !== key) {
       this[Symbol.dispose]();
-      this.#loaded = { key, scorer: this.#scorerOf(course) };
+      this.#loaded = { key, scorer: this.#subject.scorer(await this.#modelOf(schedule)) };
     }
     const { scorer } = this.#loaded;
     return range(0, truth.test.length, BATCH_CHIPS)
       .flatMap((first) =>
         scorer.predict(truth.test.slice(first, first + BATCH_CHIPS).map((chip) => alter(chip, truth))),
       )
-      .map(({ best, known, probabilities }) => ({
+      .map(({ best, known, probabilities, possibly = false }) => ({
         truth,
-        right: course.classes[best] === truth,
+        best: schedule.classes[best],
+        right: schedule.classes[best] === truth,
         known,
         confidence: probabilities[best],
+        possibly: possibly && known < 0,
       }));
   }
 }

@@ -1,8 +1,8 @@
 // The ceiling for linear classifiers: logistic regression with weight decay, solved to its optimum. The classifier of
 // `mpfr` stops far short of that, since features vary much more in some directions than in others.
 import { range } from 'd3-array';
+import type { Head } from '../../recognition/mpfr/head.ts';
 import { oneHot } from '../../recognition/mpfr/losses.ts';
-import type { Head } from '../../recognition/recogniser.ts';
 import { identity, whitening } from '../../tensor/kernels.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 

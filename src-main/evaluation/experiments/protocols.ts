@@ -14,7 +14,7 @@ export interface Protocol {
   /** Each data set that it uses. With an `order`, the classes come in that order; otherwise they are sorted. */
   inputs: { set: SetName; order?: string[]; optional?: boolean }[];
   /** Takes the classes of each input. */
-  run(lab: Laboratory, ...classes: TargetClass[][]): trials.Trial;
+  run(lab: Laboratory, ...classes: TargetClass[][]): Promise<trials.Trial>;
   /** The figures that a study compares, if not all. */
   headlines?: string[];
   published?: Published;
@@ -115,9 +115,12 @@ export const protocols: Record<string, Protocol> = {
       figures: { ...Object.fromEntries(VEHICLES.order.map((name, i) => [name, PUBLISHED_RECALLS[i]])), overall: 97.36 },
     },
   },
-  loss: onVehicles('the objective of the first vehicle after the last round, which is no percentage', (lab, all) => ({
-    figures: [[LOSS, lab.partOf(all[0], all).lossCurve?.at(-1) ?? NaN]],
-  })),
+  loss: onVehicles(
+    'the objective of the first vehicle after the last round, which is no percentage',
+    async (lab, all) => ({
+      figures: [[LOSS, (await lab.classModelOf(all[0], all)).lossCurve?.at(-1) ?? NaN]],
+    }),
+  ),
   'few-shot-5': onVehicles('as A, with 5 chips for each added class', (lab, all) => trials.fewShot(lab, all, 5)),
   'few-shot-20': onVehicles('as A, with 20 chips for each added class', (lab, all) => trials.fewShot(lab, all, 20)),
   'open-set': onVehicles('six vehicles learned and four unknown', trials.openSet),

@@ -4,10 +4,9 @@ import type { ReadOptions, Rejection, Settings } from '../../../src-preload/shar
 import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { methodNamed } from '../../recognition/methods.ts';
-import type { Extractor } from '../../recognition/recogniser.ts';
 import { Archive, type Shelf } from './archive.ts';
 import { locateSets, type DataSet, type SetName, type TargetClass } from './data-sets.ts';
-import { Laboratory } from './laboratory.ts';
+import { Laboratory, type Subject } from './laboratory.ts';
 import { summarise } from './metrics.ts';
 import { planRuns, type Learner, type Run } from './plan.ts';
 import { protocols, spelling } from './protocols.ts';
@@ -44,7 +43,7 @@ interface Prepared extends Run {
   trials: Trial[];
 }
 
-const OLDER_EXTRACTOR = 'A network comes from an earlier build of this release. --fresh trains it again.';
+const OLDER_NETWORK = 'A network comes from an earlier build of this release. --fresh trains it again.';
 
 /** The classes in the given order, or nothing if they are not exactly those that it names. */
 function inOrder(classes: TargetClass[], order: string[]): TargetClass[] | undefined {
@@ -67,31 +66,28 @@ function prepare(run: Run, sets: Map<SetName, DataSet>): Prepared {
   return { ...run, published, classes, notes, trials: [] };
 }
 
-async function laboratoryFor({ method, settings, rival }: Learner, seed: number): Promise<Laboratory> {
-  if (rival) {
-    const subject = (await import('./rivals.ts')).rivalOf(rival);
-    return new Laboratory(subject, settings, seed, subject.learnHeads !== undefined);
-  }
-  return new Laboratory(await methodNamed(method).load(), settings, seed, methodNamed(method).hasHeads?.(settings));
+async function subjectOf({ method, rival }: Learner): Promise<Subject> {
+  return rival ? (await import('./rivals.ts')).rivalOf(rival) : methodNamed(method).load();
 }
 
 /** Gives each of one learner's runs its trial under this seed. */
 async function addTrials(runs: Prepared[], seed: number, archive: Archive, onTrial: () => void): Promise<void> {
   const [{ learner }] = runs;
-  using lab = await laboratoryFor(learner, seed);
   const notes: string[] = [];
-  const train = async (classes: Chip[][]): Promise<Extractor> => {
-    const { extractor, isOlder } = await archive.extractor({ ...learner, seed, classes });
-    if (isOlder) notes.push(OLDER_EXTRACTOR);
-    return extractor;
+  const trainShared = async (classes: Chip[][]): Promise<unknown> => {
+    const { shared, isOlder } = await archive.shared({ ...learner, seed, classes });
+    if (isOlder) notes.push(OLDER_NETWORK);
+    return shared;
   };
+  const { revision } = methodNamed(learner.method);
+  using lab = new Laboratory(await subjectOf(learner), { revision, settings: learner.settings, seed }, trainShared);
   for (const [protocol, alike] of group(runs, (run) => run.protocol)) {
     onTrial();
     // Progress leaves the process only while the event loop turns.
     await nextTurn();
     const [{ classes }] = alike;
     const trial = await archive.trial({ protocol, learner, seed }, classes, async () => ({
-      ...(await lab.run(() => protocols[protocol].run(lab, ...classes), train)),
+      ...(await protocols[protocol].run(lab, ...classes)),
       notes: [...notes],
     }));
     for (const { trials } of alike) trials.push(trial);
@@ -163,7 +159,7 @@ export async function runExperiments(
     for (const runs of group(prepared, ({ learner }) => JSON.stringify(learner)).values()) {
       await addTrials(runs, seed, archive, () => report(`Seed ${seed} of ${seeds}`, progress()));
     }
-    archive.releaseExtractors();
+    archive.releaseShared();
   }
   const rejected = [...sets.values()].flatMap((set) => set.rejected);
   return { results: prepared.map(resultOf), skipped, rejected, reusedTrials: archive.reusedTrials };

@@ -30,17 +30,21 @@ const REMAPS: Remap[] = ['linear', 'quarter-power', 'density', 'log'];
 
 const accuracy = (outcomes: Outcome[]): number => percentOf(outcomes, ({ right }) => right);
 const rejected = (outcomes: Outcome[]): number => percentOf(outcomes, ({ known }) => known < 0);
+const recallOf = (target: TargetClass, outcomes: Outcome[]): number =>
+  accuracy(outcomes.filter(({ truth }) => truth === target));
 
 function meanReadings(runs: Readings[]): Readings {
   return runs[0].map(([name], index) => [name, mean(runs, (run) => run[index][1]) ?? NaN]);
 }
 
 /** Each stage holds the classes that it adds. The first is the base. */
-export function incremental(lab: Laboratory, stages: TargetClass[][]): Trial & { steps: Readings } {
+export async function incremental(lab: Laboratory, stages: TargetClass[][]): Promise<Trial & { steps: Readings }> {
   const [base, ...later] = stages;
-  const accuracies = stages.map((_, step) => accuracy(lab.test(stages.slice(0, step + 1))));
-  const [first, last] = [accuracies[0], accuracy(lab.test(stages))];
-  const baseAtLast = accuracy(lab.test(stages, base));
+  const accuracies = await Array.fromAsync(stages, async (_, step) =>
+    accuracy(await lab.test(stages.slice(0, step + 1))),
+  );
+  const [first, last] = [accuracies[0], accuracy(await lab.test(stages))];
+  const baseAtLast = accuracy(await lab.test(stages, base));
   return {
     steps: stages.map((stage, step) => [stage.map(({ name }) => name).join(', '), accuracies[step]]),
     figures: [
@@ -49,7 +53,7 @@ export function incremental(lab: Laboratory, stages: TargetClass[][]): Trial & {
       ['forgetting, first minus last', first - last],
       ['forgetting, on the base classes', first - baseAtLast],
       ['base classes, last', baseAtLast],
-      ['added classes, last', accuracy(lab.test(stages, later.flat()))],
+      ['added classes, last', accuracy(await lab.test(stages, later.flat()))],
     ],
   };
 }
@@ -61,18 +65,18 @@ export function staged(classes: TargetClass[], step: number, baseShare = BASE_SH
   return [classes.slice(0, baseCount), ...later];
 }
 
-export function fewShot(lab: Laboratory, classes: TargetClass[], shots: number): Trial {
+export async function fewShot(lab: Laboratory, classes: TargetClass[], shots: number): Promise<Trial> {
   const [base, ...later] = staged(classes, 1);
-  const runs = range(DRAWS).map((draw) =>
+  const runs = await Array.fromAsync(range(DRAWS), (draw) =>
     incremental(lab, [base, ...later.map(([target]) => [lab.thinned(target, shots, draw)])]),
   );
   return { steps: meanReadings(runs.map((run) => run.steps)), figures: meanReadings(runs.map((run) => run.figures)) };
 }
 
-function openSetReadings(lab: Laboratory, classes: TargetClass[], learned: TargetClass[]): Readings {
-  const strangers = classes.filter((target) => !learned.includes(target));
-  const knowns = lab.test(learned);
-  const unknowns = lab.test(learned, strangers);
+async function openSetReadings(lab: Laboratory, classes: TargetClass[], learned: TargetClass[]): Promise<Readings> {
+  const others = classes.filter((target) => !learned.includes(target));
+  const knowns = await lab.test(learned);
+  const unknowns = await lab.test(learned, others);
   const scoresOf = (outcomes: Outcome[]): number[] => outcomes.map(({ known }) => known);
   return [
     ['AUROC', auroc(scoresOf(knowns), scoresOf(unknowns))],
@@ -82,44 +86,51 @@ function openSetReadings(lab: Laboratory, classes: TargetClass[], learned: Targe
   ];
 }
 
-export function openSet(lab: Laboratory, classes: TargetClass[]): Trial {
+export async function openSet(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   const knownCount = Math.round(classes.length * KNOWN_SHARE);
-  const runs = range(DRAWS).map((draw) => {
+  const runs = await Array.fromAsync(range(DRAWS), (draw) => {
     const first = Math.floor((draw * classes.length) / DRAWS);
     return openSetReadings(lab, classes, [...classes, ...classes].slice(first, first + knownCount));
   });
   return { figures: meanReadings(runs) };
 }
 
-export function oneKnown(lab: Laboratory, classes: TargetClass[]): Trial {
-  return { figures: meanReadings(classes.map((target) => openSetReadings(lab, classes, [target]))) };
+export async function oneKnown(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
+  return { figures: meanReadings(await Array.fromAsync(classes, (target) => openSetReadings(lab, classes, [target]))) };
 }
 
 /** All classes at once, on the test chips as they are. */
-export function plain(lab: Laboratory, classes: TargetClass[]): Trial {
+export async function plain(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   const tested = classes.filter(({ test }) => test.length > 0);
-  const outcomes = lab.test(classes);
+  const outcomes = await lab.test(classes);
   return {
     figures: [
       ['accuracy', accuracy(outcomes)],
       ['called unknown', rejected(outcomes)],
-      ...tested.map((target): Readings[0] => [`recall of ${target.name}`, accuracy(lab.test(classes, [target]))]),
+      ...tested.map((target): Readings[0] => [`recall of ${target.name}`, recallOf(target, outcomes)]),
     ],
   };
 }
 
-export function perClass(lab: Laboratory, classes: TargetClass[]): Trial {
-  const stages = staged(classes, 1);
-  const recalls = classes.map((target): Readings[0] => [target.name, accuracy(lab.test(stages, [target]))]);
-  return { figures: [...recalls, ['overall', accuracy(lab.test(stages))]] };
+export async function perClass(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
+  const outcomes = await lab.test(staged(classes, 1));
+  const recalls = classes.map((target): Readings[0] => [target.name, recallOf(target, outcomes)]);
+  return { figures: [...recalls, ['overall', accuracy(outcomes)]] };
 }
 
-function underAlterations(lab: Laboratory, classes: TargetClass[], alterations: [string, Alteration][]): Trial {
-  const altered = alterations.map(([name, alter]): Readings[0] => [name, accuracy(lab.test(classes, classes, alter))]);
-  return { figures: [['unaltered', accuracy(lab.test(classes))], ...altered] };
+async function underAlterations(
+  lab: Laboratory,
+  classes: TargetClass[],
+  alterations: [string, Alteration][],
+): Promise<Trial> {
+  const altered = await Array.fromAsync(alterations, async ([name, alter]): Promise<Readings[0]> => [
+    name,
+    accuracy(await lab.test(classes, classes, alter)),
+  ]);
+  return { figures: [['unaltered', accuracy(await lab.test(classes))], ...altered] };
 }
 
-export function shifted(lab: Laboratory, classes: TargetClass[]): Trial {
+export function shifted(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   const random = lab.random('shift');
   return underAlterations(
     lab,
@@ -128,7 +139,7 @@ export function shifted(lab: Laboratory, classes: TargetClass[]): Trial {
   );
 }
 
-export function swappedGround(lab: Laboratory, classes: TargetClass[]): Trial {
+export function swappedGround(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   const random = lab.random('ground');
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)];
   const tested = classes.filter(({ test }) => test.length > 0);
@@ -139,14 +150,14 @@ export function swappedGround(lab: Laboratory, classes: TargetClass[]): Trial {
   return underAlterations(lab, classes, [['on another class’s ground', swap]]);
 }
 
-export function stretched(lab: Laboratory, classes: TargetClass[]): Trial {
+export function stretched(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   return underAlterations(lab, classes, [
     ['twice as bright, clipped', (chip) => overexposed(chip, 2)],
     ...REMAPS.map((remap): [string, Alteration] => [`${remap} remap`, (chip) => remapped(chip, remap)]),
   ]);
 }
 
-export function speckled(lab: Laboratory, classes: TargetClass[]): Trial {
+export function speckled(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   return underAlterations(
     lab,
     classes,
@@ -154,7 +165,7 @@ export function speckled(lab: Laboratory, classes: TargetClass[]): Trial {
   );
 }
 
-export function nonTargets(lab: Laboratory, classes: TargetClass[], aircraft: TargetClass[]): Trial {
+export async function nonTargets(lab: Laboratory, classes: TargetClass[], aircraft: TargetClass[]): Promise<Trial> {
   const random = lab.random('non-targets');
   const speckle = speckler(1, random);
   const flat = (chip: Chip): Chip => ({
@@ -164,40 +175,42 @@ export function nonTargets(lab: Laboratory, classes: TargetClass[], aircraft: Ta
   });
   return {
     figures: [
-      ['bare ground', rejected(lab.test(classes, classes, (chip) => bareGround(chip, random)))],
-      ['pure speckle', rejected(lab.test(classes, classes, (chip) => speckle(flat(chip))))],
-      ['a lone reflector', rejected(lab.test(classes, classes, (chip) => loneReflector(chip, random)))],
-      ['aircraft', rejected(lab.test(classes, aircraft))],
-      ['the learned classes', rejected(lab.test(classes))],
+      ['bare ground', rejected(await lab.test(classes, classes, (chip) => bareGround(chip, random)))],
+      ['pure speckle', rejected(await lab.test(classes, classes, (chip) => speckle(flat(chip))))],
+      ['a lone reflector', rejected(await lab.test(classes, classes, (chip) => loneReflector(chip, random)))],
+      ['aircraft', rejected(await lab.test(classes, aircraft))],
+      ['the learned classes', rejected(await lab.test(classes))],
     ],
   };
 }
 
-export function byClassCount(lab: Laboratory, classes: TargetClass[]): Trial {
+export async function byClassCount(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   const shuffle = shuffler(lab.random('class count'));
   const counts = new Set(range(1, DRAWS + 1).map((step) => Math.ceil((step * classes.length) / DRAWS)));
-  const runs = range(DRAWS).map((): Readings => {
+  const runs = await Array.fromAsync(range(DRAWS), (): Promise<Readings> => {
     const order = shuffle([...classes]);
-    return [...counts].map((count) => [counted(count, 'class', 'classes'), accuracy(lab.test(order.slice(0, count)))]);
+    return Array.fromAsync(counts, async (count): Promise<Readings[0]> => [
+      counted(count, 'class', 'classes'),
+      accuracy(await lab.test(order.slice(0, count))),
+    ]);
   });
   return { figures: meanReadings(runs) };
 }
 
-export function calibration(lab: Laboratory, classes: TargetClass[]): Trial {
+export async function calibration(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   const [base, ...later] = staged(classes, 1);
   const models = {
     'full classes': classes,
     '20 chips a class': classes.map((target) => lab.thinned(target, 20)),
     '5 chips beside full classes': [...base, ...later.flat().map((target) => lab.thinned(target, 5))],
   };
-  return {
-    figures: Object.entries(models).flatMap(([name, learned]): Readings => {
-      const outcomes = lab.test(learned);
-      return [
-        [`${name}: calibration error`, calibrationError(outcomes)],
-        [`${name}: mean confidence`, 100 * mean(outcomes, ({ confidence }) => confidence)!],
-        [`${name}: accuracy`, accuracy(outcomes)],
-      ];
-    }),
-  };
+  const figures = await Array.fromAsync(Object.entries(models), async ([name, learned]): Promise<Readings> => {
+    const outcomes = await lab.test(learned);
+    return [
+      [`${name}: calibration error`, calibrationError(outcomes)],
+      [`${name}: mean confidence`, 100 * mean(outcomes, ({ confidence }) => confidence)!],
+      [`${name}: accuracy`, accuracy(outcomes)],
+    ];
+  });
+  return { figures: figures.flat() };
 }

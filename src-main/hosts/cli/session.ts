@@ -1,7 +1,8 @@
 import { UserError } from '../../errors.ts';
 import type { Job } from '../../jobs/job.ts';
 import { readModelFile } from '../../recognition/model-file.ts';
-import type { Model, StoredPart } from '../../recognition/model.ts';
+import type { Learned, Model } from '../../recognition/model.ts';
+import { mapRecords, withRecords } from '../../recognition/records.ts';
 import { Project } from '../../store/project.ts';
 import { liveModel } from '../../workflows/models/classifier.ts';
 import type { ModelOptions } from './options.ts';
@@ -23,10 +24,9 @@ export async function chosenModel(options: ModelOptions): Promise<Model | undefi
   using project = new Project(options.project);
   const model = liveModel(project);
   if (!model) throw new NoLiveModel(`${project.path} has no live model. Run an update, and approve it.`);
-  const inMemory = (part: StoredPart): StoredPart => {
-    const data = part.data();
-    return { ...part, data: () => data };
+  const inMemory = (record: Learned): Learned => {
+    const data = record.data();
+    return { ...record, data: () => data };
   };
-  const classes = model.classes.map((one) => ({ ...one, part: inMemory(one.part) }));
-  return { ...model, extractor: model.extractor && inMemory(model.extractor), classes };
+  return { ...model, ...withRecords(model.classes, mapRecords(model, inMemory)) };
 }

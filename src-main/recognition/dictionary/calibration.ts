@@ -1,12 +1,13 @@
 // The paper names the best class and stops. This adds "unknown" and probabilities, from each class's own chips alone.
-import { deviation, min, minIndex, quantile, sum } from 'd3-array';
+import { deviation, minIndex, quantile } from 'd3-array';
 import { solve } from '../../tensor/kernels.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { decide } from '../open-set.ts';
 import type { Prediction } from '../recogniser.ts';
 import { floatsOf } from './solver.ts';
 
 /** How a class treats unseen chips of its own. */
-export interface Habits {
+export interface Calibration {
   /** It leaves less than this share of the contrast unexplained in nearly all of them. */
   limit: number;
   /** Odds fall with this power of the measure. */
@@ -44,7 +45,7 @@ export function leaveOneOutErrors(u: Tensor2D, earlierMoment: Tensor2D): Float32
   return floatsOf(c.square().sum(1).add(u.mul(c).sum(1).square().div(seenErrors)).add(1).reciprocal());
 }
 
-export function habitsOf(unexplained: Float32Array): Habits {
+export function calibrationOf(unexplained: Float32Array): Calibration {
   const shares = unexplained.map((share) => Math.min(share, 1));
   const count = PRIOR.count + shares.length;
   const withPrior = (prior: number, measured = prior): number =>
@@ -56,26 +57,19 @@ export function habitsOf(unexplained: Float32Array): Habits {
 }
 
 /** Equation 12 on a chip's positive measures and its contrasts, one of each for every class, with how sure that is. */
-export function decide(measures: number[], contrasts: number[], habits: Habits[]): Prediction {
-  const best = minIndex(measures);
-  const contrast = contrasts[best];
-  if (contrast === 0) {
+export function predictionOf(measures: number[], contrasts: number[], calibrations: Calibration[]): Prediction {
+  if (contrasts[minIndex(measures)] === 0) {
     return { best: 0, known: BLANK_KNOWN, probabilities: new Float32Array(measures.length).fill(1 / measures.length) };
   }
-  const { limit, sharpness } = habits[best];
-
-  const room = Math.log((limit * contrast) / measures[best]);
-  const runnerUp = min(measures, (measure, index) => (index === best ? undefined : measure)) ?? Infinity;
-  const lead = Math.log(runnerUp / measures[best]) - LEAD * (1 - limit);
-
-  // A comparison is only as sure as the less sure of its two classes.
-  const odds = measures.map(
-    (measure, index) => (measures[best] / measure) ** Math.min(sharpness, habits[index].sharpness),
+  const prediction = decide(
+    measures.map((measure) => -Math.log(measure)),
+    {
+      fitMargin: (best) => Math.log((calibrations[best].limit * contrasts[best]) / measures[best]),
+      neededLead: (best) => LEAD * (1 - calibrations[best].limit),
+      // A comparison is only as sure as the less sure of its two classes.
+      sharpness: (best, other) => Math.min(calibrations[best].sharpness, calibrations[other].sharpness),
+      needsBoth: true,
+    },
   );
-  const total = sum(odds);
-  return {
-    best,
-    known: Math.max(Math.min(room, lead), BLANK_KNOWN),
-    probabilities: Float32Array.from(odds, (value) => value / total),
-  };
+  return { ...prediction, known: Math.max(prediction.known, BLANK_KNOWN) };
 }

@@ -1,10 +1,14 @@
 import type { Recogniser } from '../recogniser.ts';
-import { learn, type DictionaryPart } from './learn.ts';
+import { learn, type DictionaryClass } from './learn.ts';
 import { DictionaryScorer } from './scorer.ts';
 import type { DictionarySettings } from './settings.ts';
 
 /** Divergence-constrained class-specific dictionaries. See docs/dictionary.md. */
-export const dictionary: Recogniser<DictionaryPart, DictionarySettings> = {
+export const dictionary: Recogniser<DictionaryClass, DictionarySettings> = {
   learn,
-  scorer: (parts, settings) => new DictionaryScorer(parts, settings),
+  scorer: ({ classes, settings }) =>
+    new DictionaryScorer(
+      classes.map(({ learned }) => learned.data),
+      settings,
+    ),
 };

@@ -4,14 +4,14 @@ import { UserError } from '../../errors.ts';
 import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
-import type { ClassPart, Lesson } from '../recogniser.ts';
+import type { ClassModel, TrainingInput } from '../recogniser.ts';
 import { frameOf, warpOf, type Frame } from '../../preprocess/frame.ts';
 import { leaveOneOutErrors } from './calibration.ts';
 import type { DictionarySettings } from './settings.ts';
 import { floatsOf, learnAtoms, type CodeStatistics } from './solver.ts';
 import { windowsOf } from './window.ts';
 
-export interface DictionaryPart extends ClassPart {
+export interface DictionaryClass extends ClassModel {
   /** [atoms, pixels], each of unit length. */
   atoms: Float32Array;
   codes: CodeStatistics;
@@ -50,15 +50,15 @@ function widened(earlier: CodeStatistics | undefined, atomCount: number): CodeSt
   return { count: earlier.count, mean, moment };
 }
 
-export function learn(lesson: Lesson<DictionaryPart, DictionarySettings>): DictionaryPart {
-  const { earlier, settings } = lesson;
+export function learn(input: TrainingInput<DictionaryClass, DictionarySettings>): DictionaryClass {
+  const { earlier, settings } = input;
   const pixels = settings.window ** 2;
-  const frame = earlier?.frame ?? frameOf(lesson.chips.map(({ geometry }) => geometry));
+  const frame = earlier?.frame ?? frameOf(input.chips.map(({ geometry }) => geometry));
   const windows = windowsOf(
-    lesson.chips.map((chip) => ({ chip, warp: warpOf(chip.geometry, frame) })),
+    input.chips.map((chip) => ({ chip, warp: warpOf(chip.geometry, frame) })),
     settings,
   );
-  const usable = range(lesson.chips.length).filter((index) => windows.contrasts[index] > 0);
+  const usable = range(input.chips.length).filter((index) => windows.contrasts[index] > 0);
   if (usable.length === 0) {
     if (earlier) return earlier;
     throw new UserError('Every chip of this class is blank at its centre, so there is nothing to learn.');
@@ -66,15 +66,12 @@ export function learn(lesson: Lesson<DictionaryPart, DictionarySettings>): Dicti
 
   // The earlier atoms follow the chips as further rows. They start the dictionary, and random chips fill it up.
   const keptAtoms = earlier?.codes.mean.length ?? 0;
-  const drawn = shuffler(randomLcg(lesson.seed))(range(usable.length)).slice(
-    0,
-    Math.max(settings.atoms - keptAtoms, 0),
-  );
+  const drawn = shuffler(randomLcg(input.seed))(range(usable.length)).slice(0, Math.max(settings.atoms - keptAtoms, 0));
   const startRows = [...range(usable.length, usable.length + keptAtoms), ...drawn];
 
   return withTensors(() => {
-    let rows = tf.tensor2d(windows.values, [lesson.chips.length, pixels]);
-    if (usable.length < lesson.chips.length) rows = rows.gather(usable);
+    let rows = tf.tensor2d(windows.values, [input.chips.length, pixels]);
+    if (usable.length < input.chips.length) rows = rows.gather(usable);
     if (earlier) rows = rows.concat(tf.tensor2d(earlier.atoms, [keptAtoms, pixels]));
 
     // Every atom is a sum of these rows, so the rounds can run in their span, which is far smaller than the window.
@@ -83,7 +80,7 @@ export function learn(lesson: Lesson<DictionaryPart, DictionarySettings>): Dicti
     const chips = coordinates.slice(0, usable.length);
     const start = coordinates.gather(startRows);
     const problem = { chips, atoms: start, earlier: widened(earlier?.codes, startRows.length) };
-    const solution = learnAtoms(problem, settings, lesson.onProgress);
+    const solution = learnAtoms(problem, settings, input.onProgress);
     const atoms = tf.tensor2d(solution.atoms, start.shape);
 
     const basis = tf.matMul<Tensor2D>(spanOf(atoms).toBasis, atoms);

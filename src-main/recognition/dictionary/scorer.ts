@@ -3,10 +3,10 @@ import type { Chip } from '../../imagery/chip.ts';
 import { solve } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
-import type { Fit, Prediction, Scorer } from '../recogniser.ts';
+import type { Reconstruction, Prediction, Scorer } from '../recogniser.ts';
 import { warpOf, type Frame } from '../../preprocess/frame.ts';
-import { decide, habitsOf, type Habits } from './calibration.ts';
-import type { DictionaryPart } from './learn.ts';
+import { predictionOf, calibrationOf, type Calibration } from './calibration.ts';
+import type { DictionaryClass } from './learn.ts';
 import type { DictionarySettings } from './settings.ts';
 import { floatsOf } from './solver.ts';
 import { windowsOf, type View } from './window.ts';
@@ -19,17 +19,17 @@ const TINY = 1e-6;
 
 /** Equations 10 to 12, for all classes at once. Smaller dictionaries are padded with zero atoms, which change nothing. */
 export class DictionaryScorer implements Scorer {
-  readonly #habits: Habits[];
+  readonly #calibrations: Calibration[];
   readonly #frames: Frame[];
   readonly #settings: DictionarySettings;
   /** D [classes · atoms, pixels], m [classes, 1, atoms] and (DDᵀ + γI)⁻¹ [classes, atoms, atoms]. */
   readonly #tensors: { atoms: Tensor2D; means: Tensor3D; inverses: Tensor3D };
 
-  constructor(parts: DictionaryPart[], settings: DictionarySettings) {
-    this.#habits = parts.map((part) => habitsOf(part.unexplained));
-    this.#frames = parts.map((part) => part.frame);
+  constructor(models: DictionaryClass[], settings: DictionarySettings) {
+    this.#calibrations = models.map((model) => calibrationOf(model.unexplained));
+    this.#frames = models.map((model) => model.frame);
     this.#settings = settings;
-    const atomCount = max(parts, (part) => part.codes.mean.length)!;
+    const atomCount = max(models, (model) => model.codes.mean.length)!;
     this.#tensors = tf.tidy(() => {
       const identity = tf.eye(atomCount);
       const padded = (values: Float32Array, width: number): Tensor2D => {
@@ -37,13 +37,13 @@ export class DictionaryScorer implements Scorer {
         whole.set(values);
         return tf.tensor2d(whole, [atomCount, width]);
       };
-      const atoms = parts.map((part) => padded(part.atoms, settings.window ** 2));
+      const atoms = models.map((model) => padded(model.atoms, settings.window ** 2));
       const inverses = atoms.map((d) =>
         solve<Tensor2D>(d.matMul(d, false, true).add(identity.mul(settings.gamma)), identity),
       );
       return {
         atoms: tf.concat(atoms),
-        means: tf.stack(parts.map((part) => padded(part.codes.mean, 1).transpose())) as Tensor3D,
+        means: tf.stack(models.map((model) => padded(model.codes.mean, 1).transpose())) as Tensor3D,
         inverses: tf.stack(inverses) as Tensor3D,
       };
     });
@@ -55,7 +55,7 @@ export class DictionaryScorer implements Scorer {
     const y = tf.tensor2d(windows, [windows.length / atoms.shape[1], atoms.shape[1]]);
     const likeness = tf
       .matMul(y, atoms, false, true)
-      .reshape([y.shape[0], this.#habits.length, -1])
+      .reshape([y.shape[0], this.#calibrations.length, -1])
       .transpose<Tensor3D>([1, 0, 2]);
     return { likeness, codes: tf.matMul(likeness.add(means.mul(this.#settings.gamma)), inverses) };
   }
@@ -89,10 +89,10 @@ export class DictionaryScorer implements Scorer {
     const { values, contrasts } = windowsOf(views, this.#settings);
     const measures = this.measures(values);
     return viewsByClass.map((seen) =>
-      decide(
+      predictionOf(
         seen.map((view, classIndex) => measures[view][classIndex]),
         seen.map((view) => contrasts[view]),
-        this.#habits,
+        this.#calibrations,
       ),
     );
   }
@@ -103,7 +103,7 @@ export class DictionaryScorer implements Scorer {
     );
   }
 
-  explain(chip: Chip, classIndex: number): Fit {
+  explain(chip: Chip, classIndex: number): Reconstruction {
     const size = { width: this.#settings.window, height: this.#settings.window };
     const { values } = windowsOf([{ chip, warp: warpOf(chip.geometry, this.#frames[classIndex]) }], this.#settings);
     const reconstruction = withTensors(() => {

@@ -1,16 +1,16 @@
 import { maxIndex, sum } from 'd3-array';
 import { mpfr } from '../mpfr/index.ts';
-import type { MpfrPart } from '../mpfr/part.ts';
+import type { MpfrClass } from '../mpfr/class-model.ts';
 import { MpfrSettings } from '../mpfr/settings.ts';
-import type { ClassPart, Prediction, Recogniser } from '../recogniser.ts';
+import type { ClassModel, Prediction, Recogniser } from '../recogniser.ts';
 import { registered } from '../registered/index.ts';
-import type { RegisteredPart } from '../registered/part.ts';
 import { RegisteredSettings } from '../registered/settings.ts';
+import { halfOf } from './halves.ts';
 import type { FusedSettings } from './settings.ts';
 
-export interface FusedPart extends ClassPart {
-  registered: RegisteredPart;
-  mpfr: MpfrPart;
+export interface FusedClass extends ClassModel {
+  registered: ReturnType<typeof registered.learn>;
+  mpfr: MpfrClass;
 }
 
 const REGISTERED_SETTINGS = RegisteredSettings.parse({});
@@ -29,42 +29,35 @@ export function fuse(first: Prediction, second: Prediction): Prediction {
 }
 
 /** `registered` and the compact `mpfr`, which err on different chips where a class is small. See docs/mpfr.md. */
-export const fused: Recogniser<FusedPart, FusedSettings> = {
-  learnExtractor: (lesson) => mpfr.learnExtractor!({ ...lesson, settings: MpfrSettings.parse(lesson.settings) }),
+export const fused: Recogniser<FusedClass, FusedSettings> = {
+  learnShared: (input) => mpfr.learnShared!({ ...input, settings: MpfrSettings.parse(input.settings) }),
 
-  learn: ({ earlier, settings, onProgress, ...lesson }) => ({
+  learn: ({ earlier, settings, onProgress, ...input }) => ({
     registered: registered.learn({
-      ...lesson,
+      ...input,
       earlier: earlier?.registered,
       settings: REGISTERED_SETTINGS,
       onProgress: (fraction) => onProgress?.(fraction / 2),
     }),
     mpfr: mpfr.learn({
-      ...lesson,
+      ...input,
       earlier: earlier?.mpfr,
       settings: MpfrSettings.parse(settings),
       onProgress: (fraction) => onProgress?.((1 + fraction) / 2),
     }),
   }),
 
-  scorer(parts, settings, shared) {
-    const byViews = registered.scorer(
-      parts.map((part) => part.registered),
-      REGISTERED_SETTINGS,
-    );
-    const byFeatures = mpfr.scorer(
-      parts.map((part) => part.mpfr),
-      MpfrSettings.parse(settings),
-      shared,
-    );
+  scorer(model) {
+    const byViews = registered.scorer(halfOf(model, 'registered', REGISTERED_SETTINGS));
+    const byFeatures = mpfr.scorer(halfOf(model, 'mpfr', MpfrSettings.parse(model.settings)));
     return {
       predict(chips) {
         const others = byFeatures.predict(chips);
         return byViews.predict(chips).map((prediction, i) => fuse(prediction, others[i]));
       },
       explain: (chip, classIndex) => byViews.explain(chip, classIndex),
-      locate(chips) {
-        const [places, predictions] = [byFeatures.locate!(chips), this.predict(chips)];
+      embed(chips) {
+        const [places, predictions] = [byFeatures.embed!(chips), this.predict(chips)];
         return { ...places, chips: places.chips.map(({ place }, i) => ({ place, best: predictions[i].best })) };
       },
       dispose() {

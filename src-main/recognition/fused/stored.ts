@@ -1,16 +1,14 @@
 import * as z from 'zod';
-import { isSound as isMpfrSound } from '../mpfr/stored.ts';
-import { isSound as isRegisteredSound } from '../registered/stored.ts';
-import type { StoredModel } from '../stored.ts';
+import { validate as validateMpfr } from '../mpfr/stored.ts';
+import type { LoadedModel } from '../recogniser.ts';
+import { validate as validateRegistered } from '../registered/stored.ts';
+import { classDataOf } from '../stored.ts';
+import { halfOf } from './halves.ts';
 
-const Parts = z.array(z.object({ registered: z.unknown(), mpfr: z.unknown() }));
+const Halves = z.object({ registered: z.unknown(), mpfr: z.unknown() });
 
-export function isSound(model: StoredModel): boolean {
-  const { data } = Parts.safeParse(model.parts);
-  if (!data) return false;
-  const halfOf = (method: 'registered' | 'mpfr'): StoredModel => ({
-    ...model,
-    parts: data.map((part) => part[method]),
-  });
-  return isRegisteredSound(halfOf('registered')) && isMpfrSound(halfOf('mpfr'), {});
+export function validate(model: LoadedModel<unknown>): boolean {
+  if (!z.array(Halves).safeParse(classDataOf(model)).success) return false;
+  const whole = model as LoadedModel<z.infer<typeof Halves>>;
+  return validateRegistered(halfOf(whole, 'registered', {})) && validateMpfr(halfOf(whole, 'mpfr', {}));
 }

@@ -5,14 +5,14 @@ import type { Weight } from '../../tensor/adam.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor2D, type Tensor4D } from '../../tensor/tensorflow.ts';
 import { warpOf, type Frame } from '../../preprocess/frame.ts';
-import type { Extractor } from '../recogniser.ts';
+import type { SharedData } from '../recogniser.ts';
 import { batchOf, inputsOf, posed, type Pose, type View } from './inputs.ts';
 import { inTurn, Layers } from './layers.ts';
 import { unitRows } from './losses.ts';
 import { lastOf, stagesOf } from './network.ts';
 import type { Preset } from './presets.ts';
 
-export interface MpfrExtractor extends Extractor {
+export interface Extractor extends SharedData {
   weights: Weight[];
   /** For each batch normalisation, in the network's order. */
   moments: Record<'mean' | 'variance', Float32Array>[];
@@ -31,8 +31,8 @@ const MAX_FEATURES = 2048;
 const tensorsOf = (weights: Weight[]): Tensor[] => weights.map(({ values, shape }) => tf.tensor(values, shape));
 
 /** Measures the moments under the final weights. A running mean would lag behind them in a short run. */
-export function freeze(weights: Weight[], views: View[], preset: Preset): Omit<MpfrExtractor, 'curves'> {
-  const moments: MpfrExtractor['moments'] = [];
+export function freeze(weights: Weight[], views: View[], preset: Preset): Omit<Extractor, 'curves'> {
+  const moments: Extractor['moments'] = [];
   withTensors(() => {
     const layers = new Layers(inTurn(tensorsOf(weights)), (x) => {
       const { mean, variance } = tf.moments(x, [0, 1, 2]);
@@ -54,7 +54,7 @@ export class Network implements Disposable {
   readonly #remembered: WeakMap<Chip, Map<string, Float32Array>>;
 
   constructor(extractor: Extractor, preset: Preset) {
-    const { weights, moments } = extractor as MpfrExtractor;
+    const { weights, moments } = extractor;
     this.#preset = preset;
     this.#weights = tensorsOf(weights);
     this.#moments = moments.map(({ mean, variance }) => ({ mean: tf.tensor(mean), variance: tf.tensor(variance) }));

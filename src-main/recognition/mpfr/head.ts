@@ -1,16 +1,20 @@
 // The paper's classifier: one linear layer, trained by cross-entropy on the hybrid features of equation 17.
 import { range } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import type { Chip } from '../../imagery/chip.ts';
 import { Adam, cosineDecay } from '../../tensor/adam.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor2D } from '../../tensor/tensorflow.ts';
-import type { Head, HeadLesson } from '../recogniser.ts';
-import { Network } from './extractor.ts';
+import type { LoadedModel } from '../recogniser.ts';
+import { Network, type Extractor } from './extractor.ts';
 import { trainingFeatures } from './learn.ts';
 import { crossEntropy, oneHot } from './losses.ts';
-import { replayed, type MpfrPart } from './part.ts';
+import { replayed, type MpfrClass } from './class-model.ts';
 import { presetOf } from './presets.ts';
 import type { MpfrSettings } from './settings.ts';
+
+/** One class's weights [width + 1] in the linear layer. */
+export type Head = Float32Array;
 
 /** Each step takes every feature. Features have unit length, so the weights must grow large, and quickly. */
 const STEPS = 300;
@@ -42,16 +46,20 @@ export function fitHeads(classes: Tensor2D[]): Head[] {
 }
 
 /** A class whose chips are all at hand gives their features. Any other is replayed from its prototypes. */
-export function learnHeads({ classes, extractor, settings, seed }: HeadLesson<MpfrPart, MpfrSettings>): Head[] {
+export function learnHeads(
+  { classes, shared, settings }: LoadedModel<MpfrClass, MpfrSettings>,
+  chips: (Chip[] | undefined)[],
+  seed: number,
+): Head[] {
   const preset = presetOf(settings);
   const random = randomLcg(seed);
-  using network = new Network(extractor!, preset);
+  using network = new Network(shared!.data as Extractor, preset);
   return withTensors(() =>
     fitHeads(
-      classes.map(({ part, chips }) =>
-        chips?.length === part.chipCount
-          ? trainingFeatures(network, chips, part.frame, preset)
-          : replayed(part, random),
+      classes.map(({ learned: { data } }, index) =>
+        chips[index]?.length === data.chipCount
+          ? trainingFeatures(network, chips[index], data.frame, preset)
+          : replayed(data, random),
       ),
     ),
   );

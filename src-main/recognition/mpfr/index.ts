@@ -1,16 +1,26 @@
 import type { Recogniser } from '../recogniser.ts';
-import { learnHeads } from './head.ts';
+import type { MpfrClass } from './class-model.ts';
+import type { Extractor } from './extractor.ts';
+import { learnHeads, type Head } from './head.ts';
 import { learn } from './learn.ts';
-import type { MpfrPart } from './part.ts';
 import { presetOf } from './presets.ts';
 import { MpfrScorer } from './scorer.ts';
 import type { MpfrSettings } from './settings.ts';
 import { train } from './train.ts';
 
+const replays = (settings: MpfrSettings): boolean => presetOf(settings).classifier === 'replay';
+
 /** Multi-centre prototypes of a frozen network's features. See docs/mpfr.md. */
-export const mpfr: Recogniser<MpfrPart, MpfrSettings> = {
-  learnExtractor: train,
+export const mpfr: Recogniser<MpfrClass, MpfrSettings> = {
+  learnShared: train,
   learn,
-  learnHeads,
-  scorer: (parts, settings, shared) => new MpfrScorer(parts, presetOf(settings), shared!.extractor!, shared!.heads),
+  jointReadsChips: replays,
+  learnJoint: (model, chips, seed) => (replays(model.settings) ? learnHeads(model, chips, seed) : undefined),
+  scorer: ({ classes, settings, shared, joint }) =>
+    new MpfrScorer(
+      classes.map(({ learned }) => learned.data),
+      presetOf(settings),
+      shared!.data as Extractor,
+      joint?.data as Head[] | undefined,
+    ),
 };

@@ -5,12 +5,12 @@ import type { Chip } from '../../imagery/chip.ts';
 import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
-import type { Lesson } from '../recogniser.ts';
+import type { TrainingInput } from '../recogniser.ts';
 import type { Frame } from '../../preprocess/frame.ts';
-import { Network } from './extractor.ts';
+import { Network, type Extractor } from './extractor.ts';
 import { frameFor, type Pose } from './inputs.ts';
 import { kMeans } from './k-means.ts';
-import { rowsOf, sourcesOf, type MpfrPart } from './part.ts';
+import { rowsOf, sourcesOf, type MpfrClass } from './class-model.ts';
 import { presetOf, type Preset } from './presets.ts';
 import type { MpfrSettings } from './settings.ts';
 
@@ -55,7 +55,7 @@ export function trainingFeatures(
 }
 
 /** At most SCATTER_RANK rows F such that FᵀF is as near as can be to the sum of the rows' outer products. */
-function condensed(rows: Tensor2D): Tensor2D {
+function lowRankFactor(rows: Tensor2D): Tensor2D {
   let kept = rows.slice(0, 0);
   for (const first of range(0, rows.shape[0], SCATTER_BATCH)) {
     const all = tf.concat([kept, rows.slice(first, Math.min(SCATTER_BATCH, rows.shape[0] - first))]);
@@ -68,10 +68,10 @@ function condensed(rows: Tensor2D): Tensor2D {
 /** What is kept of a class's features [features, width]. Call it inside a tensor scope. */
 export function summarise(
   fresh: Tensor2D,
-  earlier: MpfrPart | undefined,
+  earlier: MpfrClass | undefined,
   preset: Preset,
   seed: number,
-): Omit<MpfrPart, 'frame' | 'chipCount'> {
+): Omit<MpfrClass, 'frame' | 'chipCount'> {
   // Earlier features are gone, so each is stood in for by its prototype, and brings that prototype's spread.
   const sources = earlier ? sourcesOf(earlier) : [];
   const features = earlier ? tf.concat([rowsOf(earlier, earlier.prototypes).gather(sources), fresh]) : fresh;
@@ -85,7 +85,7 @@ export function summarise(
 
   if (preset.classifier === 'nearest') {
     const all = earlier ? tf.concat([rowsOf(earlier, earlier.scatter!), residuals]) : residuals;
-    return { ...common, scatter: condensed(all).dataSync<'float32'>() };
+    return { ...common, scatter: lowRankFactor(all).dataSync<'float32'>() };
   }
   const distances = residuals.norm(2, 1).dataSync();
   const earlierVariance = (row: number): number => (row < sources.length ? earlier!.spreads![sources[row]] ** 2 : 0);
@@ -97,14 +97,14 @@ export function summarise(
 export function learn({
   chips,
   earlier,
-  extractor,
+  shared,
   settings,
   seed,
   onProgress,
-}: Lesson<MpfrPart, MpfrSettings>): MpfrPart {
+}: TrainingInput<MpfrClass, MpfrSettings>): MpfrClass {
   const preset = presetOf(settings);
   const frame = earlier?.frame ?? frameFor(chips, preset);
-  using network = new Network(extractor!, preset);
+  using network = new Network(shared as Extractor, preset);
   return withTensors(() => ({
     frame,
     chipCount: (earlier?.chipCount ?? 0) + chips.length,

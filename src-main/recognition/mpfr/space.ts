@@ -4,7 +4,7 @@ import { identity, solve, whitening } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
 import { unitRows } from './losses.ts';
-import { rowsOf, type MpfrPart } from './part.ts';
+import { rowsOf, type MpfrClass } from './class-model.ts';
 
 /** This share of the mean variance is added in every direction, since few chips leave most directions unmeasured. */
 const SHRINKAGE = 0.25;
@@ -17,9 +17,9 @@ const RIDGE = 0.1;
 const MIN_UNEXPLAINED = 1e-4;
 
 /** From features [chips, width] to unit vectors, about the prototypes' mean and under the shared covariance. */
-function projectionOf(parts: MpfrPart[]): { mean: Tensor; transform: Tensor2D } {
-  const mean = tf.concat(parts.map((part) => rowsOf(part, part.prototypes))).mean(0);
-  const factors = tf.concat(parts.map((part) => rowsOf(part, part.scatter!)));
+function projectionOf(models: MpfrClass[]): { mean: Tensor; transform: Tensor2D } {
+  const mean = tf.concat(models.map((model) => rowsOf(model, model.prototypes))).mean(0);
+  const factors = tf.concat(models.map((model) => rowsOf(model, model.scatter!)));
   const width = factors.shape[1];
   // Where every class is too small to have any scatter, all directions count alike.
   const variance = factors.square().sum().div(width).maximum(1e-6);
@@ -33,11 +33,11 @@ export class Space implements Disposable {
   /** For each class, [prototypes, width] in this space, and their cosines with each other. */
   readonly #classes: { prototypes: Tensor2D; cosines: Tensor2D }[];
 
-  constructor(parts: MpfrPart[]) {
-    this.#projection = parts[0].scatter && tf.tidy(() => projectionOf(parts));
-    this.#classes = parts.map((part) =>
+  constructor(models: MpfrClass[]) {
+    this.#projection = models[0].scatter && tf.tidy(() => projectionOf(models));
+    this.#classes = models.map((model) =>
       tf.tidy(() => {
-        const prototypes = this.project(rowsOf(part, part.prototypes));
+        const prototypes = this.project(rowsOf(model, model.prototypes));
         return { prototypes, cosines: tf.matMul<Tensor2D>(prototypes, prototypes, false, true) };
       }),
     );

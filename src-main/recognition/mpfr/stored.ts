@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import * as z from 'zod';
-import type { Settings } from '../../../src-preload/shared/terms.ts';
-import { ChipCount, Floats, StoredFrame, type StoredModel } from '../stored.ts';
+import type { LoadedModel } from '../recogniser.ts';
+import { ChipCount, classDataOf, Floats, StoredFrame } from '../stored.ts';
 import { presetOf } from './presets.ts';
 
 /** A generous bound on both the features' width and a class's prototypes, since memory grows with their squares. */
@@ -10,7 +10,7 @@ const MAX_SIDE = 4096;
 /** A replay draws a feature for every chip that the class had. */
 const MAX_REPLAYED_VALUES = 2 ** 27;
 
-const Part = z.object({
+const StoredClass = z.object({
   frame: StoredFrame,
   chipCount: ChipCount,
   prototypes: Floats,
@@ -24,25 +24,29 @@ const Weight = z
   .refine(({ shape, values }) => shape.reduce((product, side) => product * side, 1) === values.length);
 
 const Model = z.object({
-  parts: z.array(Part),
+  classes: z.array(StoredClass),
   heads: z.array(Floats),
   extractor: z.object({ weights: z.array(Weight), moments: z.array(z.object({ mean: Floats, variance: Floats })) }),
 });
 
-export function isSound(model: StoredModel, settings: Settings): boolean {
-  const { data } = Model.safeParse(model);
+export function validate(model: LoadedModel<unknown>): boolean {
+  const { data } = Model.safeParse({
+    classes: classDataOf(model),
+    heads: model.joint?.data ?? [],
+    extractor: model.shared?.data,
+  });
   if (!data) return false;
-  const { parts, heads } = data;
-  const replays = presetOf(settings).classifier === 'replay';
-  const width = parts[0].prototypes.length / parts[0].counts.length;
-  const agrees = ({ prototypes, counts, scatter }: z.infer<typeof Part>): boolean =>
+  const { classes, heads } = data;
+  const replays = presetOf(model.settings).classifier === 'replay';
+  const width = classes[0].prototypes.length / classes[0].counts.length;
+  const agrees = ({ prototypes, counts, scatter }: z.infer<typeof StoredClass>): boolean =>
     prototypes.length === counts.length * width &&
     (scatter?.length ?? 0) % width === 0 &&
     (!replays || sum(counts) * width <= MAX_REPLAYED_VALUES);
   return (
     width <= MAX_SIDE &&
-    parts.every(agrees) &&
-    heads.length === (replays ? parts.length : 0) &&
+    classes.every(agrees) &&
+    heads.length === (replays ? model.classes.length : 0) &&
     heads.every((head) => head.length === width + 1)
   );
 }

@@ -4,8 +4,8 @@ import { randomInt, randomLcg } from 'd3-random';
 import type { TrainingCurves } from '../../../src-preload/shared/terms.ts';
 import { Adam, cosineDecay, type AdamState } from '../../tensor/adam.ts';
 import type { Tensor, Tensor4D } from '../../tensor/tensorflow.ts';
-import type { ExtractorLesson } from '../recogniser.ts';
-import { freeze, type MpfrExtractor } from './extractor.ts';
+import type { SharedTrainingInput } from '../recogniser.ts';
+import { freeze, type Extractor } from './extractor.ts';
 import { batchOf, frameFor, inputsOf, MAX_SHIFT, type Input, type View } from './inputs.ts';
 import { initialWeights, inTurn, Layers } from './layers.ts';
 import { lossOf, oneHot } from './losses.ts';
@@ -51,9 +51,9 @@ function record({ steps, points }: TrainingCurves, step: number, loss: number, a
   points.push({ step, loss: meanWith(last.loss, loss), accuracy: meanWith(last.accuracy, accuracy) });
 }
 
-export async function train(lesson: ExtractorLesson<MpfrSettings>): Promise<MpfrExtractor> {
-  const { classes, seed, pause } = lesson;
-  const preset = presetOf(lesson.settings);
+export async function train(trainingInput: SharedTrainingInput<MpfrSettings>): Promise<Extractor> {
+  const { classes, seed, pause } = trainingInput;
+  const preset = presetOf(trainingInput.settings);
   const inputs = classes.map((): Input[] => []);
   for (const [label, chips] of classes.entries()) {
     const frame = frameFor(chips, preset);
@@ -68,7 +68,7 @@ export async function train(lesson: ExtractorLesson<MpfrSettings>): Promise<Mpfr
   const steps = Math.min(Math.max(preset.epochs * perEpoch, fewest), most);
   const embedBy = (layers: Layers, views: View[]): [Tensor, Tensor] =>
     embed(layers, batchOf(views, preset.side), preset, classes.length);
-  const { optimiser, curves } = (lesson.checkpoint as Checkpoint | undefined) ?? {
+  const { optimiser, curves } = (trainingInput.checkpoint as Checkpoint | undefined) ?? {
     optimiser: { steps: 0, weights: initialWeights((layers) => embedBy(layers, [{ input: inputs[0][0] }]), seed) },
     curves: { steps, points: [] },
   };

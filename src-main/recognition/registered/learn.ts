@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { UserError } from '../../errors.ts';
 import { frameOf } from '../../preprocess/frame.ts';
-import type { Lesson } from '../recogniser.ts';
+import type { TrainingInput } from '../recogniser.ts';
 import { expectationOf } from './expectation.ts';
 import { fieldsOf, type Field } from './field.ts';
 import { chipCountOf, type RegisteredPart } from './part.ts';
@@ -42,7 +42,7 @@ export function learn({
   earlier,
   settings,
   onProgress,
-}: Lesson<RegisteredPart, RegisteredSettings>): RegisteredPart {
+}: TrainingInput<RegisteredPart, RegisteredSettings>): RegisteredPart {
   const frame = earlier?.frame ?? zoomed(frameOf(chips.map((chip) => chip.geometry)), chips);
   const earlierChips = earlier ? chipCountOf(earlier) : 0;
   let prototypes = earlier ? prototypesOf(earlier) : [];

@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import type { Frame } from '../../preprocess/frame.ts';
-import type { ClassPart } from '../recogniser.ts';
+import type { ClassModel } from '../recogniser.ts';
 import type { Expectation } from './expectation.ts';
 import type { Extent } from './window.ts';
 
@@ -12,7 +12,7 @@ export interface Views {
   atoms: Float32Array;
 }
 
-export interface RegisteredPart extends ClassPart, Views {
+export interface RegisteredPart extends ClassModel, Views {
   frame: Frame;
   expected: Expectation;
 }

@@ -1,7 +1,7 @@
 import { group, maxIndex, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { warpOf, type Frame } from '../../preprocess/frame.ts';
-import type { Fit, Prediction, Scorer } from '../recogniser.ts';
+import type { Reconstruction, Prediction, Scorer } from '../recogniser.ts';
 import { Atoms } from './atoms.ts';
 import { evidenceOf, separationOf, type Learned } from './evidence.ts';
 import { fieldsOf } from './field.ts';
@@ -66,7 +66,7 @@ export class RegisteredScorer implements Scorer {
     return predictions;
   }
 
-  explain(chip: Chip, classIndex: number): Fit {
+  explain(chip: Chip, classIndex: number): Reconstruction {
     const { atoms, part } = this.#classes[classIndex];
     const looks = liesUnevenly(chip, part.frame) ? [false, true] : [false];
     const fields = looks.flatMap((evened) => fieldsOf([chip], part.frame, { evened }));

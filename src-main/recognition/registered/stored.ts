@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { Floats, StoredFrame, type StoredModel } from '../stored.ts';
+import type { LoadedModel } from '../recogniser.ts';
+import { classDataOf, Floats, StoredFrame } from '../stored.ts';
 
 /** Generous bounds on what the scorer's memory grows with: the window's reach, and the atoms' count. */
 const Reach = z.int().min(4).max(128);
@@ -18,4 +19,4 @@ const Part = z
     return atoms.length % chipCounts.length === 0 && atoms.length / samplesInEllipse <= MAX_ATOMS;
   });
 
-export const isSound = ({ parts }: StoredModel): boolean => z.array(Part).safeParse(parts).success;
+export const validate = (model: LoadedModel<unknown>): boolean => z.array(Part).safeParse(classDataOf(model)).success;

@@ -4,7 +4,7 @@ import { UserError } from '../../errors.ts';
 import type { ClassState } from '../../store/classes.ts';
 import type { Project } from '../../store/project.ts';
 import { liveModel } from '../models/classifier.ts';
-import { importedBases, irreplaceableParts } from '../models/imported-parts.ts';
+import { importedBases, irreplaceableBases } from '../models/imported-classes.ts';
 import { applyStep } from './label.ts';
 
 /** A class that is merged or out of use gives its name up. */
@@ -20,7 +20,7 @@ function checkMerge(project: Project, from: ClassState, into: ClassState): void 
   if (from.mergedInto !== null) throw new UserError(`${from.name} has been merged already.`);
   const bases = importedBases(project, liveModel(project));
   const examples = [from, into].flatMap(({ id }) => project.labels.examples(id));
-  if ([from, into].every(({ id }) => irreplaceableParts(project, id, bases.get(id), examples).length > 0)) {
+  if ([from, into].every(({ id }) => irreplaceableBases(project, id, bases.get(id), examples).length > 0)) {
     throw new UserError(
       `${from.name} and ${into.name} both came in a model file and their chips are not here, so one would be forgotten. Import the chips of either first.`,
     );

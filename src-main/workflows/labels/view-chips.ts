@@ -3,7 +3,7 @@ import type { ChipDetails, Explanation, GreyImage } from '../../../src-preload/c
 import type { Chip } from '../../imagery/chip.ts';
 import { greyOf } from '../../imagery/display/remaps.ts';
 import type { Compute } from '../../jobs/compute.ts';
-import type { Fit } from '../../recognition/recogniser.ts';
+import type { Reconstruction } from '../../recognition/recogniser.ts';
 import type { Project } from '../../store/project.ts';
 import { Classifier, liveModel } from '../models/classifier.ts';
 
@@ -54,11 +54,14 @@ export function detailsOf(project: Project, id: number): ChipDetails {
     image: pictureOf(chip),
     claims: project.search.claims(id),
     complex: chip.imaginary !== undefined,
-    trainedOn: liveModel(project)?.classes.some(({ part }) => part.chipHashes.includes(hash)) ?? false,
+    trainedOn: liveModel(project)?.classes.some(({ learned }) => learned.chipHashes.includes(hash)) ?? false,
   };
 }
 
-function picturesOf({ window, reconstruction }: Fit): Record<'window' | 'reconstruction' | 'residual', GreyImage> {
+function picturesOf({
+  window,
+  reconstruction,
+}: Reconstruction): Record<'window' | 'reconstruction' | 'residual', GreyImage> {
   const [low = 0, high = 0] = extent(window.values);
   const draw = (values: Float32Array, black: number): GreyImage =>
     greyImage(

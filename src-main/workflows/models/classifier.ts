@@ -1,14 +1,18 @@
 import { pMapIterable } from 'p-map';
 import type { Answer } from '../../../src-preload/shared/terms.ts';
-import { digest } from '../../digest.ts';
 import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
+import type { ComputeInput, ComputeResult } from '../../jobs/compute-tasks.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import { UNWATCHED, type Job } from '../../jobs/job.ts';
-import type { ClassFit, Places, Verdict } from '../../jobs/recognition-tasks.ts';
+import type { ClassReconstruction, ModelOutline, Score } from '../../jobs/scoring-tasks.ts';
+import type { Reference, Supplier } from '../../jobs/supply.ts';
 import { answerOf } from '../../recognition/answer.ts';
+import { methodNamed } from '../../recognition/methods.ts';
 import { nonsenseIn } from '../../recognition/model-file.ts';
-import type { Model } from '../../recognition/model.ts';
+import type { Learned, Model } from '../../recognition/model.ts';
+import type { Embedding } from '../../recognition/recogniser.ts';
+import { mapRecords, recordsOf } from '../../recognition/records.ts';
 import type { ChipPrediction } from '../../store/predictions.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
@@ -18,83 +22,67 @@ import { readChipsFor } from '../scattering/cache.ts';
 /** Enough chips for large matrix products, and few enough that a click does not wait long behind them. */
 export const SCORING_BATCH = 128;
 
-/** A model is sent again after a restart, but not for ever: its chips may be what kills the process. */
-const MAX_LOADS = 4;
+export const referenceTo = ({ hash, revision }: Learned): Reference => ({ id: hash, revision });
 
-const headsOf = ({ classes }: Model): Uint8Array[] => classes.flatMap(({ head }) => (head ? [head] : []));
+export function supplierOf(records: Learned[]): Supplier {
+  const byHash = new Map(records.map((record) => [record.hash, record]));
+  return { data: (hash) => byHash.get(hash)!.data() };
+}
 
 /** A model at work in the compute process. It is cheap to make: the process keeps recent models loaded. */
 export class Classifier {
   readonly model: Model;
   readonly #compute: Compute;
-  readonly #key: string;
-  #loading?: Promise<void>;
+  readonly #outline: ModelOutline;
 
   constructor(compute: Compute, model: Model) {
-    this.model = model;
-    this.#compute = compute;
-    this.#key = digest(
-      JSON.stringify([model.method, model.settings, model.extractor?.hash, model.classes.map(({ part }) => part.hash)]),
-      ...headsOf(model),
-    );
-  }
-
-  async verdicts(chips: Chip[], job: Job = UNWATCHED): Promise<Verdict[]> {
-    const verdicts: Verdict[] = [];
-    for (const batch of batchesOf(chips, SCORING_BATCH)) {
-      verdicts.push(
-        ...(await this.#whenLoaded(() => this.#compute.run('predict', { key: this.#key, chips: batch }, job), job)),
+    const { method, revision, settings } = model;
+    if (revision > methodNamed(method).revision) {
+      throw new UserError(
+        `This model was made by a later revision of ${method} than this Trihedral has. Update Trihedral.`,
       );
     }
+    this.model = model;
+    this.#compute = compute;
+    this.#outline = { method, revision, settings, ...mapRecords(model, referenceTo) };
+  }
+
+  async scores(chips: Chip[], job: Job = UNWATCHED): Promise<Score[]> {
+    const scores: Score[] = [];
+    for (const batch of batchesOf(chips, SCORING_BATCH)) {
+      scores.push(...(await this.#run('predict', { model: this.#outline, chips: batch }, job)));
+    }
     const { file } = this.model;
-    if (file && !verdicts.every(({ known, confidence }) => Number.isFinite(known + confidence))) throw nonsenseIn(file);
-    return verdicts.map((verdict) => ({ ...verdict, known: verdict.known - this.model.threshold }));
+    if (file && !scores.every(({ known, confidence }) => Number.isFinite(known + confidence))) throw nonsenseIn(file);
+    return scores.map((score) => ({ ...score, known: score.known - this.model.threshold }));
   }
 
   async answers(chips: Chip[], job?: Job): Promise<Answer[]> {
-    return (await this.verdicts(chips, job)).map((verdict) => answerOf(this.model.classes[verdict.best].name, verdict));
+    return (await this.scores(chips, job)).map((score) => answerOf(this.model.classes[score.best].name, score));
   }
 
   /** How the `count` best classes account for a chip. */
-  explain(chip: Chip, count: number): Promise<ClassFit[]> {
-    return this.#whenLoaded(() => this.#compute.run('explain', { key: this.#key, chip, count }), UNWATCHED);
+  explain(chip: Chip, count: number): Promise<ClassReconstruction[]> {
+    return this.#run('explain', { model: this.#outline, chip, count }, UNWATCHED);
   }
 
   /** For a method whose scorer can. */
-  locate(chips: Chip[], job: Job): Promise<Places> {
-    return this.#whenLoaded(() => this.#compute.run('locate', { key: this.#key, chips }, job), job);
+  embed(chips: Chip[], job: Job): Promise<Embedding> {
+    return this.#run('embed', { model: this.#outline, chips }, job);
   }
 
-  /** The process may have dropped the model or been restarted, and then answers with nothing. */
-  async #whenLoaded<Result>(ask: () => Promise<Result | undefined>, job: Job): Promise<Result> {
+  async #run<Name extends 'predict' | 'explain' | 'embed'>(
+    name: Name,
+    input: ComputeInput<Name>,
+    job: Job,
+  ): Promise<ComputeResult<Name>> {
     try {
-      for (let attempt = 0; attempt < MAX_LOADS; attempt++) {
-        const result = await ask();
-        if (result !== undefined) return result;
-        await (this.#loading ??= this.#load(job).finally(() => (this.#loading = undefined)));
-      }
+      return await this.#compute.run(name, input, job, supplierOf(recordsOf(this.model)));
     } catch (error) {
       // Only scoring shows whether the arrays in a model file fit one another.
       const { file } = this.model;
       throw file && !(error instanceof UserError) && !job.signal.aborted ? nonsenseIn(file) : error;
     }
-    throw new UserError('The compute process keeps stopping while it scores these chips. Nothing was changed.');
-  }
-
-  #load(job: Job): Promise<void> {
-    const { method, settings, extractor, classes } = this.model;
-    return this.#compute.run(
-      'loadModel',
-      {
-        key: this.#key,
-        method,
-        settings,
-        extractor: extractor?.data(),
-        parts: classes.map(({ part }) => part.data()),
-        heads: headsOf(this.model),
-      },
-      job,
-    );
   }
 }
 
@@ -113,9 +101,9 @@ export function scoreChips(
 ): AsyncIterable<ChipPrediction[]> {
   const classifier = new Classifier(compute, model);
   const score = async (batch: number[]): Promise<ChipPrediction[]> => {
-    const verdicts = await classifier.verdicts(readChipsFor(model, project, batch), job);
-    return verdicts.map(({ best, ...verdict }, i) => ({
-      ...verdict,
+    const scores = await classifier.scores(readChipsFor(model, project, batch), job);
+    return scores.map(({ best, ...score }, i) => ({
+      ...score,
       chipId: batch[i],
       bestId: model.classes[best].id,
     }));

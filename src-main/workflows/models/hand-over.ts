@@ -11,8 +11,8 @@ import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { proposeCandidate } from './candidate.ts';
 import { Classifier, liveModel } from './classifier.ts';
-import { withNewHeads } from './learn.ts';
-import { learnsAlike } from './update-plan.ts';
+import { learnModel } from './learn.ts';
+import { learnsAlike } from './training-input.ts';
 
 export async function exportModel(project: Project, version: number, path: string): Promise<void> {
   const record = project.versions.get(version);
@@ -40,9 +40,9 @@ function placeClasses(
   return classes.map((one) => {
     const named = project.classes.find(one.name);
     if (named !== undefined) return { ...one, id: named };
-    const chips = new Set(one.part.chipHashes);
+    const chips = new Set(one.learned.chipHashes);
     const renamed = [...unclaimed].find(
-      ({ part: { chipHashes } }) => 2 * chipHashes.filter((hash) => chips.has(hash)).length > chipHashes.length,
+      ({ learned: { chipHashes } }) => 2 * chipHashes.filter((hash) => chips.has(hash)).length > chipHashes.length,
     );
     if (renamed) unclaimed.delete(renamed);
     return { ...one, id: renamed?.id ?? project.classes.ensure(one.name) };
@@ -56,7 +56,7 @@ export async function importModel(compute: Compute, project: Project, path: stri
   const { provenance, ...file } = await readModelFile(path);
   // A model that cannot score must leave no trace, even in a project with no chips to test it on.
   const trial = new Classifier(compute, file);
-  await trial.verdicts([TRIAL_CHIP], job);
+  await trial.scores([TRIAL_CHIP], job);
   await trial.explain(TRIAL_CHIP, file.classes.length);
   const live = liveModel(project);
   const arriving = project.transaction(() => placeClasses(project, live, file.classes));
@@ -69,7 +69,7 @@ export async function importModel(compute: Compute, project: Project, path: stri
     threshold: (live && kept.length > 0 ? live : file).threshold,
     classes: sort([...kept, ...arriving], ({ id }) => id),
   };
-  const model = kept.length > 0 ? (await withNewHeads(compute, project, joined, new Map(), job)).model : joined;
+  const model = kept.length > 0 ? (await learnModel(compute, project, joined, new Map(), job)).model : joined;
   const origin = { parent: project.versions.live()?.version ?? null, learnSeconds: 0, importedFrom: basename(path) };
 
   const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';

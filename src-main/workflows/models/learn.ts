@@ -1,72 +1,141 @@
+// The main process's side of the life cycle: it names chips and records, and supplies them as they are asked for.
+import { digest } from '../../digest.ts';
+import type { Chip } from '../../imagery/chip.ts';
+import { discardCheckpoint } from '../../jobs/checkpoints.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
+import type { Reference } from '../../jobs/supply.ts';
+import type { Step } from '../../recognition/life-cycle.ts';
 import { methodNamed } from '../../recognition/methods.ts';
-import { extractorFrom, partFrom, type StoredPart } from '../../recognition/model.ts';
+import { learnedFrom, type Learned } from '../../recognition/model.ts';
+import { mapRecords, recordsOf } from '../../recognition/records.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { readChipsFor } from '../scattering/cache.ts';
-import type { ExtractorRecipe, Learner, Recipe } from './update-plan.ts';
+import { referenceTo, supplierOf } from './classifier.ts';
+import { sharedCacheKey, trainingInputFor, type Learner, type TrainingInput } from './training-input.ts';
 
-const idsOf = (chips: { id: number }[]): number[] => chips.map(({ id }) => id);
+/** Chips are read for this long at a time, and sending them takes about as long again. */
+const READING_MS = 8;
 
-/** Learns one class. It reads the recipe's chips and no others. */
-export async function learnPart(
-  compute: Compute,
-  project: Project,
-  { method, settings, extractor }: Learner,
-  { base, chips, digest }: Recipe,
-  job: Job,
-): Promise<{ part: StoredPart; seconds: number }> {
-  const lesson = {
-    method,
-    settings,
-    extractor: extractor?.data(),
-    earlier: base?.data(),
-    chips: readChipsFor({ method, settings }, project, idsOf(chips)),
-  };
-  const { data, seconds } = await compute.run('learnClass', lesson, job);
-  const chipHashes = [...(base?.chipHashes ?? []), ...chips.map(({ hash }) => hash)].sort();
-  return { part: partFrom(data, { chipHashes, recipe: digest, base: base?.hash ?? null }), seconds };
+/** A class, or a set of negative examples: what is learned of it already, or else what to learn it from. */
+export interface Draft {
+  learned?: Learned;
+  input?: TrainingInput;
 }
 
-/** Trains an extractor, going on from its checkpoint if there is one. */
-export async function learnExtractor(
-  compute: Compute,
-  project: Project,
-  { method, settings }: Learner,
-  { classes, digest }: ExtractorRecipe,
-  job: Job,
-): Promise<{ extractor: StoredPart; seconds: number }> {
-  const lesson = {
-    key: digest,
-    method,
-    settings,
-    classes: classes.map((chips) => readChipsFor({ method, settings }, project, idsOf(chips))),
-  };
-  const { data, seconds } = await compute.run('learnExtractor', lesson, job);
-  const chipHashes = classes.flat().map(({ hash }) => hash);
-  return { extractor: extractorFrom(data, chipHashes.sort(), digest), seconds };
+export interface ModelDraft extends Learner {
+  threshold: number;
+  classes: (Draft & { id: number; name: string; negatives?: Draft })[];
+  background?: Draft;
 }
 
-/** The model with new heads, if its method has them. It reads the chips of these recipes, by class id, and no others. */
-export async function withNewHeads(
+/** A model as the draft of the next, in which these classes, by id, are to be learned again. */
+export function draftOf(model: ProjectModel, inputs = new Map<number, TrainingInput>()): ModelDraft {
+  const classes = model.classes.map(({ id, name, learned, negatives }) => ({
+    id,
+    name,
+    ...(inputs.has(id) ? { input: inputs.get(id) } : { learned }),
+    negatives: negatives && { learned: negatives },
+  }));
+  return { ...model, classes, background: model.background && { learned: model.background } };
+}
+
+const basesOf = ({ learned, input }: Draft): Learned[] => (learned || !input?.base ? [] : [input.base]);
+
+function stepOf(name: string, draft: Draft): Step<number, Reference> {
+  const { learned, input } = draft;
+  const earlier = basesOf(draft).map(referenceTo);
+  return { name, ready: learned && referenceTo(learned), earlier, chips: input?.chips.map(({ id }) => id) };
+}
+
+function readSome(project: Project, learner: Learner, ids: number[]): Chip[] {
+  const [chips, end] = [[] as Chip[], performance.now() + READING_MS];
+  do chips.push(...readChipsFor(learner, project, [ids[chips.length]]));
+  while (chips.length < ids.length && performance.now() < end);
+  return chips;
+}
+
+export interface LearnedModel {
+  model: ProjectModel;
+  /** Fitting alone. */
+  seconds: number;
+  /** To be called once the model is saved. Until then a failure can still use the checkpoint of its training. */
+  cleanUp: () => void;
+}
+
+/** Runs the method's life cycle. It reads the chips of the draft's inputs, and no others. */
+export async function learnDraft(
+  compute: Compute,
+  project: Project,
+  draft: ModelDraft,
+  job: Job,
+): Promise<LearnedModel> {
+  const { method, settings, threshold } = draft;
+  const { revision } = methodNamed(method);
+  const drafts = recordsOf<Draft>({
+    classes: draft.classes.map((one) => ({ learned: one, negatives: one.negatives })),
+    background: draft.background,
+  });
+  const old = [draft.shared, ...drafts.flatMap((one) => [one.learned, ...basesOf(one)])].filter((one) => !!one);
+  const firstChips = draft.shared ? [] : draft.classes.flatMap(({ input }) => (input ? [input.chips] : []));
+  const sharedKey = methodNamed(method).sharedSettings && !draft.shared && sharedCacheKey(draft, firstChips);
+  const checkpointKey = digest(JSON.stringify([sharedKey, firstChips.map(([first]) => first?.hash)]));
+  const order = {
+    method,
+    revision,
+    settings,
+    checkpointKey,
+    shared: draft.shared && referenceTo(draft.shared),
+    classes: draft.classes.map((one) => ({
+      learned: stepOf(one.name, one),
+      negatives: one.negatives && stepOf(`what is not ${one.name}`, one.negatives),
+    })),
+    background: draft.background && stepOf('what is not a target', draft.background),
+  };
+  const supplier = { ...supplierOf(old), chips: (ids: number[]) => readSome(project, draft, ids) };
+  const { records, provisional, seconds } = await compute.run('learn', order, job, supplier);
+
+  const oldByHash = new Map(old.map((one) => [one.hash, one]));
+  const results = mapRecords(records, (record) => (typeof record === 'string' ? oldByHash.get(record)! : record));
+  const stored = (result: Learned | Uint8Array, origin?: Partial<Learned>): Learned =>
+    'hash' in result ? result : learnedFrom(result, { revision, chipHashes: [], cacheKey: null, ...origin });
+  const hashesOf = (chips: { hash: string }[]): string[] => chips.map(({ hash }) => hash);
+
+  // The hash of shared data leaves out its cache key, so that it is known again when it comes back in a model file.
+  let shared = results.shared && stored(results.shared, { chipHashes: hashesOf(firstChips.flat()).sort() });
+  if (shared && sharedKey) shared = { ...shared, cacheKey: sharedKey };
+  const learnedBy = ({ input }: Draft, result: Learned | Uint8Array): Learned => {
+    if (!input || 'hash' in result) return stored(result);
+    const { base, chips, cacheKey } = trainingInputFor({ method, settings, shared }, input.chips, input.base);
+    return stored(result, { chipHashes: [...(base?.chipHashes ?? []), ...hashesOf(chips)].sort(), cacheKey, base });
+  };
+  const classes = draft.classes.map((one, index) => {
+    const { learned, negatives } = results.classes[index];
+    return {
+      id: one.id,
+      name: one.name,
+      provisional: provisional[index],
+      learned: learnedBy(one, learned),
+      negatives: negatives && learnedBy(one.negatives!, negatives),
+    };
+  });
+  const background = results.background && learnedBy(draft.background!, results.background);
+  const joint = results.joint && stored(results.joint);
+  return {
+    model: { method, revision, settings, threshold, shared, classes, background, joint },
+    seconds,
+    cleanUp: () => void (sharedKey && discardCheckpoint(checkpointKey)),
+  };
+}
+
+/** The model after one more update, in which these classes, by id, are learned again. With none, only the last step runs. */
+export function learnModel(
   compute: Compute,
   project: Project,
   model: ProjectModel,
-  recipes: Map<number, Recipe>,
+  inputs: Map<number, TrainingInput>,
   job: Job,
-): Promise<{ model: ProjectModel; seconds: number }> {
-  const { method, settings, extractor } = model;
-  if (!methodNamed(method).hasHeads?.(settings)) return { model, seconds: 0 };
-  job.report('Training the classifier');
-  const classes = model.classes.map(({ id, part }) => {
-    const recipe = recipes.get(id);
-    return { part: part.data(), chips: recipe && readChipsFor({ method, settings }, project, idsOf(recipe.chips)) };
-  });
-  const { heads, seconds } = await compute.run(
-    'learnHeads',
-    { method, settings, extractor: extractor?.data(), classes },
-    job,
-  );
-  return { model: { ...model, classes: model.classes.map((one, index) => ({ ...one, head: heads[index] })) }, seconds };
+): Promise<LearnedModel> {
+  return learnDraft(compute, project, draftOf(model, inputs), job);
 }

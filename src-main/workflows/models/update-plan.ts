@@ -1,100 +1,54 @@
-import { group, sort } from 'd3-array';
-import { isDeepStrictEqual } from 'node:util';
+import { group } from 'd3-array';
 import type { ClassChange, UpdatePlan, UpdateRequest } from '../../../src-preload/contract/models.ts';
 import type { Settings } from '../../../src-preload/shared/terms.ts';
-import { digest } from '../../digest.ts';
 import { completeSettings, DEFAULT_METHOD, methodNamed } from '../../recognition/methods.ts';
-import type { Model, StoredPart } from '../../recognition/model.ts';
+import type { Learned, Model } from '../../recognition/model.ts';
 import type { Example } from '../../store/labels.ts';
 import type { Project } from '../../store/project.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import { liveModel } from './classifier.ts';
-import { importedBase, importedBases, irreplaceableParts } from './imported-parts.ts';
+import { importedBase, importedBases, irreplaceableBases } from './imported-classes.ts';
+import type { Draft, ModelDraft } from './learn.ts';
+import { learnsAlike, sharedCacheKey, trainingInputFor, type Learner } from './training-input.ts';
 
 /** With fewer training chips, a class seldom covers enough aspects. */
 const FEW_CHIPS = 20;
 
-/** An extractor learns from at most this many chips, so that its memory is bounded. Its classes learn from them all. */
-const MAX_EXTRACTOR_CHIPS = 4096;
-
-/** What an extractor is to be trained on. */
-export interface ExtractorRecipe {
-  classes: Example[][];
-  digest: string;
-}
-
-/** What one class is to be learned from. */
-export interface Recipe {
-  /** The part from a model file that it grows from, whose own chips are not all here. */
-  base?: StoredPart;
-  chips: Example[];
-  digest: string;
-}
-
-export interface PlannedClass {
+export interface PlannedClass extends Draft {
   id: number;
   name: string;
   change: ClassChange;
   examples: Example[];
-  /** The part, where it is there already, or else how to learn it. A removed class has neither. */
-  part?: StoredPart;
-  recipe?: Recipe;
+  negatives?: Draft;
   /** For a removed class: why, in words that follow its name. */
   cause?: string;
 }
 
-export interface Plan extends Omit<UpdatePlan, 'classes'> {
-  /** For a method that has one: the extractor, where it is there already, or else how to train it. */
-  extractor?: StoredPart;
-  extractorRecipe?: ExtractorRecipe;
-  threshold: number;
+export interface Plan extends Omit<UpdatePlan, 'classes'>, ModelDraft {
+  /** The live version that it was made against. */
+  parent: number | null;
   classes: PlannedClass[];
-}
-
-export type Learner = Pick<Model, 'method' | 'settings' | 'extractor'>;
-
-/** Whether the parts of one can stand beside those of the other. */
-export function learnsAlike(one: Learner, other: Learner): boolean {
-  const [first, second] = [one, other].map(({ method, settings, extractor }) => [method, settings, extractor?.hash]);
-  return isDeepStrictEqual(first, second);
-}
-
-export function recipeFor({ method, settings, extractor }: Learner, training: Example[], base?: StoredPart): Recipe {
-  const inBase = new Set(base?.chipHashes);
-  const chips = training.filter(({ hash }) => !inBase.has(hash));
-  const from = [method, settings, extractor?.hash ?? null, base?.hash ?? null, chips.map(({ content }) => content)];
-  return { base, chips, digest: digest(JSON.stringify(from)) };
 }
 
 const trainingOf = (examples: Example[]): Example[] => examples.filter(({ role }) => role === 'train');
 
-function extractorRecipeFor({ method, settings }: Learner, examples: Example[]): ExtractorRecipe {
-  const byClass = [...group(trainingOf(examples), ({ classId }) => classId).values()];
-  const classes = sort(byClass, ([first]) => first.hash).map((chips) =>
-    chips.slice(0, Math.ceil(MAX_EXTRACTOR_CHIPS / byClass.length)),
-  );
-  const from = [method, settings, classes.map((chips) => chips.map(({ content }) => content))];
-  return { classes, digest: digest(JSON.stringify(from)) };
-}
-
-/** The live model's extractor is kept while method and settings are. A candidate's is, if it had the same chips. */
-function planExtractor(
+/** The live model's shared data is kept while method and settings are. A candidate's is, if it had the same chips. */
+function sharedAtHand(
   learner: Learner,
   examples: Example[],
   live: Model | undefined,
   candidates: Model[],
-): Pick<Plan, 'extractor' | 'extractorRecipe'> {
-  if (!methodNamed(learner.method).hasExtractor) return {};
-  if (live && learnsAlike(live, { ...learner, extractor: live.extractor })) return { extractor: live.extractor };
-  const extractorRecipe = extractorRecipeFor(learner, examples);
-  const ready = candidates.find(({ extractor }) => extractor?.recipe === extractorRecipe.digest);
-  return ready ? { extractor: ready.extractor } : { extractorRecipe };
+): Learned | undefined {
+  if (!methodNamed(learner.method).sharedSettings) return undefined;
+  if (live && learnsAlike(live, { ...learner, shared: live.shared })) return live.shared;
+  const cacheKey = sharedCacheKey(learner, [...group(trainingOf(examples), ({ classId }) => classId).values()]);
+  return candidates.find(({ shared }) => shared?.cacheKey === cacheKey)?.shared;
 }
 
-function warningsFor({ name, change, examples, recipe, cause }: PlannedClass): string[] {
+function warningsFor({ name, change, examples, input, cause }: PlannedClass): string[] {
   if (change === 'removed') return [`${name} ${cause}, and will be taken out of the model.`];
-  if (!recipe || recipe.base) return [];
-  const { chips } = recipe;
+  if (!input || input.base) return [];
+  const { chips } = input;
   const isOneScene = chips.length > 1 && new Set(examples.map(({ sceneKey, hash }) => sceneKey ?? hash)).size === 1;
   return [
     chips.length < FEW_CHIPS &&
@@ -113,12 +67,15 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const retiredIds = new Set(states.flatMap(({ id, retired }) => (retired ? [id] : [])));
   const allExamples = project.labels.examples().filter(({ classId }) => !retiredIds.has(classId));
   const candidates = project.versions.candidates().map((version) => project.versions.model(version));
-  const learner = { ...chosen, ...planExtractor(chosen, allExamples, live, candidates) };
+  const learner = { ...chosen, shared: sharedAtHand(chosen, allExamples, live, candidates) };
+  const { revision, sharedSettings } = methodNamed(method);
   const canGrow = live !== undefined && learnsAlike(live, learner);
 
-  const liveParts = new Map(live?.classes.map(({ id, part }) => [id, part]));
+  const liveModels = new Map(live?.classes.map(({ id, learned }) => [id, learned]));
   const candidateClasses = candidates.flatMap(({ classes }) => classes);
-  const learned = new Map([...candidateClasses, ...(live?.classes ?? [])].map(({ part }) => [part.recipe, part]));
+  const cache = new Map(
+    [...candidateClasses, ...(live?.classes ?? [])].map(({ learned }) => [learned.cacheKey, learned]),
+  );
   const examplesByClass = group(allExamples, ({ classId }) => classId);
   const bases = importedBases(project, live);
   const stranded: string[] = [];
@@ -127,30 +84,29 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const classes = states.flatMap(({ id, name, retired, mergedInto }): PlannedClass[] => {
     const examples = examplesByClass.get(id) ?? [];
     const training = trainingOf(examples);
-    const livePart = liveParts.get(id);
+    const inLive = liveModels.get(id);
     const removed = (cause: string): PlannedClass[] =>
-      livePart ? [{ id, name, examples, change: 'removed', cause }] : [];
+      inLive ? [{ id, name, examples, change: 'removed', cause }] : [];
     if (retired) return removed(mergedInto ? `is merged into ${project.classes.state(mergedInto).name}` : 'is retired');
-    const irreplaceable = irreplaceableParts(project, id, bases.get(id), examples);
-    const liveBase = livePart && importedBase(project, livePart);
+    const irreplaceable = irreplaceableBases(project, id, bases.get(id), examples);
+    const liveBase = inLive && importedBase(inLive);
     const imported = irreplaceable.at(0) ?? bases.get(id)?.find(({ hash }) => hash === liveBase?.hash);
     const lacksOldChips = irreplaceable.length > 0;
     if (lacksOldChips && !canGrow) stranded.push(name);
     if (irreplaceable.length > 1) unmergeable.push(name);
 
-    const planned = (change: ClassChange, how?: Pick<PlannedClass, 'part' | 'recipe'>): PlannedClass[] => [
-      { id, name, examples, change, ...how },
-    ];
-    const settledOn = (part: StoredPart): PlannedClass[] =>
-      planned(!livePart ? 'added' : part.hash === livePart.hash ? 'unchanged' : 'changed', { part });
-    const hasAllItsChips = training.length === imported?.chipHashes.length;
-    const mayStand = imported && canGrow && (lacksOldChips || hasAllItsChips);
-    if (mayStand && recipeFor(learner, training, imported).chips.length === 0) return settledOn(imported);
+    const planned = (change: ClassChange, how?: Draft): PlannedClass[] => [{ id, name, examples, change, ...how }];
+    const settledOn = (learned: Learned): PlannedClass[] =>
+      planned(!inLive ? 'added' : learned.hash === inLive.hash ? 'unchanged' : 'changed', { learned });
+    // One of an earlier revision is learned again where its chips are at hand.
+    const isCurrent = training.length === imported?.chipHashes.length && imported.revision === revision;
+    const mayStand = imported && canGrow && (lacksOldChips || isCurrent);
+    if (mayStand && trainingInputFor(learner, training, imported).chips.length === 0) return settledOn(imported);
     if (training.length === 0) return removed('has no training chips left');
-    const recipe = recipeFor(learner, training, lacksOldChips ? imported : undefined);
-    const ready = learned.get(recipe.digest);
-    if (ready && ready.hash === livePart?.hash) return settledOn(livePart);
-    return planned(livePart ? 'changed' : 'added', { recipe, part: ready });
+    const input = trainingInputFor(learner, training, lacksOldChips ? imported : undefined);
+    const ready = cache.get(input.cacheKey);
+    if (ready && ready.hash === inLive?.hash) return settledOn(inLive);
+    return planned(inLive ? 'changed' : 'added', { input, learned: ready });
   });
 
   const testOnly = states.filter(({ id }) => examplesByClass.has(id) && !classes.some((planned) => planned.id === id));
@@ -158,14 +114,21 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     ...classes.flatMap(warningsFor),
     ...testOnly.map(({ name }) => `${name} has only test chips, so it is not learned. They measure unknowns instead.`),
   ];
-  if (learner.extractorRecipe && classes.length > 0) {
+  if (sharedSettings && !learner.shared && classes.length > 0) {
     warnings.push(
       'This update first trains a network on these classes, so it takes longer. Later updates keep that network.',
     );
   }
   // A threshold that the analyst chose means the same only on the same scale.
-  const threshold = canGrow ? live.threshold : 0;
-  return { ...learner, threshold, classes, warnings, obstacle: obstacleTo(classes, stranded, unmergeable) };
+  const threshold = canGrow && live.revision === revision ? live.threshold : 0;
+  return {
+    ...learner,
+    parent: project.versions.live()?.version ?? null,
+    threshold,
+    classes,
+    warnings,
+    obstacle: obstacleTo(classes, stranded, unmergeable),
+  };
 }
 
 function obstacleTo(classes: PlannedClass[], stranded: string[], unmergeable: string[]): string | null {
@@ -182,9 +145,12 @@ function obstacleTo(classes: PlannedClass[], stranded: string[], unmergeable: st
   return null;
 }
 
-export function describePlan({ classes, extractor, extractorRecipe, threshold, ...plan }: Plan): UpdatePlan {
+export function describePlan({ classes, method, settings, warnings, obstacle }: Plan): UpdatePlan {
   return {
-    ...plan,
+    method,
+    settings,
+    warnings,
+    obstacle,
     classes: classes.map(({ id, name, change, examples }) => {
       const train = trainingOf(examples).length;
       return { id, name, change, train, test: examples.length - train };

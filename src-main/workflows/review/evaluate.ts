@@ -3,16 +3,16 @@ import { digest } from '../../digest.ts';
 import { foldsOf, targetKeys, type Placed } from '../../evaluation/same-target.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import { stepOf, type Job } from '../../jobs/job.ts';
-import type { StoredPart } from '../../recognition/model.ts';
+import { trainedOn as chipsBehind } from '../../recognition/model.ts';
 import type { TestResult } from '../../store/evaluations.ts';
 import type { Example } from '../../store/labels.ts';
 import type { ChipPrediction } from '../../store/predictions.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { scoreChips } from '../models/classifier.ts';
-import { importedBase } from '../models/imported-parts.ts';
-import { learnPart, withNewHeads } from '../models/learn.ts';
-import { recipeFor, type Recipe } from '../models/update-plan.ts';
+import { importedBase } from '../models/imported-classes.ts';
+import { learnModel } from '../models/learn.ts';
+import { trainingInputFor, type TrainingInput } from '../models/training-input.ts';
 
 const FOLDS = 5;
 
@@ -32,7 +32,7 @@ export function testSetOf(project: Project): TestSet {
 }
 
 /**
- * Scores chips that the model was trained on, each by a model that was learned again without its fold. The extractor is
+ * Scores chips that the model was trained on, each by a model that was learned again without its fold. Shared data is
  * not, so its own chips get no score.
  */
 async function crossValidate(
@@ -43,16 +43,14 @@ async function crossValidate(
   job: Job,
 ): Promise<ChipPrediction[]> {
   const byClass = group(chips, ({ classId }) => classId);
-  const inExtractor = new Set(model.extractor?.chipHashes);
-  const small = model.classes.flatMap(({ id, part }) => {
-    if (!byClass.has(id) || part.recipe === null) return [];
-    const own = new Set(part.chipHashes);
-    const { base, chips: members } = recipeFor(model, byClass.get(id) ?? [], importedBase(project, part));
+  const inShared = new Set(model.shared?.chipHashes);
+  const small = model.classes.flatMap(({ id, learned: stored }) => {
+    if (!byClass.has(id) || stored.cacheKey === null) return [];
+    const own = new Set(stored.chipHashes);
+    const { base, chips: members } = trainingInputFor(model, byClass.get(id) ?? [], importedBase(stored));
     const learned = members.filter(({ hash }) => own.has(hash));
     const folds = foldsOf(learned, FOLDS);
-    return folds.includes(1) && learned.some(({ hash }) => !inExtractor.has(hash))
-      ? [{ id, base, learned, folds }]
-      : [];
+    return folds.includes(1) && learned.some(({ hash }) => !inShared.has(hash)) ? [{ id, base, learned, folds }] : [];
   });
 
   const predictions: ChipPrediction[] = [];
@@ -60,21 +58,18 @@ async function crossValidate(
     const inFold = small.filter(({ folds }) => folds.includes(fold));
     if (inFold.length === 0) break;
     const step = stepOf(job, 'Cross-validating', fold, FOLDS);
-    const parts = new Map<number, StoredPart>();
-    const recipes = new Map<number, Recipe>();
+    const inputs = new Map<number, TrainingInput>();
     for (const { id, base, learned, folds } of inFold) {
-      const recipe = recipeFor(
+      const input = trainingInputFor(
         model,
         learned.filter((_, index) => folds[index] !== fold),
         base,
       );
-      recipes.set(id, recipe);
-      parts.set(id, (await learnPart(compute, project, model, recipe, step)).part);
+      inputs.set(id, input);
     }
-    const classes = model.classes.map((one) => ({ ...one, part: parts.get(one.id) ?? one.part }));
-    const { model: without } = await withNewHeads(compute, project, { ...model, classes }, recipes, step);
+    const { model: without } = await learnModel(compute, project, model, inputs, step);
     const heldOut = inFold.flatMap(({ learned, folds }) =>
-      learned.filter(({ hash }, index) => folds[index] === fold && !inExtractor.has(hash)).map(({ id }) => id),
+      learned.filter(({ hash }, index) => folds[index] === fold && !inShared.has(hash)).map(({ id }) => id),
     );
     for await (const batch of scoreChips(compute, project, without, heldOut, step)) predictions.push(...batch);
   }
@@ -100,10 +95,7 @@ export async function measure(
   job: Job,
   cached: ChipPrediction[] = [],
 ): Promise<TestResult[]> {
-  const trainedOn = new Set([
-    ...(model.extractor?.chipHashes ?? []),
-    ...model.classes.flatMap(({ part }) => part.chipHashes),
-  ]);
+  const trainedOn = chipsBehind(model);
   const chips = withoutTwins(project, testSet.chips, trainedOn);
   const direct = new Map(cached.map((prediction) => [prediction.chipId, prediction]));
   const unscored = chips.filter(({ id, hash }) => !trainedOn.has(hash) && !direct.has(id)).map(({ id }) => id);

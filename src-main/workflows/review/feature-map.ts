@@ -19,7 +19,7 @@ export async function featureMapOf(
   job: Job,
 ): Promise<FeatureMap> {
   const model = project.versions.model(project.versions.get(version));
-  if (!model.extractor) throw new UserError(`Version ${version} has no map: ${model.method} learns no features.`);
+  if (!model.shared) throw new UserError(`Version ${version} has no map: ${model.method} learns no features.`);
   const byClass = group(project.labels.examples(), ({ classId }) => classId);
   const share = Math.min(Math.ceil(MAX_CHIPS / model.classes.length), MAX_CHIPS_A_CLASS);
   const shown = model.classes.flatMap(({ id }) => {
@@ -34,7 +34,7 @@ export async function featureMapOf(
     project,
     shown.map(({ id }) => id),
   );
-  const located = await new Classifier(compute, model).locate(chips, job);
+  const located = await new Classifier(compute, model).embed(chips, job);
   const prototypes = located.prototypes.flatMap((places, index) =>
     places.map((place) => ({ place, classId: model.classes[index].id })),
   );

@@ -1,8 +1,7 @@
-import { decode } from 'cbor-x';
 import { sort } from 'd3-array';
 import type { Evaluation, Review, VersionState, VersionSummary } from '../../../src-preload/contract/models.ts';
 import { confusionOf } from '../../evaluation/confusion.ts';
-import type { ClassPart, Extractor } from '../../recognition/recogniser.ts';
+import { lossCurveOf, trainingCurvesOf } from '../../recognition/model.ts';
 import type { StoredEvaluation } from '../../store/evaluations.ts';
 import type { Project } from '../../store/project.ts';
 import type { Version } from '../../store/versions.ts';
@@ -73,9 +72,9 @@ function whyOutdated(project: Project, candidate: Version): string | null {
   const live = project.versions.live()?.version ?? null;
   if (candidate.parent !== live) return `It was made before version ${live} became live.`;
   if (candidate.importedFrom !== null) return null;
-  const has = project.versions.classesOf(candidate.version).map(({ part }) => part);
+  const has = project.versions.classesOf(candidate.version).map(({ learned }) => learned);
   const wants = planUpdate(project, candidate).classes.filter(({ change }) => change !== 'removed');
-  const matches = has.length === wants.length && wants.every(({ part }, index) => part?.hash === has[index]);
+  const matches = has.length === wants.length && wants.every(({ learned }, index) => learned?.hash === has[index]);
   return matches ? null : 'Training chips or their labels have changed since it was learned.';
 }
 
@@ -100,8 +99,8 @@ export function reviewAsDecided(project: Project, version: number): Review {
 function reviewFrom(project: Project, record: Version, evaluations: Evaluation[]): Review {
   const { version } = record;
   const [evaluation, live] = [evaluations[0], evaluations.at(1) ?? null];
-  const { extractor, classes } = project.versions.model(record);
-  const liveParts = new Set(live ? project.versions.classesOf(live.version).map(({ part }) => part) : []);
+  const { shared, classes } = project.versions.model(record);
+  const liveParts = new Set(live ? project.versions.classesOf(live.version).map(({ learned }) => learned) : []);
   const outdated = whyOutdated(project, record);
   return {
     stamp: JSON.stringify([outdated, evaluations.map(({ id, stale }) => [id, stale])]),
@@ -113,19 +112,19 @@ function reviewFrom(project: Project, record: Version, evaluations: Evaluation[]
     concerns: concernsAbout(evaluation, live),
     broken: live ? project.evaluations.rightOnlyIn(live.id, evaluation.id) : [],
     mended: live ? project.evaluations.rightOnlyIn(evaluation.id, live.id) : [],
-    extractor: extractor
+    extractor: shared
       ? {
-          curves: (decode(extractor.data()) as Extractor).curves,
-          isNew: extractor.hash !== liveModel(project)?.extractor?.hash,
+          curves: trainingCurvesOf(shared),
+          isNew: shared.hash !== liveModel(project)?.shared?.hash,
         }
       : null,
     learned: classes
-      .filter(({ part }) => !liveParts.has(part.hash))
-      .map(({ id, name, part }) => ({
+      .filter(({ learned }) => !liveParts.has(learned.hash))
+      .map(({ id, name, learned }) => ({
         id,
         name,
-        chips: part.chipHashes.length,
-        lossCurve: (decode(part.data()) as ClassPart).lossCurve ?? [],
+        chips: learned.chipHashes.length,
+        lossCurve: lossCurveOf(learned),
       })),
   };
 }

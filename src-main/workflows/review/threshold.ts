@@ -9,6 +9,7 @@ import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { proposeCandidate } from '../models/candidate.ts';
 import { scoreChips } from '../models/classifier.ts';
+import { learnModel } from '../models/learn.ts';
 
 /** Enough stand-ins for a smooth curve, at a cost that does not grow with the project. */
 const STAND_IN_CLASSES = 10;
@@ -35,7 +36,8 @@ async function scoreStandIns(
   const scores: number[] = [];
   for (const [index, [classId, members]] of byClass.entries()) {
     const step = stepOf(job, 'Leaving out each class', index, byClass.length);
-    const without = { ...model, classes: model.classes.filter(({ id }) => id !== classId) };
+    const others = model.classes.filter(({ id }) => id !== classId);
+    const { model: without } = await learnModel(compute, project, { ...model, classes: others }, new Map(), step);
     const ids = spreadOver(members, STAND_INS_A_CLASS).map(({ chipId }) => chipId);
     for await (const batch of scoreChips(compute, project, without, ids, step))
       scores.push(...batch.map(({ known }) => known));

@@ -6,7 +6,8 @@ import { methodNamed } from '../../recognition/methods.ts';
 import { EXTRACTOR_VERSION } from '../../scattering/version.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
-import type { Learner, Plan } from '../models/update-plan.ts';
+import type { Learner, TrainingInput } from '../models/training-input.ts';
+import type { Example } from '../../store/labels.ts';
 
 /** The fits that one transaction saves. */
 const SAVE_BATCH = 64;
@@ -25,10 +26,15 @@ export async function fillCache(workers: WorkerPool, project: Project, ids: numb
 }
 
 /** Fits, on all cores, the maps that an update will read. Without this it fits them itself, on one, and keeps none. */
-export async function fitMapsFor(workers: WorkerPool, project: Project, plan: Plan, job: Job): Promise<void> {
+export async function fitMapsFor(
+  workers: WorkerPool,
+  project: Project,
+  plan: Learner & { obstacle: string | null; classes: { input?: TrainingInput; examples: Example[] }[] },
+  job: Job,
+): Promise<void> {
   if (plan.obstacle || !methodNamed(plan.method).usesScattering?.(plan.settings)) return;
   const ids = plan.classes
-    .flatMap(({ recipe, examples }) => [...(recipe?.chips ?? []), ...examples.filter(({ role }) => role === 'test')])
+    .flatMap(({ input, examples }) => [...(input?.chips ?? []), ...examples.filter(({ role }) => role === 'test')])
     .map(({ id }) => id);
   await fillCache(workers, project, ids, job);
 }

@@ -29,8 +29,8 @@ export const cutting = ({ path, options, stamp }: RasterSource, targets: { box: 
 });
 
 export async function guessesFor(compute: Compute, model: ProjectModel, chips: Chip[], job?: Job): Promise<Guess[]> {
-  const verdicts = await new Classifier(compute, model).verdicts(chips, job);
-  return verdicts.map(({ best, known, confidence }) => ({ bestId: model.classes[best].id, known, confidence }));
+  const scores = await new Classifier(compute, model).scores(chips, job);
+  return scores.map(({ best, known, confidence }) => ({ bestId: model.classes[best].id, known, confidence }));
 }
 
 export async function previewBox(

@@ -7,7 +7,7 @@ import { generatedChips } from '../../support/generated-chips.ts';
 
 vi.mock('../../../src-main/program.ts', () => ({ RELEASE: '1', programDigest: vi.fn(() => 'first') }));
 
-methods.networked = { extractorSettings: ({ epochs }) => ({ epochs }) };
+methods.networked = { sharedSettings: ({ epochs }) => ({ epochs }) };
 
 function emptyShelf() {
   const values = new Map();
@@ -46,16 +46,16 @@ test('a trial is reused only for the same settings, chips, class names and progr
   expect(await runsFor(new Archive(shelf, true), { seed: 1 })).toBe(8);
 });
 
-test('an extractor is trained again only for what bears on it', async () => {
+test('shared data is trained again only for what bears on it', async () => {
   const shelf = emptyShelf();
   const training = { method: 'networked', settings: { epochs: 1, prototypes: 1 }, seed: 1, classes: [chips()] };
   const trainingsAfter = async (change, archive = new Archive(shelf)) => {
-    await archive.extractor({ ...training, ...change });
+    await archive.shared({ ...training, ...change });
     return shelf.train.mock.calls.length;
   };
   expect(await trainingsAfter({})).toBe(1);
   expect(await trainingsAfter({ settings: { epochs: 1, prototypes: 5 }, classes: [chips()] })).toBe(1);
-  expect(await afterAnEdit(shelf).extractor(training)).toEqual({ extractor: { seed: 1 }, isOlder: true });
+  expect(await afterAnEdit(shelf).shared(training)).toEqual({ shared: { seed: 1 }, isOlder: true });
   expect(await trainingsAfter({ settings: { epochs: 2, prototypes: 1 } })).toBe(2);
   expect(await trainingsAfter({ seed: 2 })).toBe(3);
   expect(await trainingsAfter({ classes: [chips(2)] })).toBe(4);

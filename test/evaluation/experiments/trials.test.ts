@@ -6,16 +6,16 @@ import { protocols } from '../../../src-main/evaluation/experiments/protocols.ts
 // A chip is one number, a class is learned as its first chip, and the nearest class wins: known if nearer than 3.
 function laboratory() {
   const learn = vi.fn(({ chips }) => ({ centre: chips[0].values[0] }));
-  const scorer = (parts) => ({
+  const scorer = ({ classes }) => ({
     predict: (chips) =>
       chips.map(({ values }) => {
-        const distances = parts.map(({ centre }) => Math.abs(values[0] - centre));
+        const distances = classes.map(({ learned }) => Math.abs(values[0] - learned.data.centre));
         const nearest = Math.min(...distances);
         return { best: distances.indexOf(nearest), known: 3 - nearest, probabilities: distances.map(() => 1) };
       }),
     dispose() {},
   });
-  return { learn, lab: new Laboratory({ learn, scorer }, {}, 1) };
+  return { learn, lab: new Laboratory({ learn, scorer }, { revision: 1, settings: {}, seed: 1 }) };
 }
 
 const chip = (value) => ({ width: 1, height: 1, values: Float32Array.of(value), geometry: {} });
@@ -26,10 +26,10 @@ const target = (centre, ...tests) => ({
 });
 const ten = range(0, 100, 10).map((centre) => target(centre, centre));
 
-test('steps, their mean and both forgetting figures agree with a count by hand', () => {
+test('steps, their mean and both forgetting figures agree with a count by hand', async () => {
   // The base's chip at 14 is lost to the third class. The fourth class's chip at 24 is never right.
   const classes = [target(0, 0, 1), target(10, 10, 14), target(16, 16), target(40, 24, 40, 41)];
-  const { steps, figures } = protocols.A.run(laboratory().lab, classes);
+  const { steps, figures } = await protocols.A.run(laboratory().lab, classes);
   expect(steps).toEqual([
     ['at 0, at 10', 100],
     ['at 16', 80],
@@ -45,7 +45,7 @@ test('steps, their mean and both forgetting figures agree with a count by hand',
   });
 
   classes[3] = target(40, 24, 25, 26);
-  expect(Object.fromEntries(protocols.A.run(laboratory().lab, classes).figures)).toMatchObject({
+  expect(Object.fromEntries((await protocols.A.run(laboratory().lab, classes)).figures)).toMatchObject({
     'forgetting, first minus last': 50,
     'forgetting, on the base classes': 25,
   });
@@ -57,20 +57,20 @@ test.each([
   ['mpfr-C', [ten], [4, 3, 3]],
   ['D', [ten.slice(0, 6)], [4, 1, 1]],
   ['E', [ten, range(100, 160, 10).map((centre) => target(centre, centre))], [10, 3, 2, 1]],
-])('protocol %s adds classes in the published steps', (name, inputs, sizes) => {
-  const { steps } = protocols[name].run(laboratory().lab, ...inputs);
+])('protocol %s adds classes in the published steps', async (name, inputs, sizes) => {
+  const { steps } = await protocols[name].run(laboratory().lab, ...inputs);
   expect(steps.map(([added]) => added.split(', ').length)).toEqual(sizes);
 });
 
-test('each class is learned once, whatever the protocols', () => {
+test('each class is learned once, whatever the protocols', async () => {
   const { lab, learn } = laboratory();
-  for (const name of ['A', 'B', 'mpfr-C', 'open-set', 'one-known', 'class-count']) protocols[name].run(lab, ten);
+  for (const name of ['A', 'B', 'mpfr-C', 'open-set', 'one-known', 'class-count']) await protocols[name].run(lab, ten);
   expect(learn).toHaveBeenCalledTimes(10);
 });
 
-test('few-shot keeps the base whole, and draws the added classes five times', () => {
+test('few-shot keeps the base whole, and draws the added classes five times', async () => {
   const { lab, learn } = laboratory();
-  protocols['few-shot-5'].run(lab, ten);
+  await protocols['few-shot-5'].run(lab, ten);
   const lessons = learn.mock.calls.map(([{ chips }]) => chips);
   expect(lessons.map((chips) => chips.length).sort()).toEqual([...range(4).fill(30), ...range(30).fill(5)]);
   const draws = lessons
@@ -79,10 +79,10 @@ test('few-shot keeps the base whole, and draws the added classes five times', ()
   expect(new Set(draws).size).toBe(5);
 });
 
-test('the open set learns classes 2k to 2k + 5', () => {
+test('the open set learns classes 2k to 2k + 5', async () => {
   // Class 0's chip looks like class 9. Class 0 is learned for k = 0, 3 and 4; class 9 for k = 2, 3 and 4.
   const figures = Object.fromEntries(
-    protocols['open-set'].run(laboratory().lab, [target(0, 89), ...ten.slice(1)]).figures,
+    (await protocols['open-set'].run(laboratory().lab, [target(0, 89), ...ten.slice(1)])).figures,
   );
   expect(figures['knowns named rightly']).toBeCloseTo((100 * 27) / 30);
   expect(figures['knowns called unknown']).toBeCloseTo(100 / 30);

@@ -8,6 +8,7 @@ import { DictionarySettings } from '../../../src-main/recognition/dictionary/set
 import { windowsOf } from '../../../src-main/recognition/dictionary/window.ts';
 import { tf } from '../../../src-main/tensor/tensorflow.ts';
 import { generatedChips } from '../../support/generated-chips.ts';
+import { loadedModel } from '../../support/models.ts';
 
 const settings = DictionarySettings.parse({ rounds: 10 });
 const learn = (chips, more = {}) => dictionary.learn({ chips, settings, seed: 1, ...more });
@@ -16,7 +17,7 @@ const blank = (value) => ({ width: 64, height: 64, values: new Float32Array(4096
 const knownShare = (predictions) => mean(predictions, ({ known }) => Number(known >= 0));
 
 function predict(parts, chips, chosen = settings) {
-  const scorer = dictionary.scorer(parts, chosen);
+  const scorer = dictionary.scorer(loadedModel('dictionary', parts, chosen));
   const predictions = scorer.predict(chips);
   scorer.dispose();
   return predictions;
@@ -24,7 +25,7 @@ function predict(parts, chips, chosen = settings) {
 
 /** The mean squared residual of chips under one class. */
 function errorOf(part, chips, chosen = settings) {
-  const scorer = dictionary.scorer([part], chosen);
+  const scorer = dictionary.scorer(loadedModel('dictionary', [part], chosen));
   const fits = chips.map((chip) => scorer.explain(chip, 0));
   scorer.dispose();
   return mean(fits, ({ window, reconstruction }) => sum(window.values, (v, i) => (v - reconstruction.values[i]) ** 2));

@@ -5,18 +5,20 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { offCentre } from '../../../src-main/evaluation/experiments/alterations.ts';
 import type { Chip } from '../../../src-main/imagery/chip.ts';
+import type { Extractor } from '../../../src-main/recognition/mpfr/extractor.ts';
 import { mpfr } from '../../../src-main/recognition/mpfr/index.ts';
-import type { MpfrPart } from '../../../src-main/recognition/mpfr/part.ts';
+import type { MpfrClass } from '../../../src-main/recognition/mpfr/class-model.ts';
 import { MpfrSettings } from '../../../src-main/recognition/mpfr/settings.ts';
-import type { Extractor, Prediction, Scorer } from '../../../src-main/recognition/recogniser.ts';
+import type { Prediction, Scorer } from '../../../src-main/recognition/recogniser.ts';
 import { tf } from '../../../src-main/tensor/tensorflow.ts';
 import { generatedChips } from '../../support/generated-chips.ts';
+import { loadedModel, stored } from '../../support/models.ts';
 
 const training = range(3).map((target) => generatedChips(target, 16));
 const testing = range(4).map((target) => generatedChips(target, 12, { seed: 2 }));
 
 const train = (settings: Settings, more = {}) =>
-  mpfr.learnExtractor!({
+  mpfr.learnShared!({
     classes: training.slice(0, 2),
     settings: MpfrSettings.parse(settings),
     seed: 1,
@@ -27,14 +29,14 @@ const train = (settings: Settings, more = {}) =>
 let extractor: Extractor;
 beforeAll(async () => void (extractor = await train({ epochs: 10 })));
 
-const lessonOf = (settings: Settings = {}) => ({ extractor, settings: MpfrSettings.parse(settings), seed: 1 });
+const inputOf = (settings: Settings = {}) => ({ shared: extractor, settings: MpfrSettings.parse(settings), seed: 1 });
 
-function withScorer<Result>(parts: MpfrPart[], work: (scorer: Scorer) => Result, settings?: Settings): Result {
-  const lesson = lessonOf(settings);
+function withScorer<Result>(parts: MpfrClass[], work: (scorer: Scorer) => Result, settings?: Settings): Result {
+  const model = loadedModel('mpfr', parts, inputOf(settings).settings, extractor);
   // Only the last class comes with its chips.
-  const classes = parts.map((part, i) => ({ part, chips: i === parts.length - 1 ? training[i] : undefined }));
-  const heads = settings?.classifier === 'replay' ? mpfr.learnHeads!({ ...lesson, classes }) : undefined;
-  const scorer = mpfr.scorer(parts, lesson.settings, { extractor, heads });
+  const chips = parts.map((_, i) => (i === parts.length - 1 ? training[i] : undefined));
+  const heads = mpfr.learnJoint!(model, chips, 1);
+  const scorer = mpfr.scorer({ ...model, joint: heads && stored('mpfr', heads) });
   try {
     return work(scorer);
   } finally {
@@ -42,7 +44,7 @@ function withScorer<Result>(parts: MpfrPart[], work: (scorer: Scorer) => Result,
   }
 }
 
-const learnAll = (settings?: Settings) => training.map((chips) => mpfr.learn({ ...lessonOf(settings), chips }));
+const learnAll = (settings?: Settings) => training.map((chips) => mpfr.learn({ ...inputOf(settings), chips }));
 const share = (predictions: Prediction[], holds: (one: Prediction) => boolean) =>
   mean(predictions, (one) => +holds(one))!;
 
@@ -93,8 +95,10 @@ describe('training', () => {
 
   test('copes with one class of one blank chip', async () => {
     const blank: Chip = { width: 9, height: 9, values: new Float32Array(81).fill(NaN), geometry: {} };
-    const lesson = { ...lessonOf(), extractor: await train({ epochs: 2 }, { classes: [[blank]] }) };
-    const scorer = mpfr.scorer([mpfr.learn({ ...lesson, chips: [blank] })], lesson.settings, lesson);
+    const input = { ...inputOf(), extractor: await train({ epochs: 2 }, { classes: [[blank]] }) };
+    const scorer = mpfr.scorer(
+      loadedModel('mpfr', [mpfr.learn({ ...input, chips: [blank] })], input.settings, input.shared),
+    );
     for (const { known } of scorer.predict([blank, testing[0][0]])) expect(Number.isFinite(known)).toBe(true);
     scorer.dispose();
   });
@@ -112,7 +116,7 @@ describe.each<Settings>([{}, { classifier: 'replay', prototypes: 10 }])('with %o
           expect(sum(predictions[0].probabilities)).toBeCloseTo(1, 5);
         }
         scorer.explain(testing[0][0], 1);
-        scorer.locate!(testing[0]);
+        scorer.embed!(testing[0]);
       },
       settings,
     );
@@ -122,7 +126,7 @@ describe.each<Settings>([{}, { classifier: 'replay', prototypes: 10 }])('with %o
   test('a class grows without its earlier chips', () => {
     const [earlier, ...others] = learnAll(settings);
     // Another target under the same name shows that both are in the part.
-    const grown = mpfr.learn({ ...lessonOf(settings), earlier, chips: generatedChips(3, 16) });
+    const grown = mpfr.learn({ ...inputOf(settings), earlier, chips: generatedChips(3, 16) });
     expect(grown.chipCount).toBe(32);
     const predictions = withScorer(
       [grown, ...others],
@@ -134,7 +138,7 @@ describe.each<Settings>([{}, { classifier: 'replay', prototypes: 10 }])('with %o
 });
 
 describe('compact', () => {
-  let parts: MpfrPart[];
+  let parts: MpfrClass[];
   beforeAll(() => void (parts = learnAll()));
 
   test.each([1, 3])('with %i classes calls a stranger and bare ground unknown', (count) => {
@@ -156,7 +160,7 @@ describe('compact', () => {
       ...chip,
       geometry: { depressionDeg, plane: 'ground' as const },
     });
-    const learned = training.map((chips) => mpfr.learn({ ...lessonOf(), chips: chips.map(at(17)) }));
+    const learned = training.map((chips) => mpfr.learn({ ...inputOf(), chips: chips.map(at(17)) }));
     const [near, far] = withScorer(learned, (scorer) => scorer.predict([17, 30].map((deg) => at(deg)(testing[0][0]))));
     expect(far.known).toBeGreaterThan(near.known);
   });
@@ -187,7 +191,7 @@ describe('compact', () => {
   );
 
   test('keeps more prototypes of a larger class', () => {
-    const counts = [1, 16].map((count) => mpfr.learn({ ...lessonOf(), chips: training[0].slice(0, count) }).counts);
+    const counts = [1, 16].map((count) => mpfr.learn({ ...inputOf(), chips: training[0].slice(0, count) }).counts);
     expect(counts[0].length).toBeLessThan(counts[1].length);
   });
 });

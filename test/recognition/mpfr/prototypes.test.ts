@@ -3,7 +3,7 @@ import { randomLcg } from 'd3-random';
 import { expect, test } from 'vitest';
 import { kMeans } from '../../../src-main/recognition/mpfr/k-means.ts';
 import { summarise } from '../../../src-main/recognition/mpfr/learn.ts';
-import { replayed, rowsOf, type MpfrPart } from '../../../src-main/recognition/mpfr/part.ts';
+import { replayed, rowsOf, type MpfrClass } from '../../../src-main/recognition/mpfr/class-model.ts';
 import { presetOf } from '../../../src-main/recognition/mpfr/presets.ts';
 import { tf } from '../../../src-main/tensor/tensorflow.ts';
 
@@ -11,7 +11,7 @@ import { tf } from '../../../src-main/tensor/tensorflow.ts';
 const points = tf.tensor2d([0, 0, -1, 0, 4, 0, 100, 1, 100, -1], [5, 2]);
 
 const partOf = (classifier: string) =>
-  summarise(points, undefined, presetOf({ classifier, prototypes: 2 }), 1) as MpfrPart;
+  summarise(points, undefined, presetOf({ classifier, prototypes: 2 }), 1) as MpfrClass;
 
 test.each([1, 2, 3])('k-means finds well-parted clusters under seed %i', (seed) => {
   const truth = range(120).map((row) => row % 4);
@@ -46,7 +46,7 @@ test('a class keeps its scatter about its prototypes', () => {
 });
 
 test('replay draws as many features as each cluster had, with its σ on every axis', () => {
-  const part = { prototypes: Float32Array.of(5, -5, 0, 0), counts: [4000, 3], spreads: [0.5, 0] } as MpfrPart;
+  const part = { prototypes: Float32Array.of(5, -5, 0, 0), counts: [4000, 3], spreads: [0.5, 0] } as MpfrClass;
   const rows = replayed(part, randomLcg(1)).arraySync();
   expect(rows.slice(4000)).toEqual(Array(3).fill([0, 0]));
   for (const [axis, centre] of [5, -5].entries()) {

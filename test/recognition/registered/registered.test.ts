@@ -3,10 +3,9 @@ import { maxIndex, mean, range, sum } from 'd3-array';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../../src-main/errors.ts';
-import { registered } from '../../../src-main/recognition/registered/index.ts';
 import { tf } from '../../../src-main/tensor/tensorflow.ts';
 import { generatedChips } from '../../support/generated-chips.ts';
-import { accuracy, chipOf, enlarged, knownShare, learn, pixelOf, predict, settings } from './support.ts';
+import { accuracy, chipOf, enlarged, knownShare, learn, pixelOf, predict, scorerOf, settings } from './support.ts';
 
 const unseen = (target, count = 20, options = {}) => generatedChips(target, count, { seed: 2, ...options });
 const blank = (value) => chipOf(64, 64, () => value);
@@ -75,10 +74,7 @@ describe('answers', () => {
       { requiredKeys: [] },
     );
     const stated = { depressionDeg: 17, rangeSpacingM: 0.2, crossRangeSpacingM: 0.2 };
-    const scorer = registered.scorer(
-      parts.map((part) => ({ ...part, frame: { ...part.frame, ...stated } })),
-      settings,
-    );
+    const scorer = scorerOf(parts.map((part) => ({ ...part, frame: { ...part.frame, ...stated } })));
     const property = fc.property(side, side, fc.array(value, { minLength: 1 }), geometry, (w, h, values, given) => {
       const chip = chipOf(w, h, (x, y) => values[(x * x + 7 * y * y + x * y) % values.length], given);
       const [{ best, known, probabilities }] = scorer.predict([chip]);
@@ -92,7 +88,7 @@ describe('answers', () => {
   });
 
   test('the right class leaves a far smaller residual than another', () => {
-    const scorer = registered.scorer(parts, settings);
+    const scorer = scorerOf(parts);
     const [right, wrong] = [0, 2].map((index) => {
       const { window, reconstruction } = scorer.explain(unseen(0)[0], index);
       expect(reconstruction.values).toHaveLength(window.width * window.height);

@@ -1,13 +1,16 @@
 import { mean } from 'd3-array';
 import { registered } from '../../../src-main/recognition/registered/index.ts';
 import { RegisteredSettings } from '../../../src-main/recognition/registered/settings.ts';
+import { loadedModel } from '../../support/models.ts';
 
 export const settings = RegisteredSettings.parse({});
 
 export const learn = (chips, more = {}) => registered.learn({ chips, settings, seed: 1, ...more });
 
+export const scorerOf = (models) => registered.scorer(loadedModel('registered', models, settings));
+
 export function predict(parts, chips) {
-  const scorer = registered.scorer(parts, settings);
+  const scorer = scorerOf(parts);
   const predictions = scorer.predict(chips);
   scorer.dispose();
   return predictions;

@@ -1,9 +1,9 @@
 import { randomNormal } from 'd3-random';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
-import type { ClassPart } from '../recogniser.ts';
+import type { ClassModel } from '../recogniser.ts';
 import type { Frame } from '../../preprocess/frame.ts';
 
-export interface MpfrPart extends ClassPart {
+export interface MpfrClass extends ClassModel {
   frame: Frame;
   chipCount: number;
   /** [prototypes, features]. */
@@ -16,26 +16,26 @@ export interface MpfrPart extends ClassPart {
   scatter?: Float32Array;
 }
 
-const widthOf = ({ prototypes, counts }: MpfrPart): number => prototypes.length / counts.length;
+const widthOf = ({ prototypes, counts }: MpfrClass): number => prototypes.length / counts.length;
 
-/** One of a part's arrays as [rows, features]. */
-export const rowsOf = (part: MpfrPart, values: Float32Array): Tensor2D =>
-  tf.tensor2d(values, [values.length / widthOf(part), widthOf(part)]);
+/** One of a model's arrays as [rows, features]. */
+export const rowsOf = (model: MpfrClass, values: Float32Array): Tensor2D =>
+  tf.tensor2d(values, [values.length / widthOf(model), widthOf(model)]);
 
 /** For each feature that the class had, the place of its prototype. */
-export const sourcesOf = ({ counts }: MpfrPart): number[] =>
+export const sourcesOf = ({ counts }: MpfrClass): number[] =>
   counts.flatMap((count, prototype) => Array<number>(count).fill(prototype));
 
 /** Equations 15 and 16: as many features as the class had, [features, width], drawn about its prototypes. */
-export function replayed(part: MpfrPart, random: () => number): Tensor2D {
+export function replayed(model: MpfrClass, random: () => number): Tensor2D {
   const normal = randomNormal.source(random)();
-  const width = widthOf(part);
-  const sources = sourcesOf(part);
+  const width = widthOf(model);
+  const sources = sourcesOf(model);
   const values = new Float32Array(sources.length * width);
   sources.forEach((prototype, row) => {
-    const spread = part.spreads![prototype];
+    const spread = model.spreads![prototype];
     for (let i = 0; i < width; i++)
-      values[row * width + i] = part.prototypes[prototype * width + i] + spread * normal();
+      values[row * width + i] = model.prototypes[prototype * width + i] + spread * normal();
   });
-  return rowsOf(part, values);
+  return rowsOf(model, values);
 }

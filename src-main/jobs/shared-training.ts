@@ -1,5 +1,4 @@
-// The compute process's side of training an extractor: the one task that is long enough to need checkpoints.
-import { encode } from 'cbor-x';
+// Training a method's shared data: the one step that is long enough to need checkpoints.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings, TrainingCurves } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
@@ -7,18 +6,18 @@ import { methodNamed } from '../recognition/methods.ts';
 import { percent } from '../../src-preload/shared/words.ts';
 import { readCheckpoint, writeCheckpoint } from './checkpoints.ts';
 import type { Job } from './job.ts';
-import { SEED } from './recognition-tasks.ts';
+import type { SharedData } from '../recognition/recogniser.ts';
 
 /** Checkpoints are at least this far apart, and so far that saving takes only this share of the time. */
 const MIN_CHECKPOINT_SECONDS = 2;
 const CHECKPOINT_SHARE = 0.02;
 
-interface ExtractorOrder {
+interface SharedTraining {
   key: string;
   method: string;
   settings: Settings;
   classes: Chip[][];
-  seed?: number;
+  seed: number;
 }
 
 function duration(seconds: number): string {
@@ -33,10 +32,10 @@ function describe({ points }: TrainingCurves, secondsLeft?: number): string {
 }
 
 /** `key` names what is being learned: a later call with the same key goes on from the last checkpoint. */
-export async function learnExtractor(
-  { key, method, settings, classes, seed = SEED }: ExtractorOrder,
+export async function trainShared(
+  { key, method, settings, classes, seed }: SharedTraining,
   report: Job['report'],
-): Promise<{ data: Uint8Array; seconds: number }> {
+): Promise<{ data: SharedData; seconds: number }> {
   const recogniser = await methodNamed(method).load();
   const earlier = readCheckpoint(key);
   const start = performance.now();
@@ -45,7 +44,7 @@ export async function learnExtractor(
   let nextCheckpoint = 0;
 
   report('Preparing the chips');
-  const extractor = await recogniser.learnExtractor!({
+  const data = await recogniser.learnShared!({
     classes,
     settings,
     seed,
@@ -66,5 +65,5 @@ export async function learnExtractor(
       await nextTurn();
     },
   });
-  return { data: encode(extractor), seconds: seconds() };
+  return { data, seconds: seconds() };
 }

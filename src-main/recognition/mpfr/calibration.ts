@@ -1,5 +1,6 @@
 // Turns how well each class fits a chip into an answer.
 import { maxIndex, median, quantile } from 'd3-array';
+import { decide, smallClassBias } from '../open-set.ts';
 import type { Prediction } from '../recogniser.ts';
 import { softmax } from '../softmax.ts';
 
@@ -12,9 +13,8 @@ export interface Expectation {
   leads: number[];
 }
 
-/** A class with few chips lacks aspects, so it fits its own targets worse. This much is given back to it. */
-const MOST_HANDICAP = 0.35;
 const SMALL_CLASS_CHIPS = 6;
+const BIAS = { most: 0.35, halvingChips: SMALL_CLASS_CHIPS };
 
 /** A class's prototypes fit each other better than they fit a new chip: twice as well where it has this many chips. */
 const OPTIMISM_CHIPS = 24;
@@ -45,13 +45,10 @@ export function expectationOf(fits: number[][], classIndex: number, chipCount: n
   };
 }
 
-export const handicapOf = (chipCount: number): number => MOST_HANDICAP / (1 + chipCount / SMALL_CLASS_CHIPS);
-
-/** A chip's evidence, each by class. */
-export interface Evidence {
+/** How a chip fits each class. */
+export interface ClassFits {
   fits: number[];
-  /** The fits with their handicaps. */
-  scores: number[];
+  chipCounts: number[];
   /** Between the chip's depression and the class's, or 0 where either is not known. */
   gapsDeg: number[];
   /** Of a trained classifier, which then chooses the class. */
@@ -64,19 +61,21 @@ function trustOf({ lowFit, chipCount }: Expectation): number {
   return tightness / (1 + SMALL_CLASS_CHIPS / chipCount);
 }
 
-export function verdictOf(
-  { fits, scores, gapsDeg, logits }: Evidence,
+export function predictionOf(
+  { fits, chipCounts, gapsDeg, logits }: ClassFits,
   expected: (classIndex: number) => Expectation,
 ): Prediction {
-  const best = maxIndex(logits ?? scores);
-  const { lowFit, leads } = expected(best);
-  const asked = 1 / (1 + gapsDeg[best] / HALVING_GAP_DEG);
-  const fitMargin = fits[best] - Math.max(asked * NEEDED_FIT_SHARE * lowFit, MIN_NEEDED_FIT);
-  if (scores.length === 1) return { best, known: fitMargin, probabilities: Float32Array.of(1) };
-
-  const rival = maxIndex(scores.with(best, -Infinity));
-  const leadMargin = scores[best] - scores[rival] - asked * NEEDED_LEAD_SHARE * leads[rival];
-  const sharpness = SHARPNESS * Math.min(trustOf(expected(best)), trustOf(expected(rival)));
-  const probabilities = softmax(logits ?? scores.map((score) => sharpness * score));
-  return { best, known: fitMargin + leadMargin, probabilities: Float32Array.from(probabilities) };
+  const scores = fits.map((fit, index) => fit + smallClassBias(chipCounts[index], BIAS));
+  const asked = (best: number): number => 1 / (1 + gapsDeg[best] / HALVING_GAP_DEG);
+  const prediction = decide(
+    scores,
+    {
+      fitMargin: (best) =>
+        fits[best] - Math.max(asked(best) * NEEDED_FIT_SHARE * expected(best).lowFit, MIN_NEEDED_FIT),
+      neededLead: (best, rival) => asked(best) * NEEDED_LEAD_SHARE * expected(best).leads[rival],
+      sharpness: (best, _, rival) => SHARPNESS * Math.min(trustOf(expected(best)), trustOf(expected(rival))),
+    },
+    maxIndex(logits ?? scores),
+  );
+  return logits ? { ...prediction, probabilities: Float32Array.from(softmax(logits)) } : prediction;
 }
