@@ -1,5 +1,6 @@
 import type { SetName, TargetClass } from './data-sets.ts';
 import type { Laboratory } from './laboratory.ts';
+import { anyAngle } from './rotation.ts';
 import * as trials from './trials.ts';
 
 /** Figures are matched to readings by their `spelling`. */
@@ -130,6 +131,7 @@ export const protocols: Record<string, Protocol> = {
     inputs: [VEHICLES, { set: 'aircraft', optional: true }],
     run: trials.nonTargets,
   },
+  rotated: onVehicles('test chips turned to any angle, with that stated, and estimated from shadows', anyAngle),
   'off-centre': onVehicles('accuracy on test chips cut off centre', trials.shifted),
   depression: {
     summary: 'trained at 17° of depression and tested at 30°, with the angles given',
