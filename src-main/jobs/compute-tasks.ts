@@ -12,6 +12,7 @@ export const computeTasks = {
   predict: async () => (await import('./scoring-tasks.ts')).predict,
   explain: async () => (await import('./scoring-tasks.ts')).explain,
   embed: async () => (await import('./scoring-tasks.ts')).embed,
+  frames: async () => (await import('./scoring-tasks.ts')).frames,
   addAnchors: async () => (await import('./discovery-tasks.ts')).addAnchors,
   findNeighbours: async () => (await import('./discovery-tasks.ts')).findNeighbours,
   dropAnchors: async () => (await import('./discovery-tasks.ts')).dropAnchors,

@@ -2,8 +2,9 @@
 import { range, sort } from 'd3-array';
 import type { Settings } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
+import type { Frame } from '../preprocess/frame.ts';
 import { methodNamed } from '../recognition/methods.ts';
-import type { Embedding, LoadedModel, Reconstruction, Scorer } from '../recognition/recogniser.ts';
+import type { ClassModel, Embedding, LoadedModel, Reconstruction, Scorer } from '../recognition/recogniser.ts';
 import { mapRecords, recordsOf, type Records } from '../recognition/records.ts';
 import { fetchRecords, type Reference, type Supply } from './supply.ts';
 
@@ -98,4 +99,10 @@ export function embed(
   supply: Supply,
 ): Promise<Embedding> {
   return withScorer(model, supply, (scorer) => scorer.embed!(chips));
+}
+
+export async function frames({ model }: { model: ModelOutline }, _: unknown, supply: Supply): Promise<Frame[]> {
+  const references = model.classes.map(({ learned }) => learned);
+  const [recogniser, stored] = await Promise.all([methodNamed(model.method).load(), fetchRecords(references, supply)]);
+  return references.map((reference) => recogniser.frameOf(stored(reference).data as ClassModel));
 }

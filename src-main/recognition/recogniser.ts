@@ -2,6 +2,7 @@
 import type * as z from 'zod';
 import type { Settings, TrainingCurves } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
+import type { Frame } from '../preprocess/frame.ts';
 import type { Records } from './records.ts';
 
 /**
@@ -122,6 +123,8 @@ export interface Recogniser<
   MethodSettings extends Settings = Settings,
 > extends Learning<Class, MethodSettings> {
   scorer(model: LoadedModel<Class, MethodSettings>): Scorer;
+  /** The geometry in which a class was learned. */
+  frameOf(learned: Class): Frame;
 }
 
 /** A row of the table of methods. It is read without TensorFlow, which only `load` brings in. */

@@ -47,6 +47,8 @@ export const fused: Recogniser<FusedClass, FusedSettings> = {
     }),
   }),
 
+  frameOf: (learned) => registered.frameOf(learned.registered),
+
   scorer(model) {
     const byViews = registered.scorer(halfOf(model, 'registered', REGISTERED_SETTINGS));
     const byFeatures = mpfr.scorer(halfOf(model, 'mpfr', MpfrSettings.parse(model.settings)));

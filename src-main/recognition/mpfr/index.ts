@@ -14,6 +14,7 @@ const replays = (settings: MpfrSettings): boolean => presetOf(settings).classifi
 export const mpfr: Recogniser<MpfrClass, MpfrSettings> = {
   learnShared: train,
   learn,
+  frameOf: ({ frame }) => frame,
   jointReadsChips: replays,
   learnJoint: (model, chips, seed) => (replays(model.settings) ? learnHeads(model, chips, seed) : undefined),
   scorer: ({ classes, settings, shared, joint }) =>

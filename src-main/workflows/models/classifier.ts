@@ -7,6 +7,8 @@ import type { Compute } from '../../jobs/compute.ts';
 import { UNWATCHED, type Job } from '../../jobs/job.ts';
 import type { ClassReconstruction, ModelOutline, Score } from '../../jobs/scoring-tasks.ts';
 import type { Reference, Supplier } from '../../jobs/supply.ts';
+import type { LearnedFrame } from '../../preprocess/advice.ts';
+import type { Frame } from '../../preprocess/frame.ts';
 import { answerOf } from '../../recognition/answer.ts';
 import { methodNamed } from '../../recognition/methods.ts';
 import { nonsenseIn } from '../../recognition/model-file.ts';
@@ -28,6 +30,9 @@ export function supplierOf(records: Learned[]): Supplier {
   const byHash = new Map(records.map((record) => [record.hash, record]));
   return { data: (hash) => byHash.get(hash)!.data() };
 }
+
+/** By the hash of each class's data, which is too large to fetch for every click. */
+const frames = new Map<string, Frame>();
 
 /** A model at work in the compute process. It is cheap to make: the process keeps recent models loaded. */
 export class Classifier {
@@ -71,7 +76,17 @@ export class Classifier {
     return this.#run('embed', { model: this.#outline, chips }, job);
   }
 
-  async #run<Name extends 'predict' | 'explain' | 'embed'>(
+  /** The geometry in which each class was learned. */
+  async frames(): Promise<LearnedFrame[]> {
+    const { classes } = this.model;
+    if (!classes.every(({ learned }) => frames.has(learned.hash))) {
+      const found = await this.#run('frames', { model: this.#outline }, UNWATCHED);
+      classes.forEach(({ learned }, index) => frames.set(learned.hash, found[index]));
+    }
+    return classes.map(({ name, learned }) => ({ name, frame: frames.get(learned.hash)! }));
+  }
+
+  async #run<Name extends 'predict' | 'explain' | 'embed' | 'frames'>(
     name: Name,
     input: ComputeInput<Name>,
     job: Job,
