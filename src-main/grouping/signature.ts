@@ -19,6 +19,8 @@ export const MIN_CELLS = 144;
 /** Texture is stored in steps of this share of the range of ranks. */
 const TEXTURE_STEP = 1 / 250;
 
+export const TEXTURE_BYTES = GRID * GRID + 4;
+
 export interface Signature {
   /** Columns and rows in turn: of the brightest spots, then of the darkest. A stretch may clip either, but not both. */
   landmarks: Uint8Array;
@@ -169,7 +171,7 @@ function findLandmarks([x0, y0, x1, y1]: Bounds, landmarks: Uint8Array): void {
 /** A blank or tiny chip gets no landmarks, and so is like no other. */
 export function signatureOf(chip: Pixels): Signature {
   const landmarks = new Uint8Array(4 * CONSTELLATION).fill(NO_LANDMARK);
-  const texture = new Int8Array(GRID * GRID + 4);
+  const texture = new Int8Array(TEXTURE_BYTES);
   const bounds = cellsWithin(readLevels(chip));
   const [x0, y0, x1, y1] = bounds;
   if (x1 <= x0 || (x1 - x0) * (y1 - y0) < MIN_CELLS) return { landmarks, texture };

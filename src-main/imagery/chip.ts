@@ -1,7 +1,8 @@
 import type { Box, Geometry, Origins } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
+import { groundSpacingM } from './geolocation/earth.ts';
 import { narrowed, type Pixels, type Samples, type Size } from './pixels.ts';
-import type { RadarParameters, Raster, RasterInfo, Region } from './raster.ts';
+import type { LonLat, RadarParameters, Raster, RasterInfo, Region } from './raster.ts';
 
 /** A small image with one target near its centre. */
 export interface Chip extends Pixels {
@@ -11,6 +12,8 @@ export interface Chip extends Pixels {
   radar?: RadarParameters;
   /** The size, in its own pixels, of the box that it was cut about. A whole file has none. */
   box?: Size;
+  /** Where its middle lies on the ground, and the size of a pixel there, if its image has a position. */
+  centre?: LonLat & { spacingM: { x: number; y: number } };
   /** Its `scatteringMap`, where that has been fitted already. */
   scatteringMap?: Float32Array;
 }
@@ -51,9 +54,16 @@ export async function cutChip(raster: Raster, box: Box): Promise<Chip> {
   return { ...chip, box: { width: box[2] - box[0], height: box[3] - box[1] } };
 }
 
+function centreOf({ locate }: Raster, { x, y, width, height }: Region): Pick<Chip, 'centre'> {
+  const middle = [x + width / 2, y + height / 2] as const;
+  const spacingM = locate && groundSpacingM(locate, ...middle);
+  return spacingM ? { centre: { ...locate(...middle), spacingM } } : {};
+}
+
 /** Reads a region as a chip. What lies past the image's edges is nodata, so that the target stays in the centre. */
 export async function readChip(raster: Raster, region: Region = wholeImage(raster.info)): Promise<Chip> {
   const { geometry, origins, radar } = raster.info;
+  const facts = { geometry, origins, radar, ...centreOf(raster, region) };
   const x = Math.max(region.x, 0);
   const y = Math.max(region.y, 0);
   const width = Math.min(region.x + region.width, raster.info.width) - x;
@@ -62,7 +72,7 @@ export async function readChip(raster: Raster, region: Region = wholeImage(raste
 
   const inside = await raster.read({ x, y, width, height });
   if (width === region.width && height === region.height) {
-    return { ...inside, values: narrowed(inside.values), geometry, origins, radar };
+    return { ...inside, values: narrowed(inside.values), ...facts };
   }
   const padded = (samples: Samples): Float32Array => {
     const whole = new Float32Array(region.width * region.height).fill(NaN);
@@ -76,8 +86,6 @@ export async function readChip(raster: Raster, region: Region = wholeImage(raste
     height: region.height,
     values: padded(inside.values),
     imaginary: inside.imaginary && padded(inside.imaginary),
-    geometry,
-    origins,
-    radar,
+    ...facts,
   };
 }

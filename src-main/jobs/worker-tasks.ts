@@ -30,6 +30,9 @@ export const workerTasks = {
   simulateScene: async () => (await import('../scattering/simulator/demo-data.ts')).simulateScene,
   propose: async () => (await import('../recognition/discovery/proposals.ts')).propose,
   similarChips: async () => (await import('../recognition/discovery/similar.ts')).similarChips,
+  describeChips: async () => (await import('../grouping/tasks.ts')).describeChips,
+  shortlistChips: async () => (await import('../grouping/tasks.ts')).shortlistChips,
+  confirmGroups: async () => (await import('../grouping/tasks.ts')).confirmGroups,
   flatten: async () => (await import('../evaluation/flatten.ts')).flatten,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 

@@ -2,6 +2,7 @@ import { encode } from 'cbor-x';
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import * as z from 'zod';
+import { MeasuredOn } from '../../src-preload/shared/evaluation/measured-on.ts';
 import { ClassName, Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { completeSettings, methodNamed, methods } from './methods.ts';
@@ -23,6 +24,7 @@ const Provenance = z.object({
   createdAt: z.string(),
   exportedBy: z.string(),
   approval: z.object({ by: z.string(), reason: z.string(), at: z.string() }).nullable(),
+  measuredOn: MeasuredOn.optional(),
 });
 export type Provenance = z.infer<typeof Provenance>;
 

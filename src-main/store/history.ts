@@ -33,8 +33,15 @@ export class History extends Queries {
   }
 
   lastDecision(version: number): VersionSummary['decision'] {
-    const query = `SELECT action, by, reason, at FROM history
-      WHERE version = ? AND action IN ('approve', 'reject', 'rollback') ORDER BY id DESC LIMIT 1`;
+    return this.#last(version, `'approve', 'reject', 'rollback'`);
+  }
+
+  approvalOf(version: number): VersionSummary['approval'] {
+    return this.#last(version, `'approve'`);
+  }
+
+  #last(version: number, actions: string): VersionSummary['decision'] {
+    const query = `SELECT action, by, reason, at FROM history WHERE version = ? AND action IN (${actions}) ORDER BY id DESC LIMIT 1`;
     return this.sql.get(query, version) ?? null;
   }
 }

@@ -1,6 +1,7 @@
 import type { Mark } from '../../src-preload/contract/chips.ts';
 import type { Box, Role } from '../../src-preload/shared/terms.ts';
 import { IN_LIST, Queries } from './database.ts';
+import { groupOf } from './groups.ts';
 
 export interface LabelState {
   id: number;
@@ -21,6 +22,8 @@ export interface Example extends LabelState {
   classId: number;
   role: Role;
   hash: string;
+  /** Shared by the chips of one object or one look. */
+  group: string;
   sceneKey: string | null;
   source: string;
   box: Box;
@@ -34,7 +37,8 @@ export interface LabelStep {
 }
 
 const STATE = 'class_id AS classId, role, role_origin AS roleOrigin, mark, confirmed, removed';
-const EXAMPLES = `SELECT id, ${STATE}, hash, scene_key AS sceneKey, source, box, hash || geometry AS content FROM chips`;
+const EXAMPLES = `SELECT id, ${STATE}, hash, ${groupOf('chips.hash')} AS "group",
+  scene_key AS sceneKey, source, box, hash || geometry AS content FROM chips`;
 
 /** Each chip's class and role, and the steps by which they can be undone. */
 export class Labels extends Queries {

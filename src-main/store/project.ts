@@ -6,6 +6,7 @@ import { Sql } from './database.ts';
 import { Demo } from './demo.ts';
 import { Detections } from './detections.ts';
 import { Evaluations } from './evaluations.ts';
+import { Groups } from './groups.ts';
 import { History } from './history.ts';
 import { Labels } from './labels.ts';
 import { Predictions } from './predictions.ts';
@@ -26,6 +27,7 @@ export class Project implements Disposable {
   readonly versions: Versions;
   readonly predictions: Predictions;
   readonly evaluations: Evaluations;
+  readonly groups: Groups;
   readonly history: History;
   readonly scatterers: Scatterers;
   readonly demo: Demo;
@@ -46,6 +48,7 @@ export class Project implements Disposable {
     this.versions = new Versions(sql);
     this.predictions = new Predictions(sql);
     this.evaluations = new Evaluations(sql);
+    this.groups = new Groups(sql);
     this.history = new History(sql);
     this.scatterers = new Scatterers(sql);
     this.demo = new Demo(sql);

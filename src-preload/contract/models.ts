@@ -39,13 +39,41 @@ export const UpdatePlan = z.object({
 });
 export type UpdatePlan = z.infer<typeof UpdatePlan>;
 
-/** `count` of `total`, with a 95% Wilson interval. */
-export const Share = z.object({ count: z.int(), total: z.int(), value: z.number(), low: z.number(), high: z.number() });
+/** `count` of `total` chips, which show `groups` objects or looks, with a 95% Wilson interval over those. */
+export const Share = z.object({
+  count: z.int(),
+  total: z.int(),
+  groups: z.int(),
+  value: z.number(),
+  low: z.number(),
+  high: z.number(),
+});
 export type Share = z.infer<typeof Share>;
 
-export const Evaluation = z.object({
+/** Of the chips of learned classes: those whose best class is right, and those that are given the right or a wrong name. */
+export const Totals = z.object({
+  accuracy: Share.nullable(),
+  namedRightly: Share.nullable(),
+  namedWrongly: Share.nullable(),
+});
+export type Totals = z.infer<typeof Totals>;
+
+/** How many test chips count in no figure, by the reason. */
+export const LeftOut = z.object({
+  /** The version learned from another chip of the same object or look. */
+  leaking: z.int(),
+  /** The version that it is compared with has no fair score for them. */
+  unshared: z.int(),
+  /** A threshold that was set by hand is chosen on them. */
+  validation: z.int(),
+});
+export type LeftOut = z.infer<typeof LeftOut>;
+
+export const Evaluation = Totals.extend({
   id: z.int(),
   version: z.int(),
+  /** The evaluation whose chips it is confined to, so that the two can be compared. */
+  comparedWith: z.int().nullable(),
   /** Test chips or their labels have changed since. */
   stale: z.boolean(),
   /** The rows, and in the same order the columns. A null share was not measured. */
@@ -62,22 +90,29 @@ export const Evaluation = z.object({
   ),
   /** counts[truth][answer]. Each row has one more column than there are classes, for "unknown". */
   counts: z.array(z.array(z.int())),
-  /** Of the chips of learned classes: those whose best class is right, and those that are also not rejected. */
-  accuracy: Share.nullable(),
-  namedRightly: Share.nullable(),
   /** Of the chips of other classes: those that are called unknown. */
   unknownsRejected: Share.nullable(),
+  /** Of unknown objects: those that are given a name. `standIns` of them are chips scored with their class taken out. */
+  unknownsAccepted: Share.nullable(),
+  standIns: z.int(),
+  leftOut: LeftOut,
+  /** The totals with the chips that are left out put back, where there are any. */
+  withLeftOut: Totals.nullable(),
 });
 export type Evaluation = z.infer<typeof Evaluation>;
 
 export const VersionState = z.enum(['candidate', 'live', 'rejected', 'retired']);
 export type VersionState = z.infer<typeof VersionState>;
 
+const Decided = z.object({ action: z.string(), by: z.string(), reason: z.string(), at: z.string() });
+
 export const VersionSummary = z.object({
   version: z.int(),
   state: VersionState,
   /** The version that was live when this one was made. */
   parent: z.int().nullable(),
+  /** The version whose place it took as the live model, and to which a roll back goes. */
+  replaced: z.int().nullable(),
   method: z.string(),
   settings: Settings,
   /** How far it is from the method's own threshold for "unknown". Above 0 is stricter. */
@@ -89,9 +124,29 @@ export const VersionSummary = z.object({
   /** Fitting alone, without start-up or evaluation. */
   learnSeconds: z.number(),
   /** The last decision that was made on it. */
-  decision: z.object({ action: z.string(), by: z.string(), reason: z.string(), at: z.string() }).nullable(),
+  decision: Decided.nullable(),
+  /** The one that first made it live, which a roll back to it does not change. */
+  approval: Decided.nullable(),
 });
 export type VersionSummary = z.infer<typeof VersionSummary>;
+
+/** What speaks against a version. `name` is the class that it is about, or empty where it is about them all. */
+export const Concern = z.object({
+  kind: z.enum([
+    'rejection',
+    'worse',
+    'precision',
+    'seldom-recalled',
+    'absorbs',
+    'replaced',
+    'removed',
+    'not-measured',
+    'one-source',
+  ]),
+  name: z.string(),
+  text: z.string(),
+});
+export type Concern = z.infer<typeof Concern>;
 
 export const Review = z.object({
   /** Changes whenever what it shows does. */
@@ -101,14 +156,16 @@ export const Review = z.object({
   origin: z.string(),
   /** Why a candidate no longer matches the project, if it does not. */
   outdated: z.string().nullable(),
-  /** Both have the same rows and columns. `live` is null where there is none, or where this version is live. */
+  /** Both have the same chips, rows and columns. `live` is null where there is none, or where this version is live. */
   evaluation: Evaluation,
   live: Evaluation.nullable(),
-  /** Classes that got worse, are left out, or were not measured. Approving despite any needs a reason in the app. */
-  concerns: z.array(
-    z.object({ kind: z.enum(['worse', 'removed', 'not-measured']), name: z.string(), text: z.string() }),
-  ),
-  /** Ids of the chips that the live model names rightly and this version does not, and the reverse. */
+  /** The totals of the live model and of this version, on the classes that both have learned. */
+  commonClasses: z.object({ before: Totals, after: Totals }).nullable(),
+  /** The gravest first. Approving despite any needs a reason in the app. */
+  concerns: z.array(Concern),
+  /** The other waiting candidates, which approving this one rejects. */
+  supersedes: z.array(z.int()),
+  /** Ids of the chips that the live model answers rightly and this version does not, and of those that it gains. */
   broken: z.array(z.int()),
   mended: z.array(z.int()),
   /** The classes that differ from the live model's, with the objective after each round where the method has one. */
@@ -118,7 +175,7 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
-/** What other thresholds for "unknown" would give, from the most lenient to the strictest. */
+/** What other thresholds for "unknown" give on the validation chips, from the most lenient to the strictest. */
 export const TradeOff = z.object({
   steps: z.array(z.object({ threshold: z.number(), kept: Share.nullable(), rejected: Share.nullable() })),
   /** How many of the unknown chips belong to a learned class, and were scored with that class taken out. */
@@ -154,7 +211,7 @@ const Version = z.object({ version: z.int() });
 export const updates = {
   methods: oc.output(z.array(MethodSummary)),
   plan: oc.input(UpdateRequest).output(UpdatePlan),
-  /** Learns and evaluates a candidate. It replaces an earlier candidate of the same method. */
+  /** Learns and evaluates a candidate. It replaces those that earlier updates by the same method made. */
   run: oc.input(UpdateRequest).output(VersionSummary),
 };
 
@@ -163,6 +220,8 @@ export const models = {
   list: oc
     .input(z.object({ state: VersionState }).optional())
     .output(z.array(VersionSummary.extend({ evaluation: Evaluation }))),
+  /** For each version with a parent: how each class's recall differs from the parent's, on chips that both were measured on. */
+  recallChanges: oc.output(z.array(Version.extend({ name: z.string(), points: z.number() }))),
   review: oc.input(Version).output(Review),
   /** For a version that has an extractor. */
   featureMap: oc.input(Version).output(FeatureMap),

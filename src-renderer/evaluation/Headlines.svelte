@@ -1,35 +1,66 @@
-<!-- @component An evaluation's totals, each with the live model's where there is one to compare with. -->
+<!-- @component An evaluation's totals and the chips that they leave out. In a review, each has its change from the live model. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Evaluation } from '../../src-preload/contract/models.ts';
-  import Figure from '../components/Figure.svelte';
+  import type { Evaluation, Review } from '../../src-preload/contract/models.ts';
+  import {
+    comparisonOf,
+    evidence,
+    interval,
+    leftOutNotes,
+    STAND_INS,
+    TOTALS,
+  } from '../../src-preload/shared/evaluation/wording.ts';
   import { percent } from '../../src-preload/shared/words.ts';
-  import { fraction, interval, TOTALS } from '../../src-preload/shared/evaluation/wording.ts';
+  import Figure from '../components/Figure.svelte';
+  import Notice from '../components/Notice.svelte';
 
-  let { evaluation, live, children }: { evaluation: Evaluation; live: Evaluation | null; children?: Snippet } =
-    $props();
+  let { evaluation, review, children }: { evaluation: Evaluation; review?: Review; children?: Snippet } = $props();
+
+  const notes = $derived(leftOutNotes(evaluation));
+  const { leaking, unshared } = $derived(evaluation.leftOut);
+  const hasOtherClasses = $derived(
+    review?.live?.classes.some(({ inModel }, index) => inModel !== evaluation.classes[index].inModel),
+  );
 </script>
 
-<div class="panel headlines">
-  {#each TOTALS as [total, title, meaning] (total)}
-    {const share = $derived(evaluation[total])}
-    {const before = $derived(live?.[total])}
-    {#if share || total === 'accuracy'}
-      <Figure {title} {meaning} value={share ? percent(share.value) : 'Not measured'}>
-        {#if share}<div>{fraction(share)} · {interval(share)}</div>{/if}
-        {#if before}<div>Live: {percent(before.value)} ({fraction(before)})</div>{/if}
+<section class="panel stack" aria-label="Totals">
+  <div class="headlines">
+    {#each TOTALS as total (total.field)}
+      {const share = $derived(evaluation[total.field])}
+      {const change = $derived(review && comparisonOf(total, review))}
+      <Figure title={total.title} value={share ? percent(share.value) : 'Not measured'}>
+        <div class="meaning">{total.meaning}</div>
+        {#if share}<div title="With its 95% interval">{evidence(share)} · {interval(share)}</div>{/if}
+        {#if change}
+          {const gain = $derived(total.good * (change.after.value - change.before.value))}
+          <div class={{ good: gain > 0, bad: gain < 0 }} title="The live model and this one, on the same chips">
+            {hasOtherClasses && total.field !== 'unknownsAccepted' ? 'Old classes' : 'From live'}:
+            {percent(change.before.value)} → {percent(change.after.value)}
+          </div>
+        {/if}
       </Figure>
-    {/if}
-  {/each}
-  {@render children?.()}
-</div>
+    {/each}
+    {@render children?.()}
+  </div>
+  {#if leaking + unshared > 0}
+    <Notice tone="warn">
+      <strong>These figures are for independent chips alone.</strong>
+      {notes.join(' ')}
+    </Notice>
+  {:else if notes.length > 0}
+    <p class="muted small">{notes.join(' ')}</p>
+  {/if}
+  {#if evaluation.standIns > 0}<p class="muted small">{STAND_INS}</p>{/if}
+</section>
 
 <style>
   .headlines {
     display: grid;
-    grid-auto-columns: minmax(0, 220px);
-    grid-auto-flow: column;
-    gap: 8px;
-    padding-block: 10px;
+    grid-template-columns: repeat(auto-fit, minmax(168px, 1fr));
+    max-width: 1300px;
+    gap: 12px 16px;
+  }
+  .meaning {
+    color: var(--text);
   }
 </style>

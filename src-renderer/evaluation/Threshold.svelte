@@ -1,43 +1,41 @@
 <!-- @component Lets the analyst trade knowns that are kept for unknowns that are rejected. -->
 <script lang="ts">
-  import type { Share, TradeOff, VersionSummary } from '../../src-preload/contract/models.ts';
-  import { fraction, interval, STAND_INS } from '../../src-preload/shared/evaluation/wording.ts';
+  import type { Share, VersionSummary } from '../../src-preload/contract/models.ts';
+  import { evidence, interval, STAND_INS, VALIDATION } from '../../src-preload/shared/evaluation/wording.ts';
   import { percent } from '../../src-preload/shared/words.ts';
   import Figure from '../components/Figure.svelte';
   import { api } from '../core/api.ts';
-  import { goTo, place } from '../core/navigation.svelte.ts';
+  import { query } from '../core/query.svelte.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
+  import { reviewCandidate } from './navigation.ts';
   import TradeOffChart from './TradeOffChart.svelte';
 
   let { summary }: { summary: VersionSummary } = $props();
 
-  let tradeOff = $state.raw<TradeOff>();
-  let chosen = $state(0);
+  const version = $derived(summary.version);
+  const inUse = $derived(summary.threshold);
+  let isOpen = $state(false);
   let busy = $state(false);
 
+  const curve = query(() => (isOpen ? api.models.tradeOff({ version }) : undefined), { follows: 'nothing' });
+  const tradeOff = $derived(curve.value);
   const placeOf = (wanted: number): number => tradeOff?.steps.findIndex(({ threshold }) => threshold === wanted) ?? 0;
+  let chosen = $derived(placeOf(inUse));
   const shown = (share: Share | null): string => (share ? percent(share.value) : 'Not measured');
 
-  async function explore(): Promise<void> {
-    busy = true;
-    tradeOff = await attempt(() => api.models.tradeOff({ version: summary.version }));
-    chosen = placeOf(summary.threshold);
-    busy = false;
-  }
-
   async function use(threshold: number): Promise<void> {
+    const replaced = summary.state === 'candidate' ? `, and replaces v${version}` : '';
     busy = true;
-    const candidate = await attempt(() => api.models.setThreshold({ version: summary.version, threshold }));
+    const candidate = await attempt(() => api.models.setThreshold({ version, threshold }));
     busy = false;
     if (!candidate) return;
-    place().candidate = candidate.version;
-    toast(`Candidate v${candidate.version} has the new threshold.`);
-    goTo('update');
+    reviewCandidate(candidate.version);
+    toast(`Candidate v${candidate.version} has the new threshold${replaced}.`);
   }
 </script>
 
 {#snippet figure(title: string, share: Share | null)}
-  <Figure {title} value={shown(share)}>{share ? `${fraction(share)} · ${interval(share)}` : ''}</Figure>
+  <Figure {title} value={shown(share)}>{share ? `${evidence(share)} · ${interval(share)}` : ''}</Figure>
 {/snippet}
 
 <section class="panel stack" aria-label="Threshold">
@@ -48,7 +46,7 @@
         ? 'At the default, which comes from training data alone.'
         : `Set by hand, ${summary.threshold > 0 ? 'stricter' : 'more lenient'} than the default.`}
     </span>
-    {#if !tradeOff}<button disabled={busy} onclick={explore}>{busy ? 'Measuring…' : 'Show the trade'}</button>{/if}
+    {#if !tradeOff}<button onclick={() => (isOpen = true)}>Threshold curve</button>{/if}
   </div>
   {#if tradeOff}
     {const { threshold, kept, rejected } = $derived(tradeOff.steps[chosen])}
@@ -78,9 +76,11 @@
       </div>
     </div>
     <p class="muted small">
+      A new threshold makes a new candidate. {VALIDATION}
       {tradeOff.standIns > 0 ? STAND_INS : ''}
-      A new threshold makes a new candidate. Its figures will flatter it a little, since you chose it on these chips.
     </p>
+  {:else if curve.error}
+    <p class="bad">{curve.error}</p>
   {/if}
 </section>
 

@@ -2,6 +2,8 @@
 <script lang="ts">
   import ClassName from '../components/ClassName.svelte';
   import { percent, signed } from '../../src-preload/shared/words.ts';
+  import { api } from '../core/api.ts';
+  import { query } from '../core/query.svelte.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { shadeOf } from '../../src-preload/shared/evaluation/shades.ts';
   import { CROSS_VALIDATED, inFull } from '../../src-preload/shared/evaluation/wording.ts';
@@ -10,10 +12,12 @@
   let { versions }: { versions: Version[] } = $props();
   let withRejected = $state(false);
 
+  const changes = query(() => api.models.recallChanges());
+  const points = $derived(new Map(changes.value?.map((one) => [`${one.version} ${one.name}`, one.points])));
   const shown = $derived(versions.filter(({ state }) => withRejected || state !== 'rejected'));
   const names = $derived(new Set(shown.flatMap(({ classes }) => classes)));
-  const entryOf = (version: Version | undefined, name: string): Version['evaluation']['classes'][number] | undefined =>
-    version?.evaluation.classes.find((entry) => entry.name === name && entry.inModel);
+  const entryOf = (version: Version, name: string): Version['evaluation']['classes'][number] | undefined =>
+    version.evaluation.classes.find((entry) => entry.name === name && entry.inModel);
 </script>
 
 <div class="sheet">
@@ -41,14 +45,8 @@
               <th scope="row"><ClassName {name} /></th>
               {#each shown as version (version.version)}
                 {const entry = $derived(entryOf(version, name))}
-                {const before = $derived(
-                  entryOf(
-                    versions.find((other) => other.version === version.parent),
-                    name,
-                  )?.recall,
-                )}
                 {#if entry?.recall}
-                  {const change = $derived(before ? entry.recall.value - before.value : 0)}
+                  {const change = $derived((points.get(`${version.version} ${name}`) ?? 0) / 100)}
                   {const tone = $derived(change > 0 ? 'right' : 'wrong')}
                   {const shade = $derived(
                     change === 0 ? null : shadeOf({ tone, share: Math.abs(change) }, preferences.theme),
@@ -67,7 +65,8 @@
       </table>
     </div>
     <p class="muted small">
-      In brackets: the change, in points, from the version that was live when this one was made.
+      In brackets: the change, in points, from the version that was live when this one was made, on the last test chips
+      that both were measured on.
       {#if shown.some(({ evaluation }) => evaluation.stale)}* Measured on an earlier set of test chips.{/if}
       {#if shown.some( ({ evaluation }) => evaluation.classes.some((entry) => entry.crossValidated) )}{CROSS_VALIDATED}{/if}
     </p>

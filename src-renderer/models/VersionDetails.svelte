@@ -1,15 +1,15 @@
 <!-- @component One version: who decided what and why, how it measured, and what can be done with it. -->
 <script lang="ts">
-  import { DECISIONS } from '../../src-preload/shared/evaluation/wording.ts';
+  import { DECISIONS, decisionsOn } from '../../src-preload/shared/evaluation/wording.ts';
   import DecisionDialog from '../components/DecisionDialog.svelte';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { when } from '../core/format.ts';
-  import { goTo } from '../core/navigation.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';
   import ClassTable from '../evaluation/ClassTable.svelte';
   import Headlines from '../evaluation/Headlines.svelte';
   import Matrices from '../evaluation/Matrices.svelte';
+  import { reviewCandidate } from '../evaluation/navigation.ts';
   import ReportDialog from '../evaluation/ReportDialog.svelte';
   import StaleNotice from '../evaluation/StaleNotice.svelte';
   import Threshold from '../evaluation/Threshold.svelte';
@@ -18,12 +18,14 @@
 
   let { shown, versions }: { shown: Version; versions: Version[] } = $props();
 
-  const { version, state: standing, decision, evaluation } = $derived(shown);
+  const { version, state: standing, evaluation } = $derived(shown);
   const settings = $derived(Object.entries(shown.settings).map(([name, value]) => `${name} ${value}`));
   const live = $derived(versions.find(({ state }) => state === 'live'));
-  /** A retired version can be restored, and the live one can give way to the one that it was made from. */
+  /** A retired version can be restored, and the live one can give way to the one that it replaced. */
   const target = $derived(
-    versions.find((other) => other.state === 'retired' && other.version === (shown === live ? shown.parent : version)),
+    versions.find(
+      (other) => other.state === 'retired' && other.version === (shown === live ? shown.replaced : version),
+    ),
   );
 
   function rollBack({ version, classes }: Version): void {
@@ -47,7 +49,9 @@
       <h2>Version {version}</h2>
       <span class={['badge', STATE_TONES[standing]]}>{standing}</span>
       <span class="grow"></span>
-      {#if standing === 'candidate'}<button class="primary" onclick={() => goTo('update')}>Review</button>{/if}
+      {#if standing === 'candidate'}<button class="primary" onclick={() => reviewCandidate(version)}>
+          Review
+        </button>{/if}
       {#if target}
         <button onclick={() => rollBack(target)}>
           {target.version > (live?.version ?? 0) ? 'Restore' : 'Roll back to'} v{target.version}…
@@ -57,12 +61,12 @@
       <button onclick={() => openDialog(ExportDialog, { version })}>Export…</button>
     </div>
     <dl>
-      {#if decision}
-        <dt>{DECISIONS[decision.action]}</dt>
-        <dd>by <bdi>{decision.by}</bdi>, {when(decision.at)}</dd>
-        {#if decision.reason}<dt>Reason</dt>
-          <dd>{decision.reason}</dd>{/if}
-      {/if}
+      {#each decisionsOn(shown) as { action, by, at, reason } (action)}
+        <dt>{DECISIONS[action]}</dt>
+        <dd>
+          by <bdi>{by}</bdi>, {when(at)}{#if reason}: <bdi>{reason}</bdi>{/if}
+        </dd>
+      {/each}
       <dt>Made</dt>
       <dd>
         {when(shown.createdAt)},
@@ -74,7 +78,7 @@
     </dl>
   </section>
   {#if evaluation.stale}<StaleNotice {version} />{/if}
-  <Headlines {evaluation} live={null} />
+  <Headlines {evaluation} />
   <Matrices title="Version {version}" {evaluation} live={null} />
   <ClassTable {evaluation} live={null} />
   {#if standing === 'live' && !evaluation.stale}{#key evaluation.id}<Threshold summary={shown} />{/key}{/if}

@@ -13,8 +13,8 @@
         <span class="row">
           <strong>v{version}</strong>
           <span class={['badge', STATE_TONES[state]]}>{state}</span>
-          <span class="grow number" title="Accuracy">
-            {evaluation.accuracy ? percent(evaluation.accuracy.value) : 'not measured'}
+          <span class="grow number" title="Open-set accuracy">
+            {evaluation.namedRightly ? percent(evaluation.namedRightly.value) : 'not measured'}
           </span>
         </span>
         <span class="muted small truncate">{method} · {counted(classes.length, 'class', 'classes')}</span>

@@ -1,4 +1,4 @@
-<!-- @component One candidate of each method, side by side. The chosen one is reviewed below. -->
+<!-- @component The waiting candidates, side by side. The chosen one is reviewed below. -->
 <script lang="ts">
   import { least } from 'd3';
   import { TOTALS } from '../../src-preload/shared/evaluation/wording.ts';
@@ -8,7 +8,7 @@
 
   let { candidates, shown }: { candidates: Version[]; shown: number } = $props();
 
-  const totals = $derived(TOTALS.filter(([total]) => candidates.some(({ evaluation }) => evaluation[total])));
+  const totals = $derived(TOTALS.filter(({ field }) => candidates.some(({ evaluation }) => evaluation[field])));
 </script>
 
 <section class="panel">
@@ -16,13 +16,13 @@
     <thead>
       <tr>
         <th>Candidate</th>
-        {#each totals as [total, title] (total)}<th class="number">{title}</th>{/each}
+        {#each totals as { field, title, meaning } (field)}<th class="number" title={meaning}>{title}</th>{/each}
         <th>Weakest class</th>
         <th class="number">Learned in</th>
       </tr>
     </thead>
     <tbody>
-      {#each candidates as { version, method, learnSeconds, evaluation } (version)}
+      {#each candidates as { version, method, learnSeconds, importedFrom, threshold, evaluation } (version)}
         {const measured = $derived(evaluation.classes.filter(({ inModel, recall }) => inModel && recall))}
         {const weakest = $derived(least(measured, ({ recall }) => recall?.value))}
         <tr>
@@ -36,11 +36,13 @@
               />
               v{version}
               {method}
+              {#if importedFrom}<span class="badge" title={importedFrom}>imported</span>{/if}
+              {#if threshold !== 0}<span class="badge">threshold {threshold}</span>{/if}
               {#if evaluation.stale}<span class="badge warn">stale</span>{/if}
             </label>
           </th>
-          {#each totals as [total] (total)}
-            <td class="number">{evaluation[total] ? percent(evaluation[total].value) : '–'}</td>
+          {#each totals as { field } (field)}
+            <td class="number">{evaluation[field] ? percent(evaluation[field].value) : '–'}</td>
           {/each}
           <td>
             {#if weakest?.recall}<bdi>{weakest.name}</bdi>, {percent(weakest.recall.value)}{/if}

@@ -4,6 +4,7 @@
   import Figure from '../components/Figure.svelte';
   import Notice from '../components/Notice.svelte';
   import { openDialog } from '../core/dialogs.svelte.ts';
+  import { noConcerns } from '../../src-preload/shared/evaluation/wording.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
@@ -15,14 +16,14 @@
   import Threshold from '../evaluation/Threshold.svelte';
   import Candidates from './Candidates.svelte';
   import ChangedChips from './ChangedChips.svelte';
+  import Concerns from './Concerns.svelte';
   import { approve, isStale, reject } from './decisions.ts';
   import FeatureMap from './FeatureMap.svelte';
-  import Forgetting from './Forgetting.svelte';
   import LossCurve from './LossCurve.svelte';
   import NetworkTraining from './NetworkTraining.svelte';
   import type { Version } from '../models/versions.ts';
 
-  let { review, candidates }: { review: Review; candidates: Version[] } = $props();
+  let { review, candidates, isCurrent }: { review: Review; candidates: Version[]; isCurrent: boolean } = $props();
 
   const { summary, evaluation, live, concerns, outdated, broken, mended } = $derived(review);
   const stale = $derived(isStale(review));
@@ -30,8 +31,8 @@
   const title = $derived(`Candidate v${summary.version}`);
 
   useShortcuts('Reviewing', [
-    { keys: 'a', title: 'Approve', when: () => !stale, run: () => approve(review) },
-    { keys: 'r', title: 'Reject', run: () => reject(review) },
+    { keys: 'a', title: 'Approve', when: () => isCurrent && !stale, run: () => approve(review) },
+    { keys: 'r', title: 'Reject', when: () => isCurrent, run: () => reject(review) },
   ]);
 </script>
 
@@ -44,10 +45,10 @@
       : `learned in ${summary.learnSeconds.toFixed(1)} s`}
   </span>
   <button onclick={() => openDialog(ReportDialog, { version: summary.version })}>Report…</button>
-  <button onclick={() => reject(review)}>Reject…</button>
+  <button disabled={!isCurrent} onclick={() => reject(review)}>Reject…</button>
   <button
     class="primary"
-    disabled={stale}
+    disabled={stale || !isCurrent}
     title={stale ? 'Re-evaluate first' : undefined}
     onclick={() => approve(review)}
   >
@@ -61,23 +62,18 @@
       {outdated} Train again to catch up.
     </Notice>{/if}
   {#if concerns.length > 0}
-    <Notice tone="bad">
-      <ul aria-label="Concerns">
-        {#each concerns as concern (concern)}<li>{concern.text}</li>{/each}
-      </ul>
-    </Notice>
+    <Concerns {concerns} />
   {:else if !stale && !outdated}
-    <Notice tone="good">
-      {live ? 'No class got worse, and every class was measured.' : 'Every class was measured.'}
-    </Notice>
+    <Notice tone="good">{noConcerns(live)}</Notice>
   {/if}
   {#if summary.importedFrom}<Notice tone="accent">{review.origin}.</Notice>{/if}
   {#if candidates.length > 1}<Candidates {candidates} shown={summary.version} />{/if}
-  <Headlines {evaluation} {live}>
+  <Headlines {evaluation} {review}>
     {#if live}
-      <Forgetting {evaluation} {live} />
-      <Figure title="Right to wrong" value={count(broken.length)}>test chips, against live</Figure>
-      <Figure title="Wrong to right" value={count(mended.length)}>test chips, against live</Figure>
+      <Figure title="Right to wrong" value={count(broken.length)}>
+        <div>Test chips, against live</div>
+        <div>{count(mended.length)} from wrong to right</div>
+      </Figure>
     {/if}
   </Headlines>
   <Matrices {title} {evaluation} {live} />
@@ -101,12 +97,6 @@
 </div>
 
 <style>
-  ul {
-    columns: 400px;
-  }
-  li {
-    break-inside: avoid;
-  }
   .curves {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(190px, 1fr));

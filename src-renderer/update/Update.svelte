@@ -16,9 +16,11 @@
     const wanted = place().candidate;
     const candidates = await api.models.list({ state: 'candidate' });
     const shown = candidates.find(({ version }) => version === wanted) ?? candidates.at(-1);
-    return { candidates, review: shown && (await api.models.review({ version: shown.version })) };
+    return { wanted, candidates, review: shown && (await api.models.review({ version: shown.version })) };
   });
   const candidates = $derived(listed.value?.candidates ?? []);
+  // While another candidate is on its way, the last must not stand there with Approve ready.
+  const isCurrent = $derived(listed.value !== undefined && listed.value.wanted === place().candidate);
   const review = $derived(listed.value?.review);
   const training = $derived(status.jobs.find(({ curves }) => curves));
 </script>
@@ -35,7 +37,7 @@
     {:else if listed.error}
       <EmptyState title="The candidate could not be shown" text={listed.error} />
     {:else if review}
-      <Review {review} {candidates} />
+      <Review {review} {candidates} {isCurrent} />
     {:else if listed.value && planned.value}
       <NoCandidate plan={planned.value} />
     {/if}

@@ -6,7 +6,12 @@ import { perProject, status } from '../core/status.svelte.ts';
 import { attempt } from '../core/toasts.svelte.ts';
 
 class Trainer {
-  request = $state.raw<UpdateRequest>({});
+  readonly #liveVersion = $derived(status.project?.live?.version);
+  /** What the analyst has chosen. It starts anew from each model that goes live. */
+  request: UpdateRequest = $derived.by(() => {
+    void this.#liveVersion;
+    return {};
+  });
   #asked = $state(false);
   /** It may have been started before a reload, or in another window. */
   readonly running = $derived(this.#asked || status.jobs.some(({ title }) => title === UPDATE_JOB));

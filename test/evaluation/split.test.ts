@@ -2,15 +2,12 @@ import { range } from 'd3-array';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digest } from '../../src-main/digest.ts';
-import { foldsOf } from '../../src-main/evaluation/same-target.ts';
 import { chooseTestChips } from '../../src-main/evaluation/split.ts';
 
 const chips = (count, sceneKey = null, rest = {}) =>
   range(count).map((i) => ({
-    hash: digest(JSON.stringify([sceneKey, rest, i])),
+    group: digest(JSON.stringify([sceneKey, rest, i])),
     sceneKey,
-    source: 'scene.tif',
-    box: [100 * i, 0, 100 * i + 40, 40],
     role: 'train',
     roleOrigin: 'free',
     ...rest,
@@ -52,11 +49,39 @@ test('nothing more is set aside where the user gave enough test chips', () => {
   expect(chooseTestChips([...chips(50), ...chips(10, null, { role: 'test', roleOrigin: 'user' })]).size).toBe(0);
 });
 
-test('a target that was boxed twice is on one side of the split, and in one fold', () => {
-  const firsts = chips(20, 'only');
-  const seconds = firsts.map((chip) => ({ ...chip, hash: digest(chip.hash), box: chip.box.map((edge) => edge + 12) }));
-  const chosen = chooseTestChips([...firsts, ...seconds]);
-  expect(chosen.size).toBe(8);
-  expect(seconds.map((chip) => chosen.has(chip))).toEqual(firsts.map((chip) => chosen.has(chip)));
-  expect(foldsOf([...firsts, ...seconds], 5)).toEqual(range(40).map((i) => i % 5));
+test('no group is on both sides, whatever scenes and classes its chips are in', () => {
+  const chip = fc.record({ object: fc.nat(59), scene: fc.option(fc.nat(5)), classId: fc.nat(2) });
+  fc.assert(
+    fc.property(fc.array(chip, { minLength: 150, maxLength: 300, size: 'max' }), (drawn) => {
+      const all = drawn.map(({ object, scene, classId }) => ({
+        ...chips(1, scene === null ? null : `scene ${scene}`)[0],
+        group: digest(`${object}`),
+        classId,
+      }));
+      const groups = [...Map.groupBy(all, ({ group }) => group)];
+      const isShared = (members) => members.some(({ classId }) => classId !== members[0].classId);
+      const shared = new Map(groups.flatMap(([group, members]) => (isShared(members) ? [[group, null]] : [])));
+      const classes = [...Map.groupBy(all, ({ classId }) => classId).values()];
+      const chosen = new Set(classes.flatMap((members) => [...chooseTestChips(members, shared)]));
+      for (const [, members] of groups) expect(new Set(members.map((one) => chosen.has(one))).size).toBe(1);
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+});
+
+test('passes over the same objects are split by object, and a few objects are not split at all', () => {
+  const passes = (objects, count) =>
+    range(count).flatMap((pass) => chips(objects).map((chip) => ({ ...chip, sceneKey: `pass ${pass}` })));
+  expect(new Set([...chooseTestChips(passes(20, 3))].map(({ group }) => group)).size).toBe(4);
+  expect(chooseTestChips(passes(20, 3)).size).toBe(12);
+  expect(chooseTestChips(passes(4, 10)).size).toBe(0);
+});
+
+test('a repeat follows the role that the user gave its twin, here or in another class', () => {
+  const [given, free] = [chips(3, null, { role: 'test', roleOrigin: 'user' }), chips(20)];
+  const repeat = { ...free[0], group: given[0].group };
+  expect(chooseTestChips([...given, ...free, repeat]).has(repeat)).toBe(true);
+  const trainedElsewhere = new Map([...chooseTestChips(free)].map(({ group }) => [group, 'train']));
+  const chosen = [...chooseTestChips(free, trainedElsewhere)];
+  expect([chosen.length, chosen.some(({ group }) => trainedElsewhere.has(group))]).toEqual([4, false]);
 });

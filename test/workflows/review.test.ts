@@ -4,12 +4,11 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { Compute } from '../../src-main/jobs/compute.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
-import { pixelsHash } from '../../src-main/imagery/fingerprint.ts';
 import { readModelFile } from '../../src-main/recognition/model-file.ts';
 import { approve, approveReviewed } from '../../src-main/workflows/models/decide.ts';
 import { evaluateVersion } from '../../src-main/workflows/review/evaluate.ts';
 import { exportModel } from '../../src-main/workflows/models/hand-over.ts';
-import { labelChips, setRoles, storeChip } from '../../src-main/workflows/labels/label.ts';
+import { labelChips } from '../../src-main/workflows/labels/label.ts';
 import { saveReport } from '../../src-main/workflows/reports/save.ts';
 import { reviewOf } from '../../src-main/workflows/review/review.ts';
 import { proposeThreshold, tradeOffOf } from '../../src-main/workflows/review/threshold.ts';
@@ -34,20 +33,21 @@ async function projectOf(names = ['A', 'B', 'C']) {
   return { project, testChips };
 }
 
-test('a threshold gives what its step promised, and stays through an update and an export', async () => {
+test('a threshold is chosen on chips that its figures leave out, and stays through an update and an export', async () => {
   const { project } = await projectOf();
   await evaluateVersion(compute, project, 1, UNWATCHED);
-  const { steps, standIns } = await tradeOffOf(compute, project, 1, UNWATCHED);
-  expect(standIns).toBe(0);
+  const all = reviewOf(project, 1).evaluation.namedRightly;
+  const { steps } = tradeOffOf(project, 1);
+  const usual = steps.find(({ threshold }) => threshold === 0).kept;
   const strict = steps.find(({ threshold, kept }) => threshold > 0 && kept.value <= 0.5);
 
   const version = await proposeThreshold(compute, project, 1, strict.threshold, UNWATCHED);
   const { evaluation, live, concerns } = reviewOf(project, version);
-  expect([evaluation.namedRightly, evaluation.unknownsRejected]).toEqual([strict.kept, strict.rejected]);
-  expect(steps.find(({ threshold }) => threshold === 0).kept).toEqual(live.namedRightly);
+  expect([usual.count + live.namedRightly.count, usual.total + live.namedRightly.total]).toEqual([all.count, 16]);
+  expect(evaluation.namedRightly.total).toBe(live.namedRightly.total);
+  expect(evaluation.withLeftOut.namedRightly.count).toBe(evaluation.namedRightly.count + strict.kept.count);
   expect(concerns.map(({ kind }) => kind)).toContain('worse');
-  const again = (await tradeOffOf(compute, project, version, UNWATCHED)).steps;
-  expect(again.find(({ threshold }) => threshold === 0).kept).toEqual(live.namedRightly);
+  expect(tradeOffOf(project, version).steps.find(({ threshold }) => threshold === 0).kept).toEqual(usual);
 
   approve(project, version, {});
   const path = join(scratchFolder(), 'strict.trimodel');
@@ -59,8 +59,11 @@ test('a threshold gives what its step promised, and stays through an update and 
 
 test('where every class is learned, each stands in for an unknown one', async () => {
   const { project } = await projectOf();
-  const { steps, standIns } = await tradeOffOf(compute, project, await update(compute, project), UNWATCHED);
-  expect(standIns).toBe(24);
+  const version = await update(compute, project);
+  const { evaluation, live } = reviewOf(project, version);
+  expect([evaluation.standIns, evaluation.unknownsAccepted.total, live.unknownsAccepted.total]).toEqual([24, 24, 24]);
+  expect(evaluation.unknownsAccepted.value).toBeLessThan(0.2);
+  const { steps } = tradeOffOf(project, version);
   expect(steps.some(({ kept, rejected }) => kept.value > 0.9 && rejected.value > 0.9)).toBe(true);
   const rejected = steps.map((step) => step.rejected.count);
   expect(rejected).toEqual(rejected.toSorted((a, b) => a - b));
@@ -110,23 +113,4 @@ test('reports keep names as text, and set an approved version beside the one tha
   expect(svg.g.map(({ text }) => text)).toEqual(counts.flat().filter(Boolean));
   await expect(saveReport(project, version, 'csv', project.path)).rejects.toThrow(/is a project/);
   await expect(saveReport(project, version, 'csv', '/absent/x.csv')).rejects.toThrow('/absent/x.csv: no such file');
-});
-
-test('no score comes from another box about a target that was trained on', async () => {
-  const project = newProject();
-  const chips = generatedChips(0, 4);
-  const box = (index, x, role) =>
-    project.transaction(() => {
-      const place = { source: 'scene.tif', sceneKey: 'scene', box: [x, 0, x + 30, 30] };
-      const id = storeChip(project, { chip: chips[index], hash: pixelsHash(chips[index]), ...place });
-      labelChips(project, [id], 'A');
-      setRoles(project, [id], role);
-      return id;
-    });
-  box(0, 0, 'train');
-  box(1, 100, 'train');
-  box(2, 2, 'test');
-  const apart = box(3, 200, 'test');
-  const { id } = reviewOf(project, await update(compute, project)).evaluation;
-  expect(project.evaluations.results(id).map(({ chipId }) => chipId)).toEqual([apart]);
 });

@@ -136,7 +136,14 @@ test('a class that gets worse, or drops out, is named', async () => {
   labelChips(project, ids[0].train.slice(1), 'C');
   labelChips(project, ids[1].train, null);
   const { concerns, broken } = reviewOf(project, await update(compute, project));
-  expect(concerns.map(({ name, kind }) => `${name} ${kind}`)).toEqual(['A worse', 'B removed', 'C not-measured']);
+  expect(concerns.map(({ name, kind }) => `${name} ${kind}`)).toEqual([
+    ' rejection',
+    'A worse',
+    'C absorbs',
+    'B removed',
+    'C not-measured',
+    'A one-source',
+  ]);
   expect(broken.length).toBeGreaterThan(6);
 });
 
@@ -150,10 +157,12 @@ test('no score comes from a chip that was trained on, and a small class is cross
   addChips(project, 'B', [...generatedChips(1, 9), ...generatedChips(0, 1, { seed: 7 })]);
   const { evaluation } = reviewOf(project, await update(compute, project));
   expect(evaluation.classes.map(({ crossValidated, recall }) => [crossValidated, recall.total])).toEqual([
-    [false, 9],
+    [false, 6],
     [true, 10],
   ]);
-  expect(evaluation.accuracy).toMatchObject({ count: 18, total: 19 });
+  expect(evaluation.accuracy).toMatchObject({ count: 15, total: 16 });
+  // The live model learned from the three chips that now test, so they count for neither version.
+  expect(evaluation).toMatchObject({ leftOut: { unshared: 3 }, withLeftOut: { accuracy: { total: 19 } } });
 });
 
 test('versions pass through their states, and rollback walks back through the approvals', async () => {

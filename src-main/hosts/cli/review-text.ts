@@ -1,5 +1,12 @@
 import type { Evaluation, Review, Share, TradeOff } from '../../../src-preload/contract/models.ts';
-import { STAND_INS } from '../../../src-preload/shared/evaluation/wording.ts';
+import {
+  comparisonOf,
+  inFull,
+  leftOutNotes,
+  STAND_INS,
+  TOTALS,
+  VALIDATION,
+} from '../../../src-preload/shared/evaluation/wording.ts';
 import { percent } from '../../../src-preload/shared/words.ts';
 import { table, warn } from './output.ts';
 
@@ -8,7 +15,7 @@ function shareText(share: Share | null): string {
 }
 
 /** The confusion matrix, with true classes as rows. With `live`, its recall stands beside. */
-export function describeEvaluation(evaluation: Evaluation, live: Evaluation | null = null): string {
+function describeMatrix(evaluation: Evaluation, live: Evaluation | null): string {
   const { classes, counts } = evaluation;
   const isColumn = (_: unknown, index: number): boolean => classes[index]?.inModel ?? true;
   const header = [
@@ -25,13 +32,29 @@ export function describeEvaluation(evaluation: Evaluation, live: Evaluation | nu
     inModel ? shareText(recall) + (crossValidated ? ', cross-validated' : '') : 'not in this model',
     ...(live ? [live.classes[row].inModel ? shareText(live.classes[row].recall) : ''] : []),
   ]);
-  const totals = [
-    `Best class right: ${shareText(evaluation.accuracy)}`,
-    `named rightly: ${shareText(evaluation.namedRightly)}`,
+  return table(live ? [...header, `recall of version ${live.version}`] : header, rows);
+}
+
+/** The totals, which chips they leave out, and then the matrix. */
+export function describeReview(review: Review): string {
+  const { evaluation, live } = review;
+  const totals = TOTALS.map((total) => {
+    const [share, change] = [evaluation[total.field], comparisonOf(total, review)];
+    return [
+      total.meaning,
+      share ? percent(share.value) : '',
+      share ? inFull(share) : 'not measured',
+      change ? `${percent(change.before.value)} to ${percent(change.after.value)}` : '',
+    ];
+  });
+  const header = [
+    `Version ${evaluation.version} (${review.summary.state})`,
+    '',
+    '',
+    live ? `from version ${live.version}, on the same chips` : '',
   ];
-  if (evaluation.unknownsRejected)
-    totals.push(`other classes called unknown: ${shareText(evaluation.unknownsRejected)}`);
-  return `${table(live ? [...header, `recall of version ${live.version}`] : header, rows)}\n${totals.join('; ')}`;
+  const notes = [...leftOutNotes(evaluation), ...(evaluation.standIns > 0 ? [STAND_INS] : [])];
+  return [table(header, totals), ...notes, '', describeMatrix(evaluation, live)].join('\n');
 }
 
 /** Every fifth step is enough to choose by. */
@@ -45,11 +68,12 @@ export function describeTradeOff({ steps, standIns }: TradeOff, inUse: number): 
       [threshold === 0 && 'default', threshold === inUse && 'in use'].filter(Boolean).join(', '),
     ]);
   const text = table(['threshold', 'knowns named rightly', 'unknowns rejected', ''], rows);
-  return standIns > 0 ? `${text}\n${STAND_INS}` : text;
+  return [text, VALIDATION, ...(standIns > 0 ? [STAND_INS] : [])].join('\n');
 }
 
 export function warnAbout({ outdated, evaluation, concerns }: Review): void {
   if (outdated) warn(`Warning: this candidate is out of date. ${outdated}`);
   if (evaluation.stale) warn('Warning: the test chips have changed since it was evaluated.');
+  if (evaluation.leftOut.leaking > 0) warn(`Warning: the split leaks. ${leftOutNotes(evaluation)[0]}`);
   for (const { text } of concerns) warn(`Warning: ${text}`);
 }

@@ -1,54 +1,69 @@
 import { UPDATE_JOB } from '../../../src-preload/shared/constants.ts';
+import { UserError } from '../../errors.ts';
+import type { Compute } from '../../jobs/compute.ts';
+import type { Job } from '../../jobs/job.ts';
+import type { Project } from '../../store/project.ts';
+import { groupChips } from '../../workflows/labels/group-chips.ts';
 import { approveReviewed, reject, rollBack } from '../../workflows/models/decide.ts';
 import { evaluateVersion } from '../../workflows/review/evaluate.ts';
 import { featureMapOf } from '../../workflows/review/feature-map.ts';
 import { exportModel, importModel } from '../../workflows/models/hand-over.ts';
 import { describeMethods } from '../../workflows/models/methods.ts';
 import { saveReport } from '../../workflows/reports/save.ts';
-import { listVersions, reviewOf, summaryOf } from '../../workflows/review/review.ts';
+import { listVersions, recallChanges, reviewOf, summaryOf } from '../../workflows/review/review.ts';
 import { fitMapsFor } from '../../workflows/scattering/cache.ts';
 import { proposeThreshold, tradeOffOf } from '../../workflows/review/threshold.ts';
 import { describePlan, planUpdate } from '../../workflows/models/update-plan.ts';
 import { runUpdate } from '../../workflows/models/update.ts';
+import type { Workbench } from '../../workflows/workbench.ts';
 import { route } from './base.ts';
+
+/** Runs a job that measures a model, for which every chip must have its group. */
+function measuring<Result>(
+  { project, engines, jobs }: Workbench,
+  title: string,
+  work: (compute: Compute, project: Project, job: Job) => Promise<Result>,
+): Promise<Result> {
+  return jobs.run(title, async (job) => {
+    await groupChips(engines.workers, project, job);
+    return work(engines.compute, project, job);
+  });
+}
 
 export const updates = {
   methods: route.updates.methods.handler(() => describeMethods()),
   plan: route.updates.plan.handler(({ context, input }) => describePlan(planUpdate(context.workbench.project, input))),
   run: route.updates.run.handler(({ context: { workbench }, input }) => {
-    const { project, engines, jobs } = workbench;
-    return jobs.run(UPDATE_JOB, async (job) => {
+    if (workbench.jobs.running.some(({ title }) => title === UPDATE_JOB))
+      throw new UserError('An update is running already. Wait for it, or cancel it.');
+    return measuring(workbench, UPDATE_JOB, async (compute, project, job) => {
       const plan = planUpdate(project, input);
-      await fitMapsFor(engines.workers, project, plan, job);
-      return summaryOf(project, await runUpdate(engines.compute, project, plan, job));
+      await fitMapsFor(workbench.engines.workers, project, plan, job);
+      return summaryOf(project, await runUpdate(compute, project, plan, job));
     });
   }),
 };
 
 export const models = {
   list: route.models.list.handler(({ context, input }) => listVersions(context.workbench.project, input?.state)),
+  recallChanges: route.models.recallChanges.handler(({ context }) => recallChanges(context.workbench.project)),
   review: route.models.review.handler(({ context, input }) => reviewOf(context.workbench.project, input.version)),
   featureMap: route.models.featureMap.handler(({ context: { workbench }, input }) =>
     workbench.jobs.run('Map of features', (job) =>
       featureMapOf(workbench.engines, workbench.project, input.version, job),
     ),
   ),
-  evaluate: route.models.evaluate.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run('Evaluation', (job) =>
-      evaluateVersion(workbench.engines.compute, workbench.project, input.version, job),
+  evaluate: route.models.evaluate.handler(({ context, input }) =>
+    measuring(context.workbench, 'Evaluation', (compute, project, job) =>
+      evaluateVersion(compute, project, input.version, job),
     ),
   ),
-  tradeOff: route.models.tradeOff.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run('Trying thresholds', (job) =>
-      tradeOffOf(workbench.engines.compute, workbench.project, input.version, job),
+  tradeOff: route.models.tradeOff.handler(({ context, input }) => tradeOffOf(context.workbench.project, input.version)),
+  setThreshold: route.models.setThreshold.handler(({ context, input: { version, threshold } }) =>
+    measuring(context.workbench, 'Threshold', async (compute, project, job) =>
+      summaryOf(project, await proposeThreshold(compute, project, version, threshold, job)),
     ),
   ),
-  setThreshold: route.models.setThreshold.handler(({ context: { workbench }, input: { version, threshold } }) => {
-    const { project, engines, jobs } = workbench;
-    return jobs.run('Threshold', async (job) =>
-      summaryOf(project, await proposeThreshold(engines.compute, project, version, threshold, job)),
-    );
-  }),
   approve: route.models.approve.handler(({ context, input }) =>
     approveReviewed(context.workbench.project, input.version, input.seen, input),
   ),
@@ -62,11 +77,10 @@ export const models = {
   saveReport: route.models.saveReport.handler(({ context, input: { version, format, path } }) =>
     saveReport(context.workbench.project, version, format, path),
   ),
-  importFile: route.models.importFile.handler(({ context: { workbench }, input }) => {
-    const { project, engines, jobs } = workbench;
-    return jobs.run('Model import', async (job) =>
-      summaryOf(project, await importModel(engines.compute, project, input.path, job)),
-    );
-  }),
+  importFile: route.models.importFile.handler(({ context, input }) =>
+    measuring(context.workbench, 'Model import', async (compute, project, job) =>
+      summaryOf(project, await importModel(compute, project, input.path, job)),
+    ),
+  ),
   history: route.models.history.handler(({ context, input }) => context.workbench.project.history.latest(input.limit)),
 };

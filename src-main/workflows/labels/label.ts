@@ -8,10 +8,11 @@ import { counted } from '../../../src-preload/shared/words.ts';
 
 /** Gives each free chip of these classes the role that the class's size and scenes now call for. */
 export function assignRoles(project: Project, classIds: Iterable<number | null>): void {
+  const shared = project.groups.sharedByClasses();
   for (const classId of new Set(classIds)) {
     if (classId === null) continue;
     const examples = project.labels.examples(classId);
-    const setAside = chooseTestChips(examples);
+    const setAside = chooseTestChips(examples, shared);
     for (const example of examples) {
       const role = setAside.has(example) ? 'test' : 'train';
       if (example.roleOrigin === 'free' && example.role !== role) project.labels.set({ ...example, role });

@@ -1,33 +1,49 @@
+import type { MeasuredOn } from '../../../src-preload/shared/evaluation/measured-on.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel, Version } from '../../store/versions.ts';
+import { measure, remeasure, saveEvaluation } from '../review/evaluate.ts';
+import { testSetOf } from '../review/test-set.ts';
 import { supersede } from './decide.ts';
-import { measure, remeasure, saveEvaluation, testSetOf } from '../review/evaluate.ts';
+
+export interface Proposal {
+  model: ProjectModel;
+  origin: Pick<Version, 'parent' | 'learnSeconds' | 'importedFrom'>;
+  /** For the history. */
+  action: 'update' | 'import-model';
+  text: string;
+  by?: string;
+  /** The waiting candidates whose place it takes. */
+  replaces?: number[];
+  /** What it was measured on elsewhere, which stands if it has no test chips here. */
+  measuredOn?: MeasuredOn;
+  alsoSave?: () => void;
+}
 
 /**
- * Evaluates a new model beside the live one, and only then saves it as a candidate, in one transaction with whatever
- * `alsoSave` writes. So a failure or a cancel at any point leaves the project as it was.
+ * Evaluates a new model beside the live one, and only then saves it as a candidate, in one transaction. So a failure or
+ * a cancel at any point leaves the project as it was.
  */
 export async function proposeCandidate(
   compute: Compute,
   project: Project,
-  model: ProjectModel,
-  origin: Pick<Version, 'parent' | 'learnSeconds' | 'importedFrom'>,
+  proposal: Proposal,
   job: Job,
-  alsoSave: (version: number) => void,
 ): Promise<number> {
+  const { model, origin, action, text, by, replaces = [] } = proposal;
   const testSet = testSetOf(project);
-  const results = await measure(compute, project, model, testSet, job);
-  const saveLiveEvaluation = await remeasure(compute, project, [origin.parent ?? undefined], testSet, job);
+  const measurement = await measure(compute, project, model, testSet, job);
+  measurement.measuredOn ??= proposal.measuredOn;
+  const saveLiveEvaluation = await remeasure(compute, project, [project.versions.live()?.version], testSet, job);
   job.signal.throwIfAborted();
   return project.transaction(() => {
-    const rivals = project.versions.candidates().filter(({ method }) => method === model.method);
     const version = project.versions.addCandidate(model, origin);
-    saveEvaluation(project, version, testSet, results);
+    saveEvaluation(project, version, testSet, measurement);
     saveLiveEvaluation();
-    alsoSave(version);
-    supersede(project, rivals, version);
+    proposal.alsoSave?.();
+    project.history.add(action, text, { version, by });
+    supersede(project, replaces, version, by);
     return version;
   });
 }

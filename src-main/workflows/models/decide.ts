@@ -19,10 +19,14 @@ export function versionInQuestion(project: Project, wanted?: number): number {
   return version;
 }
 
-export function supersede(project: Project, candidates: Version[], successor: number): void {
-  for (const { version } of candidates) reject(project, version, { reason: `Superseded by version ${successor}` });
+/** Rejects those of these versions that are still waiting, in the name of whoever made or approved their successor. */
+export function supersede(project: Project, versions: number[], successor: number, by?: string): void {
+  for (const { version } of project.versions.candidates()) {
+    if (versions.includes(version)) reject(project, version, { by, reason: `Superseded by version ${successor}` });
+  }
 }
 
+/** Makes a candidate live. The other candidates were made for the model that it replaces, and are rejected. */
 export function approve(project: Project, version: number, decision: Decision): void {
   project.transaction(() => {
     candidateOf(project, version);
@@ -33,7 +37,21 @@ export function approve(project: Project, version: number, decision: Decision): 
     }
     project.versions.setState(version, 'live');
     project.history.add('approve', `Approve version ${version}`, { ...decision, version });
-    supersede(project, project.versions.candidates(), version);
+    const others = project.versions.candidates().map((other) => other.version);
+    supersede(project, others, version, decision.by);
+  });
+}
+
+/** Approves a candidate that nobody has looked at, but never over a model that went live while it was being made. */
+export function approveUnseen(project: Project, version: number, decision: Decision): void {
+  project.transaction(() => {
+    const live = project.versions.live()?.version ?? null;
+    if (candidateOf(project, version).parent !== live) {
+      throw new UserError(
+        `Version ${live} went live in the meantime, so version ${version} was not approved. It waits as a candidate: review it, or update again.`,
+      );
+    }
+    approve(project, version, decision);
   });
 }
 
@@ -70,6 +88,8 @@ export function rollBack(project: Project, wanted: number | undefined, decision:
       throw new UserError(`Version ${version} is ${state}. Only a retired version can be made live again.`);
     project.versions.setState(live.version, 'retired');
     project.versions.setState(version, 'live');
+    // A step forward can be rolled back like an approval. A step back keeps its own way further back.
+    if (version > live.version) project.versions.setReplaced(version, live.version);
     project.history.add('rollback', `Roll back from version ${live.version} to version ${version}`, {
       ...decision,
       version,

@@ -1,5 +1,6 @@
 import { sort } from 'd3-array';
 import { basename } from 'node:path';
+import type { Decision } from '../../../src-preload/contract/models.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
@@ -16,13 +17,13 @@ import { learnsAlike } from './training-input.ts';
 
 export async function exportModel(project: Project, version: number, path: string): Promise<void> {
   const record = project.versions.get(version);
-  const decision = project.history.lastDecision(version);
   const provenance = {
     project: project.name,
     version,
     createdAt: record.createdAt,
     exportedBy: systemUser(),
-    approval: decision?.action === 'reject' ? null : decision,
+    approval: project.history.approvalOf(version),
+    measuredOn: project.evaluations.measuredOn(version),
   };
   await saveFile(path, encodeModelFile(project.versions.model(record), provenance));
   project.transaction(() =>
@@ -52,13 +53,19 @@ function placeClasses(
 const TRIAL_CHIP = { width: 64, height: 64, values: new Uint8Array(64 * 64).map((_, i) => i % 251), geometry: {} };
 
 /** Makes a candidate of a model file, together with the live model's other classes where the two learn alike. */
-export async function importModel(compute: Compute, project: Project, path: string, job: Job): Promise<number> {
+export async function importModel(
+  compute: Compute,
+  project: Project,
+  path: string,
+  job: Job,
+  { by }: Decision = {},
+): Promise<number> {
   const { provenance, ...file } = await readModelFile(path);
   // A model that cannot score must leave no trace, even in a project with no chips to test it on.
   const trial = new Classifier(compute, file);
   await trial.scores([TRIAL_CHIP], job);
   await trial.explain(TRIAL_CHIP, file.classes.length);
-  const live = liveModel(project);
+  const [live, parent] = [liveModel(project), project.versions.live()?.version ?? null];
   const arriving = project.transaction(() => placeClasses(project, live, file.classes));
   const isArriving = ({ id }: { id: number }): boolean => arriving.some((one) => one.id === id);
   const combines = live !== undefined && learnsAlike(live, file);
@@ -70,7 +77,7 @@ export async function importModel(compute: Compute, project: Project, path: stri
     classes: sort([...kept, ...arriving], ({ id }) => id),
   };
   const model = kept.length > 0 ? (await learnModel(compute, project, joined, new Map(), job)).model : joined;
-  const origin = { parent: project.versions.live()?.version ?? null, learnSeconds: 0, importedFrom: basename(path) };
+  const origin = { parent, learnSeconds: 0, importedFrom: basename(path) };
 
   const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';
   const replaced = live?.classes.filter(isArriving).map(({ name }) => name) ?? [];
@@ -82,7 +89,6 @@ export async function importModel(compute: Compute, project: Project, path: stri
   ]
     .filter(Boolean)
     .join('. ');
-  return proposeCandidate(compute, project, model, origin, job, (version) =>
-    project.history.add('import-model', text, { version }),
-  );
+  const { measuredOn } = provenance;
+  return proposeCandidate(compute, project, { model, origin, action: 'import-model', text, by, measuredOn }, job);
 }

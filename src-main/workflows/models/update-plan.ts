@@ -5,6 +5,7 @@ import { completeSettings, DEFAULT_METHOD, methodNamed } from '../../recognition
 import type { Learned, Model } from '../../recognition/model.ts';
 import type { Example } from '../../store/labels.ts';
 import type { Project } from '../../store/project.ts';
+import { supersededText } from '../../../src-preload/shared/evaluation/wording.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import { liveModel } from './classifier.ts';
 import { importedBase, importedBases, irreplaceableBases } from './imported-classes.ts';
@@ -27,6 +28,8 @@ export interface PlannedClass extends Draft {
 export interface Plan extends Omit<UpdatePlan, 'classes'>, ModelDraft {
   /** The live version that it was made against. */
   parent: number | null;
+  /** The waiting candidates whose place its own takes. */
+  replaces: number[];
   classes: PlannedClass[];
 }
 
@@ -66,7 +69,8 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const states = project.classes.states();
   const retiredIds = new Set(states.flatMap(({ id, retired }) => (retired ? [id] : [])));
   const allExamples = project.labels.examples().filter(({ classId }) => !retiredIds.has(classId));
-  const candidates = project.versions.candidates().map((version) => project.versions.model(version));
+  const parent = project.versions.live()?.version ?? null;
+  const candidates = project.versions.candidates().map((record) => ({ ...record, ...project.versions.model(record) }));
   const learner = { ...chosen, shared: sharedAtHand(chosen, allExamples, live, candidates) };
   const { revision, sharedSettings } = methodNamed(method);
   const canGrow = live !== undefined && learnsAlike(live, learner);
@@ -119,15 +123,26 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
       'This update first trains a network on these classes, so it takes longer. Later updates keep that network.',
     );
   }
-  // A threshold that the analyst chose means the same only on the same scale.
-  const threshold = canGrow && live.revision === revision ? live.threshold : 0;
+  const rivals = candidates.filter((one) => one.method === method && one.importedFrom === null);
+  const replaces = rivals.map(({ version }) => version);
+  // The threshold that the analyst chose last, which means the same only on the same scale.
+  const threshold =
+    [live, ...rivals.filter((one) => one.parent === parent)].findLast(
+      (one) => one?.revision === revision && learnsAlike(one, learner),
+    )?.threshold ?? 0;
+  const obstacle = obstacleTo(classes, stranded, unmergeable);
+  if (replaces.length > 0 && !obstacle) {
+    const kept = threshold === 0 ? '' : `, and keeps the threshold of ${threshold}`;
+    warnings.push(`A new update by ${method} replaces ${supersededText(replaces)}${kept}.`);
+  }
   return {
     ...learner,
-    parent: project.versions.live()?.version ?? null,
+    parent,
+    replaces,
     threshold,
     classes,
     warnings,
-    obstacle: obstacleTo(classes, stranded, unmergeable),
+    obstacle,
   };
 }
 

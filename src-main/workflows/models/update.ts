@@ -1,8 +1,9 @@
+import type { Decision } from '../../../src-preload/contract/models.ts';
 import { UserError } from '../../errors.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
-import { proposeCandidate } from './candidate.ts';
+import { proposeCandidate, type Proposal } from './candidate.ts';
 import { learnDraft } from './learn.ts';
 import type { Plan } from './update-plan.ts';
 
@@ -15,18 +16,27 @@ function describeChanges({ classes, method }: Plan): string {
 }
 
 /** Learns the classes that a plan adds or changes, and returns the version of the candidate. */
-export async function runUpdate(compute: Compute, project: Project, plan: Plan, job: Job): Promise<number> {
+export async function runUpdate(
+  compute: Compute,
+  project: Project,
+  plan: Plan,
+  job: Job,
+  { by }: Decision = {},
+): Promise<number> {
   if (plan.obstacle) throw new UserError(plan.obstacle);
   const classes = plan.classes.filter(({ change }) => change !== 'removed');
   const { model, seconds, cleanUp } = await learnDraft(compute, project, { ...plan, classes }, job);
-  const origin = { parent: plan.parent, learnSeconds: seconds, importedFrom: null };
-
-  const candidate = await proposeCandidate(compute, project, model, origin, job, (version) => {
-    project.labels.settle(
-      plan.classes.flatMap(({ examples }) => examples.filter(({ roleOrigin }) => roleOrigin === 'free')),
-    );
-    project.history.add('update', describeChanges(plan), { version });
-  });
+  const free = plan.classes.flatMap(({ examples }) => examples.filter(({ roleOrigin }) => roleOrigin === 'free'));
+  const proposal: Proposal = {
+    model,
+    origin: { parent: plan.parent, learnSeconds: seconds, importedFrom: null },
+    action: 'update',
+    text: describeChanges(plan),
+    by,
+    replaces: plan.replaces,
+    alsoSave: () => project.labels.settle(free),
+  };
+  const candidate = await proposeCandidate(compute, project, proposal, job);
   cleanUp();
   return candidate;
 }

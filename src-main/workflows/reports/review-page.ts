@@ -9,12 +9,17 @@ import {
   MANY_CLASSES,
 } from '../../../src-preload/shared/evaluation/matrix-cells.ts';
 import {
+  comparisonOf,
   CROSS_VALIDATED,
   DECISIONS,
-  fraction,
+  decisionsOn,
+  evidence,
   interval,
+  leftOutNotes,
   measureOf,
+  noConcerns,
   recallChange,
+  STAND_INS,
   TOTALS,
 } from '../../../src-preload/shared/evaluation/wording.ts';
 import { count, counted, percent, signed, utcMinute } from '../../../src-preload/shared/words.ts';
@@ -45,15 +50,17 @@ function table(header: string[], rows: (Markup | string)[][]): Markup {
 function measured(measure: Share | string | null): Markup {
   if (measure === null || typeof measure === 'string')
     return html`<span class="muted">${measure ?? 'not measured'}</span>`;
-  return html`${percent(measure.value)} <small class="muted">${fraction(measure)} · ${interval(measure)}</small>`;
+  return html`${percent(measure.value)} <small class="muted">${evidence(measure)} · ${interval(measure)}</small>`;
 }
 
 function facts({ summary, origin, live }: Review): Markup {
-  const { state, decision, method, settings, threshold, createdAt } = summary;
+  const { state, method, settings, threshold, createdAt } = summary;
   const rows = [
     ['State', state],
-    decision && [DECISIONS[decision.action], `by ${decision.by}, ${utcMinute(decision.at)}`],
-    decision?.reason && ['Reason', decision.reason],
+    ...decisionsOn(summary).map(({ action, by, at, reason }) => [
+      DECISIONS[action],
+      `by ${by}, ${utcMinute(at)}${reason && `: ${reason}`}`,
+    ]),
     ['Made', `${utcMinute(createdAt)}. ${origin}`],
     ['Method', [method, ...Object.entries(settings).map((setting) => setting.join(' '))].join(', ')],
     ['Threshold for "unknown"', threshold === 0 ? 'the default, from training data' : `moved by hand to ${threshold}`],
@@ -74,8 +81,7 @@ function verdict({ concerns, outdated, evaluation, live }: Review): Markup {
     outdated && `This candidate is out of date. ${outdated}`,
     ...concerns.map(({ text }) => text),
   ].filter(Boolean);
-  if (objections.length === 0)
-    return html`<p class="notice">${live ? 'No class got worse, and every' : 'Every'} class was measured.</p>`;
+  if (objections.length === 0) return html`<p class="notice">${noConcerns(live)}</p>`;
   return html`<ul class="notice bad">
     ${objections.map((text) => html`<li>${text}</li>`)}
   </ul>`;
@@ -129,18 +135,27 @@ function brokenChips(project: Project, { evaluation, broken, mended }: Review): 
     ${rows.length > 0 && table(['Now wrong', 'Label', 'Answer'], rows)}`;
 }
 
+function totals(review: Review): Markup {
+  const { evaluation, live } = review;
+  const rows = TOTALS.map((total) => {
+    const change = comparisonOf(total, review);
+    return [
+      html`${total.title}<br /><small class="muted">${total.meaning}</small>`,
+      measured(evaluation[total.field]),
+      change ? `${percent(change.before.value)} to ${percent(change.after.value)}` : '',
+    ];
+  });
+  const against = live ? `From version ${live.version}, on the same chips` : '';
+  return html`${table(['With counts and 95% intervals', `Version ${evaluation.version}`, against], rows)}
+    <p>${leftOutNotes(evaluation).join(' ')}</p>
+    ${evaluation.standIns > 0 && html`<p class="muted">${STAND_INS}</p>`}`;
+}
+
 export function reviewPage(project: Project, review: Review): Promise<string> {
   const { evaluation, live } = review;
-  const both = live ? [evaluation, live] : [evaluation];
-  const totals = TOTALS.filter(([total]) => both.some((one) => one[total])).map(([total, title, meaning]) => [
-    html`${title}<br /><small class="muted">${meaning}</small>`,
-    ...both.map((one) => measured(one[total])),
-  ]);
   return pageOf(
     `${project.name}: model version ${evaluation.version}`,
-    html`${facts(review)} ${verdict(review)}
-      <h2>Totals</h2>
-      ${table(['With counts and 95% intervals', ...both.map(({ version }) => `Version ${version}`)], totals)}
+    html`${verdict(review)} ${totals(review)} ${facts(review)}
       <h2>Each class</h2>
       ${classTable(evaluation, live)}
       <h2>Confusion</h2>

@@ -3,7 +3,7 @@ import type { ReportFormat } from '../../../src-preload/shared/terms.ts';
 import { cellsOf } from '../../../src-preload/shared/evaluation/matrix-cells.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Project } from '../../store/project.ts';
-import { reviewAsDecided } from '../review/review.ts';
+import { reviewForRecord } from '../review/review.ts';
 import { matrixCsv, matrixSvg } from './matrix.ts';
 import { reviewPage } from './review-page.ts';
 
@@ -14,5 +14,5 @@ const writers: Record<ReportFormat, (project: Project, review: Review) => string
 };
 
 export async function saveReport(project: Project, version: number, format: ReportFormat, path: string): Promise<void> {
-  await saveFile(path, String(await writers[format](project, reviewAsDecided(project, version))));
+  await saveFile(path, String(await writers[format](project, reviewForRecord(project, version))));
 }

@@ -1,130 +1,111 @@
-import { group } from 'd3-array';
-import { digest } from '../../digest.ts';
-import { foldsOf, targetKeys, type Placed } from '../../evaluation/same-target.ts';
+import { rollup } from 'd3-array';
+import type { MeasuredOn } from '../../../src-preload/shared/evaluation/measured-on.ts';
+import { FAMILIARITY_SAMPLE, measuredOnOf } from '../../evaluation/familiarity.ts';
+import { isValidation } from '../../evaluation/split.ts';
 import type { Compute } from '../../jobs/compute.ts';
-import { stepOf, type Job } from '../../jobs/job.ts';
-import { trainedOn as chipsBehind } from '../../recognition/model.ts';
+import type { Job } from '../../jobs/job.ts';
+import { trainedOn } from '../../recognition/model.ts';
 import type { TestResult } from '../../store/evaluations.ts';
-import type { Example } from '../../store/labels.ts';
 import type { ChipPrediction } from '../../store/predictions.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { scoreChips } from '../models/classifier.ts';
-import { importedBase } from '../models/imported-classes.ts';
-import { learnModel } from '../models/learn.ts';
-import { trainingInputFor, type TrainingInput } from '../models/training-input.ts';
+import { crossValidate } from './cross-validate.ts';
+import { scoreStandIns } from './stand-ins.ts';
+import { spreadOver, testSetOf, type TestSet } from './test-set.ts';
 
-const FOLDS = 5;
-
-export interface TestSet {
-  chips: Example[];
-  digest: string;
+export interface Measurement {
+  results: TestResult[];
+  /** The model's own answers, which are kept so that it is not asked again. */
+  predictions: ChipPrediction[];
+  measuredOn?: MeasuredOn;
 }
 
-/** The test chips, and every chip of each class that was left to the app to split but could spare none. */
-export function testSetOf(project: Project): TestSet {
-  const byClass = group(project.labels.examples(), ({ classId }) => classId);
-  const chips = [...byClass.values()].flatMap((examples) => {
-    const test = examples.filter(({ role }) => role === 'test');
-    return test.length === 0 && examples.every(({ roleOrigin }) => roleOrigin !== 'user') ? examples : test;
-  });
-  return { chips, digest: digest(JSON.stringify(chips.map(({ content, classId }) => [content, classId]))) };
+const byChip = <Item extends { chipId: number }>(items: Item[]): Map<number, Item> =>
+  new Map(items.map((item) => [item.chipId, item]));
+
+/** A version's last stand-in scores, for the chips that have not changed since. */
+function standInsAtHand(
+  project: Project,
+  version: number,
+  { chips }: TestSet,
+  cached: ChipPrediction[],
+): Map<number, number> {
+  const [before, now] = [byChip(project.evaluations.results(project.evaluations.latest(version).id)), byChip(cached)];
+  return new Map(
+    chips.flatMap(({ id, classId }) => {
+      const { truthId, known, knownWithout = null } = before.get(id) ?? {};
+      return knownWithout !== null && truthId === classId && known === now.get(id)?.known ? [[id, knownWithout]] : [];
+    }),
+  );
+}
+
+function measuredOnFrom(project: Project, results: TestResult[]): MeasuredOn | undefined {
+  const sample = spreadOver(results, FAMILIARITY_SAMPLE).map(({ chipId }) => project.chips.read(chipId));
+  return measuredOnOf(sample, results.filter(({ known }) => known < 0).length / results.length);
 }
 
 /**
- * Scores chips that the model was trained on, each by a model that was learned again without its fold. Shared data is
- * not, so its own chips get no score.
+ * Measures a model on a test set, with what is at hand if it is a saved `version`. No score comes from a chip that the
+ * scoring model was trained on, and one that repeats such a chip is marked as leaking.
  */
-async function crossValidate(
-  compute: Compute,
-  project: Project,
-  model: ProjectModel,
-  chips: Example[],
-  job: Job,
-): Promise<ChipPrediction[]> {
-  const byClass = group(chips, ({ classId }) => classId);
-  const inShared = new Set(model.shared?.chipHashes);
-  const small = model.classes.flatMap(({ id, learned: stored }) => {
-    if (!byClass.has(id) || stored.cacheKey === null) return [];
-    const own = new Set(stored.chipHashes);
-    const { base, chips: members } = trainingInputFor(model, byClass.get(id) ?? [], importedBase(stored));
-    const learned = members.filter(({ hash }) => own.has(hash));
-    const folds = foldsOf(learned, FOLDS);
-    return folds.includes(1) && learned.some(({ hash }) => !inShared.has(hash)) ? [{ id, base, learned, folds }] : [];
-  });
-
-  const predictions: ChipPrediction[] = [];
-  for (let fold = 0; fold < FOLDS; fold++) {
-    const inFold = small.filter(({ folds }) => folds.includes(fold));
-    if (inFold.length === 0) break;
-    const step = stepOf(job, 'Cross-validating', fold, FOLDS);
-    const inputs = new Map<number, TrainingInput>();
-    for (const { id, base, learned, folds } of inFold) {
-      const input = trainingInputFor(
-        model,
-        learned.filter((_, index) => folds[index] !== fold),
-        base,
-      );
-      inputs.set(id, input);
-    }
-    const { model: without } = await learnModel(compute, project, model, inputs, step);
-    const heldOut = inFold.flatMap(({ learned, folds }) =>
-      learned.filter(({ hash }, index) => folds[index] === fold && !inShared.has(hash)).map(({ id }) => id),
-    );
-    for await (const batch of scoreChips(compute, project, without, heldOut, step)) predictions.push(...batch);
-  }
-  return predictions;
-}
-
-/** Leaves out the chips that are another box about a target that was trained on, such as its box before it was moved. */
-function withoutTwins(project: Project, chips: Example[], trainedOn: Set<string>): Example[] {
-  const suspects = chips.filter(({ hash, sceneKey }) => sceneKey !== null && !trainedOn.has(hash));
-  if (suspects.length === 0) return chips;
-  const taught = [...trainedOn].flatMap((hash) => project.chips.withHash(hash) ?? []);
-  const keys = targetKeys<Placed>([...taught, ...suspects]);
-  const taughtKeys = new Set(taught.map((chip) => keys.get(chip)));
-  return chips.filter((chip) => !taughtKeys.has(keys.get(chip)));
-}
-
-/** Measures a model on a test set. No score comes from a target that the scoring model was trained on. */
 export async function measure(
   compute: Compute,
   project: Project,
   model: ProjectModel,
   testSet: TestSet,
   job: Job,
-  cached: ChipPrediction[] = [],
-): Promise<TestResult[]> {
-  const trainedOn = chipsBehind(model);
-  const chips = withoutTwins(project, testSet.chips, trainedOn);
-  const direct = new Map(cached.map((prediction) => [prediction.chipId, prediction]));
-  const unscored = chips.filter(({ id, hash }) => !trainedOn.has(hash) && !direct.has(id)).map(({ id }) => id);
-  let done = 0;
-  for await (const batch of scoreChips(compute, project, model, unscored, job)) {
-    for (const prediction of batch) direct.set(prediction.chipId, prediction);
-    job.report('Evaluating', (done += batch.length) / unscored.length);
-  }
+  version?: number,
+): Promise<Measurement> {
+  const { chips } = testSet;
+  const trained = trainedOn(model);
+  const cached = version === undefined ? [] : project.predictions.of(version);
+  const direct = byChip(cached);
+  const unscored = chips.filter(({ id, hash }) => !trained.has(hash) && !direct.has(id)).map(({ id }) => id);
+  const predictions: ChipPrediction[] = [];
+  for await (const batch of scoreChips(compute, project, model, unscored, job))
+    job.report('Evaluating', predictions.push(...batch) / unscored.length);
+  for (const prediction of predictions) direct.set(prediction.chipId, prediction);
 
-  const toFold = chips.filter(({ role, hash }) => role === 'train' && trainedOn.has(hash));
-  const folded = new Map((await crossValidate(compute, project, model, toFold, job)).map((one) => [one.chipId, one]));
-  return chips.flatMap(({ id, hash, classId }) => {
-    const crossValidated = trainedOn.has(hash);
-    const prediction = (crossValidated ? folded : direct).get(id);
-    return prediction ? [{ ...prediction, truthId: classId, crossValidated }] : [];
-  });
-}
+  const toFold = chips.filter(({ role, hash }) => role === 'train' && trained.has(hash));
+  const folded = byChip(await crossValidate(compute, project, model, toFold, job));
+  const atHand = version === undefined ? undefined : standInsAtHand(project, version, testSet, cached);
+  const standIns = await scoreStandIns(compute, project, model, testSet, job, atHand);
 
-export function saveEvaluation(project: Project, version: number, testSet: TestSet, results: TestResult[]): void {
+  const trainedGroups = project.groups.of(trained);
+  const neverFolded =
+    toFold.length > 0 && project.groups.of(trained.difference(new Set(toFold.map(({ hash }) => hash))));
+  const groupSizes = rollup(
+    chips,
+    ({ length }) => length,
+    ({ group }) => group,
+  );
+  const learned = new Set(model.classes.map(({ id }) => id));
   // A version from before a merge is right to name either of the two classes.
   const mergedInto = new Map(project.classes.states().map((one) => [one.id, one.mergedInto]));
-  const judged = results.map((one) =>
-    mergedInto.get(one.bestId) === one.truthId ? { ...one, bestId: one.truthId } : one,
-  );
-  project.evaluations.add(version, testSet.digest, judged);
-  project.predictions.save(
-    version,
-    results.filter(({ crossValidated }) => !crossValidated),
-  );
+  const results = chips.flatMap(({ id, hash, classId, group }): TestResult[] => {
+    const crossValidated = trained.has(hash);
+    const prediction = (crossValidated ? folded : direct).get(id);
+    if (!prediction) return [];
+    const { bestId, known, confidence } = prediction;
+    return [
+      {
+        ...{ chipId: id, truthId: classId, known, confidence, crossValidated },
+        bestId: mergedInto.get(bestId) === classId ? classId : bestId,
+        group: groupSizes.get(group)! > 1 ? group : null,
+        leaks: (crossValidated && neverFolded ? neverFolded : trainedGroups).has(group),
+        validation: isValidation(group),
+        knownWithout: learned.has(classId) ? (standIns.get(id) ?? null) : known,
+      },
+    ];
+  });
+  const ofOwnClasses = results.filter(({ truthId, leaks }) => learned.has(truthId) && !leaks);
+  return { results, predictions, measuredOn: measuredOnFrom(project, ofOwnClasses) };
+}
+
+export function saveEvaluation(project: Project, version: number, testSet: TestSet, measurement: Measurement): void {
+  project.evaluations.add(version, testSet.digest, measurement.results, measurement.measuredOn);
+  project.predictions.save(version, measurement.predictions);
 }
 
 /** Measures those of these versions whose evaluation is stale. The function that it returns saves the results. */
@@ -135,13 +116,13 @@ export async function remeasure(
   testSet: TestSet,
   job: Job,
 ): Promise<() => void> {
-  const measured = new Map<number, TestResult[]>();
+  const measured = new Map<number, Measurement>();
   for (const version of new Set(versions)) {
     if (version === undefined || project.evaluations.latest(version).testSet === testSet.digest) continue;
     const model = project.versions.model(project.versions.get(version));
-    measured.set(version, await measure(compute, project, model, testSet, job, project.predictions.of(version)));
+    measured.set(version, await measure(compute, project, model, testSet, job, version));
   }
-  return () => measured.forEach((results, version) => saveEvaluation(project, version, testSet, results));
+  return () => measured.forEach((measurement, version) => saveEvaluation(project, version, testSet, measurement));
 }
 
 /** Brings a version's evaluation up to date, and the live model's with it so that the two can be compared. */

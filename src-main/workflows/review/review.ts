@@ -1,69 +1,51 @@
-import { sort } from 'd3-array';
+import { isDeepStrictEqual } from 'node:util';
 import type { Evaluation, Review, VersionState, VersionSummary } from '../../../src-preload/contract/models.ts';
-import { confusionOf } from '../../evaluation/confusion.ts';
+import { recallChange } from '../../../src-preload/shared/evaluation/wording.ts';
 import { lossCurveOf, trainingCurvesOf } from '../../recognition/model.ts';
 import type { StoredEvaluation } from '../../store/evaluations.ts';
+import type { Example } from '../../store/labels.ts';
 import type { Project } from '../../store/project.ts';
-import type { Version } from '../../store/versions.ts';
-import { percent } from '../../../src-preload/shared/words.ts';
+import type { ProjectModel, Version } from '../../store/versions.ts';
 import { liveModel } from '../models/classifier.ts';
-import { testSetOf } from './evaluate.ts';
 import { planUpdate } from '../models/update-plan.ts';
+import { concernsAbout, type LearnedClass } from './concerns.ts';
+import { changesBetween, figuresOf } from './figures.ts';
+import { testSetOf } from './test-set.ts';
 
 export function summaryOf(project: Project, version: number): VersionSummary {
-  const { replaced, ...record } = project.versions.get(version);
-  const classes = project.versions.classesOf(version).map(({ name }) => name);
-  return { ...record, classes, decision: project.history.lastDecision(version) };
+  return {
+    ...project.versions.get(version),
+    classes: project.versions.classesOf(version).map(({ name }) => name),
+    decision: project.history.lastDecision(version),
+    approval: project.history.approvalOf(version),
+  };
 }
 
-/** These evaluations, all with the same rows and columns. */
-function evaluationsOf(project: Project, evaluations: StoredEvaluation[], testSet: string): Evaluation[] {
-  const names = project.classes.names();
-  const stored = evaluations.map((evaluation) => {
-    const learned = new Set(project.versions.classesOf(evaluation.version).map(({ id }) => id));
-    return { ...evaluation, learned, tallies: project.evaluations.tallies(evaluation.id) };
-  });
-  const ids = sort(
-    new Set(stored.flatMap(({ learned, tallies }) => [...learned, ...tallies.map(({ truth }) => truth)])),
-  );
-
-  return stored.map((one) => {
-    const { recall, precision, ...totals } = confusionOf(one.tallies, ids, one.learned);
-    const folded = new Set(one.tallies.filter(({ crossValidated }) => crossValidated).map(({ truth }) => truth));
-    const classes = ids.map((id, index) => ({
-      id,
-      name: names.get(id) ?? '',
-      inModel: one.learned.has(id),
-      crossValidated: folded.has(id),
-      recall: recall[index],
-      precision: precision[index],
-    }));
-    return { ...totals, classes, id: one.id, version: one.version, stale: one.testSet !== testSet };
-  });
+/** A version's last evaluation, and that of the live model if it is another. */
+function besideLive(project: Project, version: number): StoredEvaluation[] {
+  const compared = new Set([version, project.versions.live()?.version ?? version]);
+  return [...compared].map((one) => project.evaluations.latest(one));
 }
 
+/** A candidate has the figures of its review, and any other version its own. */
 export function listVersions(project: Project, state?: VersionState): (VersionSummary & { evaluation: Evaluation })[] {
   const testSet = testSetOf(project).digest;
   const versions = project.versions.all().filter((one) => !state || one.state === state);
-  return versions.map(({ version }) => ({
-    ...summaryOf(project, version),
-    evaluation: evaluationsOf(project, [project.evaluations.latest(version)], testSet)[0],
-  }));
+  return versions.map(({ version, state }) => {
+    const stored = state === 'candidate' ? besideLive(project, version) : [project.evaluations.latest(version)];
+    return { ...summaryOf(project, version), evaluation: figuresOf(project, stored, testSet)[0] };
+  });
 }
 
-function concernsAbout(evaluation: Evaluation, live: Evaluation | null): Review['concerns'] {
-  return evaluation.classes.flatMap(({ name, inModel, recall }, index): Review['concerns'] => {
-    const before = live?.classes[index];
-    if (!inModel)
-      return before?.inModel
-        ? [{ kind: 'removed', name, text: `${name} is in version ${live?.version}, but not in this one.` }]
-        : [];
-    if (!recall) return [{ kind: 'not-measured', name, text: `${name} was not measured: it has no test chips.` }];
-    if (!before?.recall || recall.value >= before.recall.value) return [];
-    const [from, to] = [before.recall, recall].map(
-      ({ value, count, total }) => `${percent(value)} (${count}/${total})`,
-    );
-    return [{ kind: 'worse', name, text: `${name} got worse: recall fell from ${from} to ${to}.` }];
+export function recallChanges(project: Project): { version: number; name: string; points: number }[] {
+  return project.versions.all().flatMap(({ version, parent }) => {
+    const pair = parent === null ? undefined : project.evaluations.latestInCommon(version, parent);
+    if (!pair) return [];
+    const [after, before] = figuresOf(project, pair, pair[0].testSet);
+    return after.classes.flatMap((entry, index) => {
+      const points = recallChange(entry, before.classes[index]);
+      return points ? { version, name: entry.name, points } : [];
+    });
   });
 }
 
@@ -80,51 +62,82 @@ function whyOutdated(project: Project, candidate: Version): string | null {
 
 /** A version beside the live model, from their last evaluations. */
 export function reviewOf(project: Project, version: number): Review {
-  const record = project.versions.get(version);
-  const compared = new Set([version, project.versions.live()?.version ?? version]);
-  const stored = [...compared].map((one) => project.evaluations.latest(one));
-  return reviewFrom(project, record, evaluationsOf(project, stored, testSetOf(project).digest));
+  return reviewFrom(project, project.versions.get(version), besideLive(project, version));
 }
 
-/** The same, but a version that has been decided on stands beside the model that was live before it. */
-export function reviewAsDecided(project: Project, version: number): Review {
+/**
+ * The review that holds the figures which `listVersions` gives. A version that has been decided on stands beside the model
+ * that was live before it, if that was measured on the very same chips.
+ */
+export function reviewForRecord(project: Project, version: number): Review {
   const record = project.versions.get(version);
   if (record.state === 'candidate') return reviewOf(project, version);
+  const own = project.evaluations.latest(version);
   const rival = record.replaced ?? record.parent;
   const pair = rival === null ? undefined : project.evaluations.latestInCommon(version, rival);
-  const stored = pair ?? [project.evaluations.latest(version)];
-  return reviewFrom(project, record, evaluationsOf(project, stored, testSetOf(project).digest));
+  if (pair?.[0].id !== own.id) return reviewFrom(project, record, [own]);
+  const [alone, beside] = [[own], pair].map((stored) => figuresOf(project, stored, own.testSet)[0]);
+  const hasSameChips = isDeepStrictEqual(
+    [alone.leftOut, alone.unknownsAccepted],
+    [beside.leftOut, beside.unknownsAccepted],
+  );
+  return reviewFrom(project, record, hasSameChips ? pair : [own]);
 }
 
-function reviewFrom(project: Project, record: Version, evaluations: Evaluation[]): Review {
+function onlySourceOf(chipHashes: string[], examples: Map<string, Example>): LearnedClass['onlySource'] {
+  const chips = chipHashes.flatMap((hash) => examples.get(hash) ?? []);
+  if (chips.length < chipHashes.length) return undefined;
+  if (chips.every(({ group }) => group === chips[0].group)) return 'object';
+  return chips.every(({ sceneKey }) => sceneKey !== null && sceneKey === chips[0].sceneKey) ? 'scene' : undefined;
+}
+
+/** What is known of a version's classes that are not the other model's. */
+function learnedClasses(
+  { importedFrom }: Version,
+  classes: ProjectModel['classes'],
+  other: ProjectModel | undefined,
+  examples: Example[],
+): LearnedClass[] {
+  const byHash = new Map(examples.map((example) => [example.hash, example]));
+  return classes.map(({ id, learned: { chipHashes } }) => {
+    const replaced = importedFrom === null ? undefined : other?.classes.find((one) => one.id === id);
+    const lost = new Set(replaced?.learned.chipHashes).difference(new Set(chipHashes));
+    return { id, onlySource: onlySourceOf(chipHashes, byHash), lostChips: lost.size };
+  });
+}
+
+function reviewFrom(project: Project, record: Version, stored: StoredEvaluation[]): Review {
   const { version } = record;
+  const examples = project.labels.examples();
+  const evaluations = figuresOf(project, stored, testSetOf(project, examples).digest);
   const [evaluation, live] = [evaluations[0], evaluations.at(1) ?? null];
   const { shared, classes } = project.versions.model(record);
-  const liveParts = new Set(live ? project.versions.classesOf(live.version).map(({ learned }) => learned) : []);
+  const other = live ? project.versions.model(project.versions.get(live.version)) : undefined;
+  const differing = classes.filter(({ learned }) => !other?.classes.some((one) => one.learned.hash === learned.hash));
   const outdated = whyOutdated(project, record);
+  const waiting = record.state === 'candidate' ? project.versions.candidates() : [];
+  const supersedes = waiting.map((one) => one.version).filter((one) => one !== version);
   return {
-    stamp: JSON.stringify([outdated, evaluations.map(({ id, stale }) => [id, stale])]),
+    stamp: JSON.stringify([outdated, supersedes, evaluations.map(({ id, stale }) => [id, stale])]),
     summary: summaryOf(project, version),
     origin: project.history.originOf(version),
     outdated,
     evaluation,
     live,
-    concerns: concernsAbout(evaluation, live),
-    broken: live ? project.evaluations.rightOnlyIn(live.id, evaluation.id) : [],
-    mended: live ? project.evaluations.rightOnlyIn(evaluation.id, live.id) : [],
+    concerns: concernsAbout(evaluation, live, learnedClasses(record, differing, other, examples)),
+    supersedes,
+    ...(live ? changesBetween(project, live, evaluation) : { commonClasses: null, broken: [], mended: [] }),
     extractor: shared
       ? {
           curves: trainingCurvesOf(shared),
           isNew: shared.hash !== liveModel(project)?.shared?.hash,
         }
       : null,
-    learned: classes
-      .filter(({ learned }) => !liveParts.has(learned.hash))
-      .map(({ id, name, learned }) => ({
-        id,
-        name,
-        chips: learned.chipHashes.length,
-        lossCurve: lossCurveOf(learned),
-      })),
+    learned: differing.map(({ id, name, learned }) => ({
+      id,
+      name,
+      chips: learned.chipHashes.length,
+      lossCurve: lossCurveOf(learned),
+    })),
   };
 }

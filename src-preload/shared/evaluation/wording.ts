@@ -1,28 +1,74 @@
-import type { Evaluation, Share } from '../../contract/models.ts';
-import { count, percent } from '../words.ts';
+import type { Evaluation, Review, Share, VersionSummary } from '../../contract/models.ts';
+import { count, counted, percent } from '../words.ts';
 
 export type EvaluatedClass = Evaluation['classes'][number];
 
-/** An evaluation's totals: the field, its title and its meaning. */
+/** An evaluation's totals, with those first that an analyst lives by. */
 export const TOTALS = [
-  ['accuracy', 'Accuracy', 'Of the chips of learned classes, those whose best class is right'],
-  ['namedRightly', 'Named rightly', 'The same, with "unknown" counted as a miss'],
-  ['unknownsRejected', 'Unknowns rejected', 'Of the chips of classes that it has not learned, those called unknown'],
+  { field: 'namedRightly', title: 'Open-set accuracy', meaning: 'Known targets named rightly', good: 1 },
+  { field: 'namedWrongly', title: 'Misclassification', meaning: 'Known targets named wrongly', good: -1 },
+  { field: 'unknownsAccepted', title: 'False acceptance', meaning: 'Unknown objects accepted', good: -1 },
+  { field: 'accuracy', title: 'Closed-set accuracy', meaning: 'Best class right, named or not', good: 1 },
 ] as const;
+export type Total = (typeof TOTALS)[number];
+
+/** A total of the live model and of the version beside it, on the same chips. */
+export function comparisonOf({ field }: Total, review: Review): { before: Share; after: Share } | undefined {
+  const [before, after] =
+    field === 'unknownsAccepted'
+      ? [review.live?.[field], review.evaluation[field]]
+      : [review.commonClasses?.before[field], review.commonClasses?.after[field]];
+  return before && after ? { before, after } : undefined;
+}
 
 export const DECISIONS: Record<string, string> = { approve: 'Approved', reject: 'Rejected', rollback: 'Restored' };
+
+/** Its approval, and any decision since. */
+export function decisionsOn({ approval, decision }: VersionSummary): NonNullable<VersionSummary['decision']>[] {
+  return [approval, decision?.action === 'approve' ? null : decision].filter((one) => one !== null);
+}
 
 export const CROSS_VALIDATED =
   '† Cross-validated: too few chips to spare any, so each was scored by a model learned without it.';
 
 export const STAND_INS =
-  'Every labelled class is learned, so the unknowns are test chips scored with their own class taken out.';
+  'With few test chips of classes that are not learned, others stand in: each is scored with its own class taken out.';
+
+export const VALIDATION =
+  'The curve comes from a third of the test chips. A version whose threshold is set by hand is measured on the rest.';
+
+export const noConcerns = (live: Evaluation | null): string =>
+  live ? 'No fall in recall, precision or rejection, and every class was measured.' : 'Every class was measured.';
+
+export function supersededText(versions: number[]): string {
+  const names = versions.map((version) => `v${version}`).join(', ');
+  return versions.length === 1 ? `the waiting candidate ${names}` : `the waiting candidates ${names}`;
+}
+
+/** Which test chips count in no figure and why, in a sentence for each reason. */
+export function leftOutNotes({ leftOut: { leaking, unshared, validation }, withLeftOut }: Evaluation): string[] {
+  const are = (chips: number): string => `${counted(chips, 'test chip is', 'test chips are')} left out`;
+  const flattered = withLeftOut?.namedRightly;
+  return [
+    leaking > 0 && `${are(leaking)}, for showing the same object or look as a training chip.`,
+    unshared > 0 &&
+      `${are(unshared)}, since the two versions are compared only on chips that neither has learned from.`,
+    validation > 0 && `${are(validation)}, since a threshold that is set by hand is chosen on them.`,
+    leaking + unshared > 0 &&
+      flattered &&
+      `With them, ${percent(flattered.value)} (${fraction(flattered)}) would count as named rightly.`,
+  ].filter((note) => typeof note === 'string');
+}
 
 export const fraction = ({ count: part, total }: Share): string => `${count(part)}/${count(total)}`;
 
 export const interval = ({ low, high }: Share): string => `${percent(low).slice(0, -1)}–${percent(high)}`;
 
-export const inFull = (share: Share): string => `${fraction(share)}, 95% interval ${interval(share)}`;
+/** The counts, and the groups where they are fewer than the chips. */
+export const evidence = (share: Share): string =>
+  fraction(share) + (share.groups < share.total ? ` in ${counted(share.groups, 'group')}` : '');
+
+export const inFull = (share: Share): string => `${evidence(share)}, 95% interval ${interval(share)}`;
 
 /** A class's recall or precision, or why it has none. */
 export function measureOf(entry: EvaluatedClass, measure: 'recall' | 'precision'): Share | string {

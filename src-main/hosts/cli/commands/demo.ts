@@ -7,7 +7,7 @@ import { Project } from '../../../store/project.ts';
 import { reviewOf, summaryOf } from '../../../workflows/review/review.ts';
 import { command } from '../options.ts';
 import { print } from '../output.ts';
-import { describeEvaluation } from '../review-text.ts';
+import { describeReview } from '../review-text.ts';
 import { terminalJob } from '../session.ts';
 
 export const demoCommand = command('demo', 'on simulated imagery: detect, label an unknown type, update and approve')
@@ -24,7 +24,8 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
     const run = await playDemo(engines, project, job);
 
     const { first, later } = run;
-    const { evaluation } = reviewOf(project, run.version);
+    const review = reviewOf(project, run.version);
+    const { evaluation } = review;
     const { classes, learnSeconds } = summaryOf(project, run.version);
     print(options, [{ simulated: true, ...run, classes, learnSeconds, evaluation }], () =>
       [
@@ -37,7 +38,7 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
         '',
         'On the test chips:',
         '',
-        describeEvaluation(evaluation),
+        describeReview(review),
       ].join('\n'),
     );
   });

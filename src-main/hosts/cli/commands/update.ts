@@ -1,13 +1,23 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import type { Decision } from '../../../../src-preload/contract/models.ts';
+import type { Decision, Review } from '../../../../src-preload/contract/models.ts';
+import { supersededText } from '../../../../src-preload/shared/evaluation/wording.ts';
 import { Engines } from '../../../jobs/engines.ts';
+import type { Job } from '../../../jobs/job.ts';
 import { methods } from '../../../recognition/methods.ts';
 import { readModelFile } from '../../../recognition/model-file.ts';
 import { Project } from '../../../store/project.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
-import { approve, candidateOf, reject, rollBack, versionInQuestion } from '../../../workflows/models/decide.ts';
+import { groupChips } from '../../../workflows/labels/group-chips.ts';
+import {
+  approve,
+  approveUnseen,
+  candidateOf,
+  reject,
+  rollBack,
+  versionInQuestion,
+} from '../../../workflows/models/decide.ts';
 import { evaluateVersion } from '../../../workflows/review/evaluate.ts';
 import { importModel } from '../../../workflows/models/hand-over.ts';
 import { reviewOf, summaryOf } from '../../../workflows/review/review.ts';
@@ -17,7 +27,7 @@ import { planUpdate } from '../../../workflows/models/update-plan.ts';
 import { runUpdate } from '../../../workflows/models/update.ts';
 import { addSetting, parsedBy, positiveInteger, projectCommand } from '../options.ts';
 import { print, warn } from '../output.ts';
-import { describeEvaluation, describeTradeOff, warnAbout } from '../review-text.ts';
+import { describeReview, describeTradeOff, warnAbout } from '../review-text.ts';
 import { terminalJob } from '../session.ts';
 
 function withDecisionOptions<Args extends unknown[], Options extends OptionValues>(
@@ -37,6 +47,17 @@ function printState(project: Project, version: number, options: { json?: boolean
   );
 }
 
+/** The job of a command that measures a model, once every chip has its group. */
+async function measuringJob({ workers }: Engines, project: Project): Promise<Job> {
+  const job = terminalJob();
+  await groupChips(workers, project, job);
+  return job;
+}
+
+function warnOfSuperseded({ supersedes }: Review): void {
+  if (supersedes.length > 0) warn(`Warning: this approval has rejected ${supersededText(supersedes)}.`);
+}
+
 /** Shows a new candidate beside the live model, and approves it if that was asked for. */
 function presentCandidate(
   project: Project,
@@ -45,11 +66,15 @@ function presentCandidate(
 ): void {
   const review = reviewOf(project, version);
   warnAbout(review);
-  if (options.approve) approve(project, version, options);
-  const { evaluation, live, concerns } = review;
-  print(options, [{ ...summaryOf(project, version), evaluation, concerns }], ([{ classes, learnSeconds }]) =>
+  if (options.approve) {
+    approveUnseen(project, version, options);
+    warnOfSuperseded(review);
+  }
+  const { evaluation, concerns } = review;
+  const summary = summaryOf(project, version);
+  print(options, [{ ...summary, evaluation, concerns }], ([{ classes, learnSeconds }]) =>
     [
-      describeEvaluation(evaluation, live),
+      describeReview({ ...review, summary }),
       `Version ${version} has ${counted(classes.length, 'class', 'classes')}${learnSeconds > 0 ? `, and took ${learnSeconds.toFixed(2)} s to learn` : ''}.`,
       options.approve ? 'It is now live.' : 'It is a candidate: approve or reject it.',
     ].join('\n'),
@@ -70,11 +95,11 @@ export const updateCommand = withDecisionOptions(
     using project = new Project(options.project);
     await using engines = new Engines();
     engines.compute.warmUp();
+    const job = await measuringJob(engines, project);
     const plan = planUpdate(project, { method: options.method, settings: options.set });
     for (const warning of plan.warnings) warn(`Warning: ${warning}`);
-    const job = terminalJob();
     await fitMapsFor(engines.workers, project, plan, job);
-    presentCandidate(project, await runUpdate(engines.compute, project, plan, job), options);
+    presentCandidate(project, await runUpdate(engines.compute, project, plan, job, options), options);
   });
 
 export const importModelCommand = withDecisionOptions(
@@ -87,7 +112,8 @@ export const importModelCommand = withDecisionOptions(
     if (!existsSync(options.project)) await readModelFile(file);
     using project = new Project(options.project, { create: true });
     await using engines = new Engines();
-    presentCandidate(project, await importModel(engines.compute, project, file, terminalJob()), options);
+    const job = await measuringJob(engines, project);
+    presentCandidate(project, await importModel(engines.compute, project, file, job, options), options);
   });
 
 export const evaluateCommand = projectCommand('evaluate', 'measure a version on the test chips as they are now')
@@ -96,19 +122,15 @@ export const evaluateCommand = projectCommand('evaluate', 'measure a version on 
     using project = new Project(options.project);
     await using engines = new Engines();
     const version = versionInQuestion(project, options.version);
-    await evaluateVersion(engines.compute, project, version, terminalJob());
+    await evaluateVersion(engines.compute, project, version, await measuringJob(engines, project));
     const review = reviewOf(project, version);
     const { summary, evaluation, live, concerns } = review;
     warnAbout(review);
-    print(
-      options,
-      [{ ...evaluation, state: summary.state, concerns, live }],
-      () => `Version ${version} (${summary.state})\n${describeEvaluation(evaluation, live)}`,
-    );
+    print(options, [{ ...evaluation, state: summary.state, concerns, live }], () => describeReview(review));
   });
 
 export const thresholdCommand = withDecisionOptions(
-  projectCommand('threshold', 'show the trade between rejecting unknowns and keeping knowns, or move it'),
+  projectCommand('threshold', 'list what each threshold for "unknown" gives, or set one'),
 )
   .option('--version <number>', 'default: the newest candidate, or else the live model', positiveInteger)
   .option('--set <threshold>', 'make a candidate with this threshold', parsedBy(z.coerce.number(), 'a number'))
@@ -116,15 +138,15 @@ export const thresholdCommand = withDecisionOptions(
   .action(async (options) => {
     using project = new Project(options.project);
     await using engines = new Engines();
-    const [version, job] = [versionInQuestion(project, options.version), terminalJob()];
-    if (options.set !== undefined)
-      return presentCandidate(
-        project,
-        await proposeThreshold(engines.compute, project, version, options.set, job),
-        options,
-      );
+    const { version, state } = project.versions.get(versionInQuestion(project, options.version));
+    const job = await measuringJob(engines, project);
+    if (options.set !== undefined) {
+      const made = await proposeThreshold(engines.compute, project, version, options.set, job, options);
+      if (state === 'candidate') warn(`Version ${made} replaces ${supersededText([version])}.`);
+      return presentCandidate(project, made, options);
+    }
     await evaluateVersion(engines.compute, project, version, job);
-    const tradeOff = await tradeOffOf(engines.compute, project, version, job);
+    const tradeOff = tradeOffOf(project, version);
     print(options, tradeOff.steps, () => describeTradeOff(tradeOff, project.versions.get(version).threshold));
   });
 
@@ -133,8 +155,10 @@ export const approveCommand = withDecisionOptions(projectCommand('approve', 'mak
   .action((options) => {
     using project = new Project(options.project);
     const { version } = candidateOf(project, options.version);
-    warnAbout(reviewOf(project, version));
+    const review = reviewOf(project, version);
+    warnAbout(review);
     approve(project, version, options);
+    warnOfSuperseded(review);
     printState(project, version, options);
   });
 

@@ -1,0 +1,46 @@
+import { rollup, sum } from 'd3-array';
+
+export interface Share {
+  count: number;
+  total: number;
+  /** How many objects or looks the `total` chips show. */
+  groups: number;
+  value: number;
+  low: number;
+  high: number;
+}
+
+/** `count` chips of one group, or that are each a group of their own where `group` is null. */
+export interface Sample {
+  count: number;
+  group: string | null;
+}
+
+const Z_95 = 1.959964;
+
+/** Wilson's 95% interval, which stays honest for few trials and near 100%. */
+function wilson(value: number, trials: number): Pick<Share, 'low' | 'high'> {
+  const weight = Z_95 ** 2 / trials;
+  const centre = (value + weight / 2) / (1 + weight);
+  const radius = Math.sqrt(weight * value * (1 - value) + weight ** 2 / 4) / (1 + weight);
+  return { low: value === 0 ? 0 : centre - radius, high: value === 1 ? 1 : centre + radius };
+}
+
+/**
+ * The share of the chips that `hitsIn` counts, or null where there are none. The chips of a group stand or fall
+ * together, so the interval takes Kish's effective number of trials: that of the groups, or fewer if they are uneven.
+ */
+export function shareOf<Some extends Sample>(samples: Some[], hitsIn: (sample: Some) => number): Share | null {
+  const total = sum(samples, ({ count }) => count);
+  if (total === 0) return null;
+  const sizes = rollup(
+    samples.filter(({ count }) => count > 0),
+    (same) => sum(same, ({ count }) => count),
+    ({ group }) => group,
+  );
+  const alone = sizes.get(null) ?? 0;
+  sizes.delete(null);
+  const count = sum(samples, hitsIn);
+  const trials = total ** 2 / (alone + sum(sizes.values(), (size) => size ** 2));
+  return { count, total, groups: alone + sizes.size, value: count / total, ...wilson(count / total, trials) };
+}

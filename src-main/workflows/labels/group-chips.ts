@@ -1,0 +1,109 @@
+// Keeps the project's groups, and with them its split, up to date with its chips.
+import { sort } from 'd3-array';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Grouping } from '../../grouping/groups.ts';
+import { TEXTURE_BYTES } from '../../grouping/signature.ts';
+import type { Chip } from '../../imagery/chip.ts';
+import type { Job } from '../../jobs/job.ts';
+import type { WorkerPool } from '../../jobs/worker-pool.ts';
+import type { DescribedChip } from '../../store/groups.ts';
+import type { Project } from '../../store/project.ts';
+import { batchesOf } from '../batches.ts';
+import { assignRoles } from './label.ts';
+
+const STAGE = 'Finding repeats';
+
+/** So many chips are read, or rows fetched, between two turns of the event loop. */
+const CHIPS_A_TURN = 128;
+const ROWS_A_TURN = 2048;
+
+async function describeNewChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
+  const batches = batchesOf(project.groups.undescribed(), CHIPS_A_TURN);
+  async function* pixels(): AsyncGenerator<Chip[]> {
+    for (const batch of batches) {
+      await nextTurn();
+      yield batch.map(({ id }) => project.chips.read(id));
+    }
+  }
+  let done = 0;
+  for await (const described of workers.map('describeChips', pixels(), job.signal)) {
+    project.transaction(() =>
+      batches[done].forEach(({ hash, image, box }, i) => {
+        const spot = { inImage: image === null ? undefined : { image, box }, onGround: described[i].onGround };
+        project.groups.describe(hash, described[i], spot);
+      }),
+    );
+    job.report(STAGE, ++done / (batches.length + 1));
+  }
+}
+
+/** Those that were matched before come first. The others follow by hash, so that the order of import leaves no trace. */
+async function describedChips(project: Project): Promise<{ earlier: DescribedChip[]; fresh: DescribedChip[] }> {
+  const chips: DescribedChip[] = [];
+  for (let page; (page = project.groups.after(chips.at(-1)?.id ?? 0, ROWS_A_TURN)).length > 0; await nextTurn())
+    chips.push(...page);
+  const fresh = chips.filter(({ matched }) => !matched);
+  return { earlier: chips.filter(({ matched }) => matched), fresh: sort(fresh, ({ hash }) => hash) };
+}
+
+async function texturesOf(project: Project, chips: DescribedChip[]): Promise<Int8Array> {
+  const textures = new Int8Array(new SharedArrayBuffer(chips.length * TEXTURE_BYTES));
+  for (const [index, { id }] of chips.entries()) {
+    textures.set(project.groups.texture(id) ?? [], index * TEXTURE_BYTES);
+    if (index % ROWS_A_TURN === 0) await nextTurn();
+  }
+  return textures;
+}
+
+/** For each chip, the first with the same key. */
+function firstsOf(keys: (string | null)[]): Int32Array {
+  const firsts = new Map<string | null, number>();
+  return Int32Array.from(keys, (key, chip) => {
+    if (key === null || !firsts.has(key)) firsts.set(key, chip);
+    return firsts.get(key)!;
+  });
+}
+
+/** Each set keeps the key of its first chip, so that a split does not move when a repeat arrives. */
+function saveGrouping(project: Project, chips: DescribedChip[], grouping: Grouping): void {
+  const [lookOf, groupOf] = (['look', 'group'] as const).map((kind) => {
+    const firsts = grouping[`${kind}s`];
+    const withOthers = new Set(firsts.filter((first, chip) => first !== chip));
+    return (chip: number): string | null =>
+      withOthers.has(firsts[chip]) ? (chips[firsts[chip]][kind] ?? chips[firsts[chip]].hash) : null;
+  });
+  const changed = chips.flatMap((before, chip) => {
+    const [look, group] = [lookOf(chip), groupOf(chip)];
+    return look === before.look && group === before.group ? [] : { id: before.id, look, group };
+  });
+  project.transaction(() => {
+    for (const chip of changed) project.groups.assign(chip);
+    project.groups.setMatchedUpTo(chips.reduce((last, { id }) => Math.max(last, id), 0));
+    if (changed.length > 0) assignRoles(project, project.classes.names().keys());
+  });
+}
+
+/** Groups the chips that are new since it last ran, and reads no others. Whatever measures a model awaits it first. */
+export async function groupChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
+  if (project.groups.areUpToDate()) return;
+  await describeNewChips(workers, project, job);
+  const { earlier, fresh } = await describedChips(project);
+  const chips = [...earlier, ...fresh];
+  const shortlisted = await workers.run('shortlistChips', {
+    keys: Buffer.concat(chips.map(({ key }) => key)),
+    spots: chips.map(({ spot }) => spot),
+    firstNew: earlier.length,
+  });
+  job.signal.throwIfAborted();
+  const grouping = await workers.run('confirmGroups', {
+    ...shortlisted,
+    count: chips.length,
+    earlier: { looks: firstsOf(earlier.map(({ look }) => look)), groups: firstsOf(earlier.map(({ group }) => group)) },
+    textures: await texturesOf(
+      project,
+      shortlisted.wanted.map((chip) => chips[chip]),
+    ),
+  });
+  job.signal.throwIfAborted();
+  saveGrouping(project, chips, grouping);
+}
