@@ -144,7 +144,8 @@ test('a class that gets worse, or drops out, is named', async () => {
     'C not-measured',
     'A one-source',
   ]);
-  expect(broken.length).toBeGreaterThan(6);
+  // B's chips are now rightly unknown.
+  expect(broken.toSorted()).toEqual(ids[0].test.toSorted());
 });
 
 test('no score comes from a chip that was trained on, and a small class is cross-validated', async () => {
