@@ -1,5 +1,6 @@
 // The constant false alarm rate test: which cells stand out from the clutter around them.
 import type { DetectionSettings } from '../../src-preload/shared/terms.ts';
+import type { Samples } from '../imagery/pixels.ts';
 import type { Raster, Region } from '../imagery/raster.ts';
 import { CELL_PX, cellsOf } from './cells.ts';
 import { CLUTTER_REACH_CELLS, estimateClutter, PATCH_CELLS } from './clutter.ts';
@@ -14,7 +15,10 @@ export const HIT_SPREADS = 4.5;
 const MIN_SPREAD_SHARE = 0.05;
 
 /** In an 8-bit picture, differences of a few counts are compression's doing. */
-const MIN_SPREAD_OF_BYTES = 4;
+const MIN_SPREAD_OF_PICTURES = 4;
+
+/** What is read at a time to tell a picture. */
+const SCAN_PIXELS = 2 ** 22;
 
 /** A cell that passed the test, at its place among the scene's cells. */
 export interface Hit {
@@ -32,8 +36,33 @@ export function strictnessOf({ sensitivity }: DetectionSettings): number {
   return 10 ** ((5 - sensitivity) / 20);
 }
 
+/** Whole numbers up to 255 are a picture's, whatever type holds them. Nodata is left out. */
+const arePictureValues = (values: Samples): boolean => {
+  for (let i = 0; i < values.length; i++)
+    if (values[i] !== (values[i] & 0xff) && !Number.isNaN(values[i])) return false;
+  return true;
+};
+
+/** The least spread that a scene's clutter is given. The search for a value that no picture holds seldom takes long. */
+export async function minSpreadOf(raster: Raster): Promise<number> {
+  const { width, height, complex, geometry } = raster.info;
+  if (complex || (geometry.scale ?? 'amplitude') !== 'amplitude') return 0;
+  const rows = Math.ceil(SCAN_PIXELS / width);
+  for (let y = 0; y < height; y += rows) {
+    const { values } = await raster.read({ x: 0, y, width, height: Math.min(rows, height - y) });
+    if (values instanceof Uint8Array) break;
+    if (!arePictureValues(values)) return 0;
+  }
+  return MIN_SPREAD_OF_PICTURES;
+}
+
 /** The hits in a tile, row by row. The tile starts on a patch. */
-export async function findHits(raster: Raster, tile: Region, settings: DetectionSettings): Promise<Hit[]> {
+export async function findHits(
+  raster: Raster,
+  tile: Region,
+  settings: DetectionSettings,
+  minSpread: number,
+): Promise<Hit[]> {
   const x = Math.max(tile.x - HALO_PX, 0);
   const y = Math.max(tile.y - HALO_PX, 0);
   const width = Math.min(tile.x + tile.width + HALO_PX, raster.info.width) - x;
@@ -43,8 +72,6 @@ export async function findHits(raster: Raster, tile: Region, settings: Detection
   const clutter = estimateClutter(cells);
 
   const spreads = HIT_SPREADS * strictnessOf(settings);
-  const minSpread =
-    pixels.values instanceof Uint8Array && raster.info.geometry.scale !== 'power' ? MIN_SPREAD_OF_BYTES : 0;
   const [left, top, right, bottom] = [tile.x - x, tile.y - y, tile.x + tile.width - x, tile.y + tile.height - y].map(
     (edge) => Math.floor(edge / CELL_PX),
   );

@@ -8,6 +8,7 @@ import { readChipFile } from '../imagery/open.ts';
 import type { Raster } from '../imagery/raster.ts';
 import type { Look } from '../preprocess/looks.ts';
 import { rangeDirectionFromShadows, witnessesAmong } from '../preprocess/range-direction.ts';
+import { minSpreadOf } from './cfar.ts';
 import { searchTile, tilesOf } from './tiles.ts';
 
 /** Opening a huge scene must stay quick, so only this many pixels about its middle are searched. */
@@ -44,9 +45,10 @@ async function detectedBoxes(raster: Raster): Promise<Box[]> {
     Math.hypot(2 * tile.x + tile.width - width, 2 * tile.y + tile.height - height),
   );
   const boxes: Box[] = [];
+  const minSpread = await minSpreadOf(raster);
   let searched = 0;
   for (const tile of tiles) {
-    const { detections } = await searchTile(raster, tile, DetectionSettings.parse({}));
+    const { detections } = await searchTile(raster, tile, DetectionSettings.parse({}), minSpread);
     for (const { box } of detections) boxes.push(box);
     if ((searched += tile.width * tile.height) >= MAX_SEARCHED_PIXELS) break;
   }

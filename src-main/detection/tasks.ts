@@ -3,8 +3,7 @@ import type { Box, DetectionSettings } from '../../src-preload/shared/terms.ts';
 import { cutChip, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import type { Region } from '../imagery/raster.ts';
-import type { Hit } from './cfar.ts';
-import { linearised, logarithmOf, type Logarithm } from './logarithmic.ts';
+import { minSpreadOf, type Hit } from './cfar.ts';
 import { joinSeams, searchTile, tilesOf, type Findings } from './tiles.ts';
 
 interface Search {
@@ -12,17 +11,17 @@ interface Search {
   settings: DetectionSettings;
 }
 
-export function planTiles(scene: RasterSource): Promise<{ tiles: Region[]; logarithm?: Logarithm }> {
-  return withRaster(scene, async (raster) => ({ tiles: tilesOf(raster.info), logarithm: await logarithmOf(raster) }));
+export function planTiles(scene: RasterSource): Promise<{ tiles: Region[]; minSpread: number }> {
+  return withRaster(scene, async (raster) => ({ tiles: tilesOf(raster.info), minSpread: await minSpreadOf(raster) }));
 }
 
 export function detectInTile({
   scene,
   settings,
   tile,
-  logarithm,
-}: Search & { tile: Region; logarithm?: Logarithm }): Promise<Findings> {
-  return withRaster(scene, (raster) => searchTile(linearised(raster, logarithm), tile, settings));
+  minSpread,
+}: Search & { tile: Region; minSpread: number }): Promise<Findings> {
+  return withRaster(scene, (raster) => searchTile(raster, tile, settings, minSpread));
 }
 
 export function detectOnSeams({

@@ -33,8 +33,13 @@ export function tilesOf(
   );
 }
 
-export async function searchTile(raster: Raster, tile: Region, settings: DetectionSettings): Promise<Findings> {
-  return settle(raster, await findHits(raster, tile, settings), tile, settings);
+export async function searchTile(
+  raster: Raster,
+  tile: Region,
+  settings: DetectionSettings,
+  minSpread: number,
+): Promise<Findings> {
+  return settle(raster, await findHits(raster, tile, settings, minSpread), tile, settings);
 }
 
 /** Finishes the clusters that were held over, now that every tile down to `bottomPx` has been searched. */

@@ -1,5 +1,5 @@
 import type { ReadOptions } from '../../src-preload/shared/terms.ts';
-import { openRaster, UnreadableImage } from './open.ts';
+import { AS_STORED, openRaster, UnreadableImage } from './open.ts';
 import type { LonLat, Raster, RasterInfo } from './raster.ts';
 
 interface Point {
@@ -28,14 +28,14 @@ async function inspectPixel(raster: Raster, { x, y }: Point): Promise<InspectedP
   return { x, y, ...(Number.isNaN(stored.value) ? { nodata: true } : stored), ...raster.locate?.(x + 0.5, y + 0.5) };
 }
 
-export async function inspectImage(path: string, points: Point[], options?: ReadOptions): Promise<Inspection> {
+async function inspectRaster(path: string, points: Point[], options?: ReadOptions): Promise<Inspection> {
   const raster = await openRaster(path, options);
   try {
     const { width, height } = raster.info;
     const outside = points.find(({ x, y }) => x >= width || y >= height);
     if (outside)
       throw new UnreadableImage(path, `pixel ${outside.x},${outside.y} lies outside its ${width} x ${height}`);
-    // Opening decodes nothing, and an image that cannot be decoded should not be reported as sound.
+    // Opening may decode nothing, and an image that cannot be decoded should not be reported as sound.
     await inspectPixel(raster, { x: width - 1, y: height - 1 });
     const pixels: InspectedPixel[] = [];
     for (const point of points) pixels.push(await inspectPixel(raster, point));
@@ -43,4 +43,11 @@ export async function inspectImage(path: string, points: Point[], options?: Read
   } finally {
     await raster.close();
   }
+}
+
+export async function inspectImage(path: string, points: Point[], options?: ReadOptions): Promise<Inspection> {
+  const inspection = await inspectRaster(path, points, options);
+  if (points.length === 0 || inspection.origins.scale !== 'estimated') return inspection;
+  // A picture that was found to hold a logarithm is read in decibels, which are not its stored values.
+  return { ...inspection, pixels: (await inspectRaster(path, points, { ...options, ...AS_STORED })).pixels };
 }

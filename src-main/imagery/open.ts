@@ -2,13 +2,18 @@ import { resolveGeometry } from '../../src-preload/shared/geometry.ts';
 import { Geometry, type ReadOptions } from '../../src-preload/shared/terms.ts';
 import { messageOf, systemCauseOf, UserError } from '../errors.ts';
 import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
-import { openFile } from './formats/file.ts';
-import { openStoredImage } from './formats/formats.ts';
+import { holdsIq, type Stretch } from './evidence.ts';
+import { rescaled } from './formats/band-facts.ts';
 import { floatsOf } from './formats/samples.ts';
-import { evidentScale } from './formats/scale.ts';
-import type { Band, StoredImage } from './formats/stored-image.ts';
+import { type Band, findBand, noSuchBand, type StoredImage, withIq } from './formats/stored-image.ts';
 import type { Pixels } from './pixels.ts';
+import { findProduct } from './products/find.ts';
+import { openProduct } from './products/open-product.ts';
 import type { Raster, Region } from './raster.ts';
+import { scaleOf } from './scale.ts';
+
+/** A stretched logarithm is kept below this, where every sum of its powers still fits a float. */
+const MAX_STRETCHED_DB = 80;
 
 /** A file that cannot be read as asked. */
 export class UnreadableImage extends UserError {
@@ -32,14 +37,13 @@ function unreadable(path: string, cause: unknown): UnreadableImage {
 
 function pickBand({ bands, defaultBand }: StoredImage, wanted = defaultBand): Band {
   if (wanted === undefined) return bands[0];
-  const named = bands.find(({ name }) => name.toLowerCase() === wanted.toLowerCase());
-  const band = named ?? (/^[1-9]\d*$/.test(wanted) ? bands.at(Number(wanted) - 1) : undefined);
+  const band = findBand(bands, wanted);
   if (band) return band;
   if (wanted.toLowerCase() === 'iq') {
     if (bands[0].channels.length === 2) return bands[0];
     if (bands[1]?.channels.length === 1) return { name: 'iq', channels: [...bands[0].channels, ...bands[1].channels] };
   }
-  throw new UserError(`it has no band "${wanted}"; it offers ${bands.map(({ name }) => name).join(', ')}`);
+  throw noSuchBand(bands, wanted);
 }
 
 /** Headers leave fields out, or fill them with zeros and nonsense. */
@@ -49,15 +53,39 @@ function validFields(geometry: Geometry = {}): Geometry {
   return Object.fromEntries(Object.entries(geometry).filter(isValid));
 }
 
-async function rasterOf(path: string, image: StoredImage, options: ReadOptions): Promise<Omit<Raster, 'close'>> {
+/** Headers that name no zone are in UTC. */
+function isoTimeOf(text = ''): string | undefined {
+  const time = /\d{4}.*\d:\d\d/.test(text)
+    ? Date.parse(/(Z|:\d\d[\d.]*[+-][\d:]+)$/i.test(text) ? text : `${text}Z`)
+    : NaN;
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+}
+
+/** Complex pixels that are not on a map lie in the slant plane, whose spacing their positions on the ground do not tell. */
+function derivedOf({ derived, isOnMap }: StoredImage, complex: boolean): Geometry {
+  const isSlant = complex && !isOnMap && derived?.plane === 'ground';
+  return validFields(isSlant ? { ...derived, plane: 'slant', spacingM: undefined } : derived);
+}
+
+const inDecibels = (values: Pixels['values'], stretch: Stretch): Pixels['values'] =>
+  rescaled(values, stretch).map((db) => Math.min(db, MAX_STRETCHED_DB));
+
+async function rasterOf(path: string, stored: StoredImage, options: ReadOptions): Promise<Omit<Raster, 'close'>> {
+  const image = !stored.defaultBand && (await holdsIq(stored)) ? withIq(stored) : stored;
   const { format, width, height, block = { width, height: 1 }, parentScene, locate } = image;
   const band = pickBand(image, options.band);
   const complex = band.channels.length === 2;
-  const stated = { ...validFields(image.geometry), ...(complex && { scale: 'amplitude' as const }) };
-  const given = validFields(options.geometry);
-  const scale = (stated.scale ?? given.scale) ? undefined : await evidentScale(image, band);
-  const { geometry, origins } = resolveGeometry({ stated, given, estimated: { ...options.estimated, scale } });
-  const facts = Object.entries(image.metadata ?? {}).filter(([, value]) => ![undefined, '', NaN].includes(value));
+  const sources = {
+    stated: validFields(image.geometry),
+    given: validFields(options.geometry),
+    derived: derivedOf(image, complex),
+    estimated: { ...image.estimated, ...options.estimated },
+  };
+  const { scale, origin, stretch } = await scaleOf(image, band, sources.given.scale);
+  const { geometry, origins } = resolveGeometry({ ...sources, [origin]: { ...sources[origin], scale } });
+  const time = isoTimeOf(image.time);
+  const metadata: StoredImage['metadata'] = { Collected: time, ...image.metadata };
+  const facts = Object.entries(metadata).filter(([, value]) => ![undefined, '', NaN].includes(value));
 
   async function read(region: Region, step = 1): Promise<Pixels> {
     const { x, y } = region;
@@ -68,7 +96,7 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
     try {
       const [values, imaginary] = await image.read(band.channels, region, step);
       const size = { width: Math.ceil(region.width / step), height: Math.ceil(region.height / step) };
-      if (!complex) return { ...size, values: withoutInfinities(values) };
+      if (!complex) return { ...size, values: withoutInfinities(stretch ? inDecibels(values, stretch) : values) };
       return {
         ...size,
         values: withoutInfinities(floatsOf(values)),
@@ -90,6 +118,7 @@ async function rasterOf(path: string, image: StoredImage, options: ReadOptions):
     hasOverviews: image.hasOverviews && !complex,
     geometry,
     origins,
+    time,
     radar: Object.fromEntries(Object.entries(image.radar ?? {}).filter(([, hertz]) => hertz > 0 && hertz < Infinity)),
     parentScene,
     metadata: Object.fromEntries(
@@ -110,7 +139,7 @@ function withoutInfinities<T extends Pixels['values']>(values: T): T {
   return values;
 }
 
-/** Opens an image of any format, recognised by its content. Every fault is an `UnreadableImage`. */
+/** Opens an image of any format, or a vendor's product by its folder, zip or file. Every fault is an `UnreadableImage`. */
 export async function openRaster(path: string, options: ReadOptions = {}): Promise<Raster> {
   const opened: { close?: () => void }[] = [];
   const close = (): Promise<void> => {
@@ -118,9 +147,9 @@ export async function openRaster(path: string, options: ReadOptions = {}): Promi
     return Promise.resolve();
   };
   try {
-    const file = openFile(path);
-    opened.push(file);
-    const image = await openStoredImage(file);
+    const found = await findProduct(path);
+    opened.push(found.files);
+    const image = await openProduct(found, options.band);
     opened.push(image);
     return { ...(await rasterOf(path, image, options)), close };
   } catch (error) {
@@ -128,6 +157,9 @@ export async function openRaster(path: string, options: ReadOptions = {}): Promi
     throw unreadable(path, error);
   }
 }
+
+/** With a scale given, opening decodes nothing in order to estimate one, and reads give the values as they are stored. */
+export const AS_STORED = { geometry: { scale: 'amplitude' } } satisfies ReadOptions;
 
 /** Reads a whole file as one chip. */
 export async function readChipFile(path: string, options: ReadOptions = {}): Promise<Chip> {

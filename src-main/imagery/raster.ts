@@ -13,6 +13,8 @@ export interface Region {
 export interface RadarParameters {
   centreFrequencyHz?: number;
   bandwidthHz?: number;
+  /** Set where SICD's `Sgn` is +1: the pixels are then the conjugates of those that the usual sign, −1, gives. */
+  phaseSign?: 1;
 }
 
 export interface RasterInfo {

@@ -1,23 +1,20 @@
-// What the file system says of a file's state, which costs nothing to ask. Both are undefined where there is no file.
-import { statSync, type Stats } from 'node:fs';
+// What the file system says of the state of a scene's files, which costs little to ask. Both are undefined where it is gone.
+import type { Stats } from 'node:fs';
+import { DISK, statsOf } from './products/files.ts';
+import { filesOfScene } from './products/layout.ts';
 
-function statsOf(path: string): Stats | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats : undefined;
-  } catch {
-    return undefined;
-  }
+function stateOf(paths: string[], fields: (keyof Stats)[]): string | undefined {
+  const states = paths.map(statsOf).map((stats) => fields.map((field) => stats?.[field]).join(' '));
+  return states.length > 0 ? states.join() : undefined;
 }
 
-/** Changes when the file is written, and stays when it is moved. */
+/** Changes when the scene is written, and stays when it is moved or when a GIS saves its statistics beside it. */
 export function stampOf(path: string): string | undefined {
-  const stats = statsOf(path);
-  return stats && `${stats.size} ${stats.mtimeMs}`;
+  const paths = filesOfScene(path, DISK).filter((file, index) => index === 0 || !file.endsWith('.aux.xml'));
+  return stateOf(paths, ['size', 'mtimeMs']);
 }
 
-/** Changes with anything at all that is done to the file, so what was read from it may be kept under this. */
+/** Changes with anything at all that is done to the scene's files, so what was read from them may be kept under this. */
 export function identityOf(path: string): string | undefined {
-  const stats = statsOf(path);
-  return stats && [stats.dev, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(' ');
+  return stateOf(filesOfScene(path, DISK), ['dev', 'ino', 'size', 'mtimeMs', 'ctimeMs']);
 }

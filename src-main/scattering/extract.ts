@@ -3,10 +3,11 @@ import { degrees, nearestAxis } from '../../src-preload/shared/geometry.ts';
 import { ASSUMED_GEOMETRY, type Scatterer, type Scattering } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { MAX_CHIP_SIDE, type Chip } from '../imagery/chip.ts';
+import { LIGHT_SPEED_M_PER_S } from '../imagery/geolocation/earth.ts';
 import { amplitudeOf, type Pixels } from '../imagery/pixels.ts';
 import { clutterOf } from './clutter.ts';
 import { Frame, shiftSpectrum } from './frame.ts';
-import { draw, emptyField, LIGHT_SPEED_M_PER_S, peakOf, type Field } from './model.ts';
+import { draw, emptyField, peakOf, type Field } from './model.ts';
 import { pursue, type Found } from './pursuit.ts';
 import { possibleRadars, type Radar } from './radar.ts';
 
@@ -87,7 +88,10 @@ export function extractScatterers(chip: Chip, count?: number): Extraction {
   const { rangeDirection = ASSUMED_GEOMETRY.rangeDirection } = chip.geometry;
   const geometry = coherent ? chip.geometry : { ...chip.geometry, rangeDirection: nearestAxis(rangeDirection) };
   const frame = new Frame(chip.width, chip.height, geometry);
-  const field = frame.fieldOf(coherent ? chip : { values: amplitudeOf(chip, chip.geometry.scale) });
+  // The model has the usual sign of phase, of which the other is the conjugate.
+  const inUsualSign = (pixels: Pixels): Pixels =>
+    chip.radar?.phaseSign ? { ...pixels, imaginary: pixels.imaginary?.map((value) => -value) } : pixels;
+  const field = frame.fieldOf(coherent ? inUsualSign(chip) : { values: amplitudeOf(chip, chip.geometry.scale) });
   const [power, clutter] = [measuredPower(field), clutterOf(field)];
   const isBlank = clutter.contrast < MIN_CONTRAST[coherent ? 'complex' : 'magnitude'];
   const fit = (residual: Field, { aperture, alphaContrast }: Radar, wanted?: number): Found[] => {
@@ -118,6 +122,6 @@ export function extractScatterers(chip: Chip, count?: number): Extraction {
     clutterShare: Math.min(clutter.power / power, 1) || 0,
     centres: coherent ? scatterers : scatterers.map((point) => ({ ...point, phaseDeg: null, gammaS: null })),
     assumed: radar.assumed,
-    reconstruction: coherent ? reconstruction : { ...reconstruction, imaginary: undefined },
+    reconstruction: coherent ? inUsualSign(reconstruction) : { ...reconstruction, imaginary: undefined },
   };
 }

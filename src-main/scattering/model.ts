@@ -38,8 +38,6 @@ export interface Centre {
   reach: number;
 }
 
-export const LIGHT_SPEED_M_PER_S = 299_792_458;
-
 export const MAX_REACH = 64;
 export const MAX_LENGTH = 64;
 

@@ -3,9 +3,10 @@ import { radians } from '../../src-preload/shared/geometry.ts';
 import { ASSUMED_GEOMETRY } from '../../src-preload/shared/terms.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { turnedSpacingM } from '../preprocess/orientation.ts';
+import { LIGHT_SPEED_M_PER_S } from '../imagery/geolocation/earth.ts';
 import type { Clutter } from './clutter.ts';
 import type { Frame } from './frame.ts';
-import { LIGHT_SPEED_M_PER_S, type Aperture, type Field } from './model.ts';
+import type { Aperture, Field } from './model.ts';
 import { bandOf, bandOfSpeckle, type PlacedBand, type Witness } from './spectrum.ts';
 
 export interface Radar {

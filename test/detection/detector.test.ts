@@ -1,21 +1,29 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { minSpreadOf } from '../../src-main/detection/cfar.ts';
 import { linkedGroups } from '../../src-main/detection/groups.ts';
-import { linearised, logarithmOf } from '../../src-main/detection/logarithmic.ts';
 import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/tiles.ts';
+import { openRaster } from '../../src-main/imagery/open.ts';
 import { DetectionSettings } from '../../src-preload/shared/terms.ts';
-import { rasterOf } from '../imagery/display/raster.ts';
+import { npyOf, saved } from '../imagery/formats/samples.ts';
 import { matches, speckledScene } from './scenes.ts';
 import { seaScene } from './terrain.ts';
 
+function fileOf({ width, height, values, imaginary }) {
+  if (!imaginary)
+    return saved(npyOf({ 1: '|u1', 2: '<u2', 4: '<f4' }[values.BYTES_PER_ELEMENT], [height, width], values));
+  const pairs = new Float32Array(2 * values.length).map((_, i) => (i % 2 ? imaginary : values)[i >> 1]);
+  return saved(npyOf('<c8', [height, width], pairs));
+}
+
 async function search(scene, { scale = undefined, geometry = {}, tileSize = undefined, ...given } = {}) {
-  const [stored, settings] = [rasterOf(scene, { geometry: { scale, ...geometry } }), DetectionSettings.parse(given)];
-  const raster = linearised(stored, await logarithmOf(stored));
+  const raster = await openRaster(fileOf(scene), { geometry: { scale, ...geometry } });
+  const [settings, minSpread] = [DetectionSettings.parse(given), await minSpreadOf(raster)];
   const tiles = tilesOf(raster.info, tileSize);
   const detections = [];
   let heldOver = [];
   for (const tile of tiles) {
-    let findings = await searchTile(raster, tile, settings);
+    let findings = await searchTile(raster, tile, settings, minSpread);
     detections.push(...findings.detections);
     heldOver = heldOver.concat(findings.heldOver);
     if (tile.x + tile.width < scene.width) continue;
@@ -23,6 +31,7 @@ async function search(scene, { scale = undefined, geometry = {}, tileSize = unde
     detections.push(...findings.detections);
     heldOver = findings.heldOver;
   }
+  await raster.close();
   return detections.sort((a, b) => a.box[1] - b.box[1] || a.box[0] - b.box[0] || a.strength - b.strength);
 }
 
@@ -70,6 +79,17 @@ test('the result is the same for any size of tile', async () => {
     { numRuns: 8 },
   );
   expect(count).toBeGreaterThan(24);
+});
+
+test('the same values give the same result in any type that holds them', async () => {
+  // A dark picture, in which the least spread decides what is found.
+  const { values, ...size } = speckledScene(500, 400, TARGETS);
+  const counts = values.map((value, i) => Math.min(Math.round(value / (i < 500 * 200 ? 100 : 10)), 255));
+  const [bytes, ...wider] = await Promise.all(
+    [Uint8Array, Uint16Array, Float32Array].map((Type) => search({ ...size, values: Type.from(counts) })),
+  );
+  expect(bytes.map(({ box }) => box[1] > 200)).toEqual([true]);
+  expect(wider).toEqual([bytes, bytes]);
 });
 
 test('speckle alone raises no alarm, at any level, nor does the edge of a bright field', async () => {
@@ -191,7 +211,7 @@ test('targets on a background of pure zeros have a finite strength', async () =>
       400,
       TARGETS.map((box) => [...box, -1]),
     ),
-    (value) => (value < 0 ? 5 : 0),
+    (value) => (value < 0 ? 0.5 : 0),
   );
   const detections = await search(scene);
   expectExactly(TARGETS, detections);

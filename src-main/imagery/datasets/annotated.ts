@@ -5,7 +5,7 @@ import type { Box, Rejection, Role } from '../../../src-preload/shared/terms.ts'
 import { messageOf, systemCauseOf } from '../../errors.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import { rounded, type ImageRecord, type LabelledBox, type Mark, type Size } from '../annotations/annotation.ts';
-import { openRaster } from '../open.ts';
+import { AS_STORED, openRaster } from '../open.ts';
 import { DocumentReader, type Document, type Format } from './documents.ts';
 import { Layout, pickImage } from './layout.ts';
 import { isDocument, roleOf, stemOf, wordsOf } from './names.ts';
@@ -145,7 +145,7 @@ function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): 
 async function objectsOn(image: string, claims: Claim[], fault: Matcher['fault']): Promise<LabelledBox[]> {
   if (claims.every(({ marks }) => marks.length === 0)) return [];
   // An image that cannot be opened stays in the plan, and is rejected with its cause when it is read.
-  const raster = await openRaster(image).catch(() => undefined);
+  const raster = await openRaster(image, AS_STORED).catch(() => undefined);
   if (!raster) return [];
   await raster.close();
 

@@ -8,7 +8,7 @@ const LITTER =
 
 /** What GIS and training tools keep beside an image, and our own projects and models. */
 const SIDECAR =
-  /\.(aux\.xml|aux|ovr|rrd|msk|prj|wld|tfw|tifw|tiffw|jgw|pgw|bpw|qml|cache|trihedral(-wal|-shm|-journal)?|trimodel)$/i;
+  /\.(aux\.xml|aux|ovr|rrd|msk|prj|wld|tfw|jgw|pgw|bpw|(tiff?|jpe?g|png|bmp)w|hdr|sta|enp|qml|cache|trihedral(-wal|-shm|-journal)?|trimodel)$/i;
 
 const DOCUMENT = /\.(xml|json|txt|ya?ml|names)$/i;
 export const LABEL_FOLDER = /^(annotation|label|annfiles$|anns?$|xmls?$)/i;

@@ -24,7 +24,7 @@ export interface ImportPlan {
 
 /** Works out what the given files and folders hold, from their names and annotations, without decoding a chip. */
 export async function planImport(paths: string[]): Promise<ImportPlan> {
-  const { trees, rejected } = await walk(paths);
+  const { trees, products, rejected } = await walk(paths);
   const { scenes, consumed, rejected: faults } = await findAnnotatedScenes(trees.flatMap((tree) => tree.files));
 
   const placed = new Map<string, ImportItem>();
@@ -49,7 +49,7 @@ export async function planImport(paths: string[]): Promise<ImportPlan> {
   const items = [...placed.values()].map((item) => {
     const { path, role } = item;
     const scene = scenes.get(path);
-    return scene || isSceneFolder.get(dirname(path))
+    return scene || products.has(path) || isSceneFolder.get(dirname(path))
       ? { path, role: scene?.role ?? role, objects: scene?.objects ?? [] }
       : item;
   });

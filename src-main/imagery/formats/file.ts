@@ -32,19 +32,31 @@ export function openFile(path: string): ImageFile {
     throw new UserError(stats.isDirectory() ? 'it is a folder, not an image file' : 'it is not an ordinary file');
   }
 
-  const readInto = (target: Uint8Array, offset: number): void => {
-    checkReaches(stats, offset + target.length);
-    if (offset < 0) throw new UserError('damaged: its header points to before the start of the file');
+  return fileOf({ path, size: stats.size, close }, (target, offset) => {
     if (readSync(descriptor, target, 0, target.length, offset) < target.length) {
       throw new UserError('truncated since it was opened');
     }
+  });
+}
+
+/** A run of another file's bytes, such as a member of an archive that is stored as it is. */
+export function partOf(whole: ImageFile, start: number, size: number): ImageFile {
+  checkReaches(whole, start + size);
+  return fileOf({ ...whole, size }, (target, offset) => whole.readInto(target, start + offset));
+}
+
+function fileOf(file: Omit<ImageFile, 'read' | 'readInto'>, fill: ImageFile['readInto']): ImageFile {
+  const readInto = (target: Uint8Array, offset: number): void => {
+    checkReaches(file, offset + target.length);
+    if (offset < 0) throw new UserError('damaged: its header points to before the start of the file');
+    fill(target, offset);
   };
   const read = (offset: number, length: number): Buffer => {
-    checkReaches(stats, offset + length);
+    checkReaches(file, offset + length);
     checkMemory(length, 'a part that must be read at once');
     const bytes = Buffer.allocUnsafe(length);
     readInto(bytes, offset);
     return bytes;
   };
-  return { path, size: stats.size, read, readInto, close };
+  return { ...file, read, readInto };
 }

@@ -17,6 +17,7 @@ const FORMATS: [signature: RegExp, load: () => Promise<Open>][] = [
   [/^.{124}(\0\x01IM|\x01\0MI)/s, async () => (await import('./mat/v5.ts')).open],
   [/^MATLAB 7\.3 /, async () => (await import('./mat/v73.ts')).open],
   [/^\s*\[PhoenixHeaderVer/, async () => (await import('./phoenix.ts')).open],
+  [/^.{28}CSAR/s, async () => (await import('./cosar.ts')).open],
 ];
 
 /** What else users are likely to hand over, so that the refusal can say what it is. */
@@ -27,7 +28,6 @@ const FOREIGN: [signature: RegExp, kind: string][] = [
   [/^GIF8/, 'a GIF picture'],
   [/^RIFF.{4}WEBP/s, 'a WebP picture'],
   [/^(\0\0\0\x0cjP|\xff\x4f\xff\x51)/, 'JPEG 2000'],
-  [/^\x89HDF/, 'HDF5 that is not a MAT file'],
   [/^MATLAB /, 'a MAT file that is truncated or damaged'],
   [/^CPHD/, 'CPHD phase history, from which no image has been formed yet'],
   [/^\0\x05\x16\x07/, 'a macOS resource fork'],
@@ -41,8 +41,10 @@ const SIGNATURE_BYTES = 128;
 /** `import` takes longer than decoding a chip, even for a module that is loaded already. */
 const loaded = new Map<RegExp, Open>();
 
-export async function openStoredImage(file: ImageFile): Promise<StoredImage> {
-  const start = file.read(0, Math.min(file.size, SIGNATURE_BYTES)).toString('latin1');
+export const startOf = (file: ImageFile): string =>
+  file.read(0, Math.min(file.size, SIGNATURE_BYTES)).toString('latin1');
+
+export async function openStoredImage(file: ImageFile, start = startOf(file)): Promise<StoredImage> {
   const format = FORMATS.find(([signature]) => signature.test(start));
   if (!format) {
     const kind = FOREIGN.find(([signature]) => signature.test(start))?.[1];

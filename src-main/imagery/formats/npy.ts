@@ -35,6 +35,7 @@ export function open(file: ImageFile): StoredImage {
   const columnMajor = /fortran_order['"]:\s*True/.test(header);
   const data = { file, offset, bigEndian: order === '>' };
   const { width, height, bandCount } = axesOf(shape);
+  const comment = /\} # (\w+): (.*)/.exec(header);
   return {
     format: 'npy',
     width,
@@ -42,6 +43,7 @@ export function open(file: ImageFile): StoredImage {
     block: columnMajor ? { width: 1, height } : undefined,
     bands: bandsNamed(numbered(bandCount), complex),
     signed: isSigned(type),
+    tags: comment ? { [comment[1]]: comment[2] } : undefined,
     metadata: { Samples: describeType(type) },
     read: arrayReader({ shape, columnMajor, type, complex, data }),
   };

@@ -9,7 +9,7 @@ export interface Decoded extends Raw {
   pixels: Uint8Array;
 }
 
-interface Header extends Pick<StoredImage, 'format' | 'width' | 'height'> {
+interface Header extends Pick<StoredImage, 'format' | 'width' | 'height' | 'tags'> {
   isColour: boolean;
 }
 

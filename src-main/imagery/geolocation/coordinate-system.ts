@@ -2,6 +2,7 @@ import proj4 from 'proj4';
 import definitions from 'proj4js-definitions';
 import type { LonLat } from '../raster.ts';
 import { wrappedDeg } from './earth.ts';
+import corrections from './epsg-corrections.json' with { type: 'json' };
 
 export interface CoordinateSystem {
   name: string;
@@ -25,7 +26,17 @@ const GEOGRAPHIC_MODEL = 2;
 const GRADS = 9105;
 const DEGREES_PER_GRAD = 0.9;
 
+/** Our own addition to a definition, since PROJ's have no unit for angles. */
+export const IN_GRADS = ' +units=grad';
+
 const REGISTRY = new Map(definitions);
+
+/** Where the libraries disagree with PROJ: a better definition, or null for none. docs/formats.md tells how it is made. */
+const CORRECTIONS: Partial<Record<number, string | null>> = corrections;
+
+/** The projections whose well-known text the library reads rightly. */
+const SOUND_TEXT =
+  /^GEOGCS|PROJECTION\["(Transverse_Mercator|Gauss_Kruger|Lambert_Conformal_Conic\w*|Albers\w*|Mercator\w*|\w*Stereographic\w*|Lambert_Azimuthal_Equal_Area)"/i;
 
 /** From GeoTIFF keys, the library gets the origin or the axes of these wrong. No position is better than a wrong one. */
 const MISREAD = /\+proj=(omerc|krovak|labrd)|\+axis=(ws|sw)/;
@@ -41,12 +52,15 @@ const registered = (code: unknown): string | undefined =>
 const isGeographic = (keys: GeoKeys): boolean =>
   keys.GTModelTypeGeoKey === undefined ? !keys.ProjectedCSTypeGeoKey : keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL;
 
+const codeOf = (keys: GeoKeys): unknown =>
+  isGeographic(keys) ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey;
+
 /** ArcGIS writes a system that the keys cannot express, web Mercator among them, as text in a citation. */
 const citedByEsri = ({ PCSCitationGeoKey: citation }: GeoKeys): string | undefined =>
   typeof citation === 'string' ? /^ESRI PE String = (.*\])/.exec(citation)?.[1] : undefined;
 
 /** Parameters that the library drops. In a definition, later ones override earlier ones. */
-function corrections(keys: GeoKeys): string {
+function droppedParameters(keys: GeoKeys): string {
   const [method, originDeg, parallelDeg] = [
     keys.ProjCoordTransGeoKey,
     keys.ProjNatOriginLatGeoKey,
@@ -79,23 +93,20 @@ async function definitionFrom(keys: GeoKeys): Promise<string | undefined> {
   if (Object.keys(errors).length > 0 || isGCS !== isGeographic(keys) || MISREAD.test(definition)) return undefined;
   const shift = /\+towgs84=\S+/.exec(registered(keys.GeographicTypeGeoKey) ?? '')?.[0] ?? '';
   const unit = isGCS || conversionParameters.x === 1 ? '' : `+to_meter=${conversionParameters.x}`;
-  return `${shift} ${definition} ${corrections(keys)} ${unit}`.trim();
+  return `${shift} ${definition} ${droppedParameters(keys)} ${unit}`.trim();
 }
 
-/** The system that GeoTIFF keys name or define, if it is one that can be turned into WGS84. */
-export async function coordinateSystemOf(keys: GeoKeys): Promise<CoordinateSystem | undefined> {
-  const code = isGeographic(keys) ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey;
-  const unit = isGeographic(keys) && keys.GeogAngularUnitsGeoKey === GRADS ? DEGREES_PER_GRAD : 1;
+/** A system from a PROJ definition or well-known text, if it is one that can be turned into WGS84. */
+export function systemDefinedBy(name: string, definition: string): CoordinateSystem | undefined {
+  // GeoTIFF puts east before north whatever a system's own order, but some grids count west and south.
+  const axes = /\+axis=(ws|sw)u/.exec(definition)?.[1];
+  const unit = definition.includes(IN_GRADS) ? DEGREES_PER_GRAD : 1;
   try {
-    const definition = registered(code) ?? citedByEsri(keys) ?? (await definitionFrom(keys));
-    if (!definition) return undefined;
-    const converter = proj4(definition, 'WGS84');
-    // GeoTIFF puts east before north whatever a system's own order, but southern Africa's grids count west and south.
-    const sign = definition.includes('+axis=wsu') ? -1 : 1;
+    const converter = proj4(definition.replace(IN_GRADS, ''), 'WGS84');
     return {
-      name: isCode(code) ? `EPSG:${code}` : (/"(.*?)"/.exec(definition)?.[1] ?? definition),
+      name,
       toLonLat(x, y) {
-        const point = [x, y].map((value) => value * sign * unit);
+        const point = axes === 'ws' ? [-x, -y] : axes === 'sw' ? [-y, -x] : [x * unit, y * unit];
         // Some projections have no answer outside their domain.
         const [lon, lat] = (point.every(Number.isFinite) && (converter.forward(point) as number[] | null)) || [
           NaN,
@@ -108,4 +119,31 @@ export async function coordinateSystemOf(keys: GeoKeys): Promise<CoordinateSyste
     // The pixels are still of use without a position.
     return undefined;
   }
+}
+
+/** The system that the libraries make of GeoTIFF keys, before any correction. */
+export async function librarySystemOf(keys: GeoKeys): Promise<CoordinateSystem | undefined> {
+  const code = codeOf(keys);
+  const cited = registered(code) ? undefined : citedByEsri(keys);
+  if (cited) return coordinateSystemIn(cited);
+  const definition = registered(code) ?? (await definitionFrom(keys).catch(() => undefined));
+  const unit = isGeographic(keys) && keys.GeogAngularUnitsGeoKey === GRADS ? IN_GRADS : '';
+  return definition ? systemDefinedBy(isCode(code) ? `EPSG:${code}` : definition, definition + unit) : undefined;
+}
+
+/** The system that GeoTIFF keys name or define. There is none where its positions would be wrong. */
+export async function coordinateSystemOf(keys: GeoKeys): Promise<CoordinateSystem | undefined> {
+  const code = Number(codeOf(keys));
+  const correction = CORRECTIONS[code];
+  if (correction === undefined) return librarySystemOf(keys);
+  return correction === null ? undefined : systemDefinedBy(`EPSG:${code}`, correction);
+}
+
+/** The system that well-known text defines, as in a .prj file. */
+export async function coordinateSystemIn(wkt: string): Promise<CoordinateSystem | undefined> {
+  const text = wkt.replace(/\s*([[\],])\s*/g, '$1').trim();
+  const code = Number(/(?:AUTHORITY|ID)\["EPSG","?(\d+)"?\]\]$/.exec(text)?.[1]);
+  if (code)
+    return coordinateSystemOf({ [text.startsWith('GEO') ? 'GeographicTypeGeoKey' : 'ProjectedCSTypeGeoKey']: code });
+  return SOUND_TEXT.test(text) ? systemDefinedBy(/"(.*?)"/.exec(text)?.[1] ?? '', text) : undefined;
 }

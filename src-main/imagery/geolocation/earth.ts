@@ -6,6 +6,7 @@ export type Locate = (x: number, y: number) => LonLat;
 export type Vector = [x: number, y: number, z: number];
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;
+export const LIGHT_SPEED_M_PER_S = 299_792_458;
 const EQUATORIAL_RADIUS_M = 6378137;
 const ECCENTRICITY_SQUARED = 6.69437999014e-3;
 

@@ -3,18 +3,10 @@
 import { randomLcg, randomNormal } from 'd3-random';
 import type { Geometry } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
+import { LIGHT_SPEED_M_PER_S } from '../../imagery/geolocation/earth.ts';
 import { TAYLOR_TAPER } from '../band.ts';
 import { Frame } from '../frame.ts';
-import {
-  draw,
-  emptyField,
-  LIGHT_SPEED_M_PER_S,
-  pointAt,
-  responseOf,
-  type Aperture,
-  type Centre,
-  type Field,
-} from '../model.ts';
+import { draw, emptyField, pointAt, responseOf, type Aperture, type Centre, type Field } from '../model.ts';
 import type { Block, Vehicle } from './vehicles.ts';
 
 export interface Placement {

@@ -47,12 +47,12 @@ async function* search(
   if ((settings.minSizeM ?? settings.maxSizeM) && !(await workers.run('readInfo', scene)).geometry.spacingM) {
     throw new UserError(`${scene.path}: its pixel spacing is not known, so give that, or give the sizes in pixels`);
   }
-  const { tiles, logarithm } = await workers.run('planTiles', scene);
+  const { tiles, minSpread } = await workers.run('planTiles', scene);
   let heldOver: Hit[] = [];
   let done = 0;
   for await (const findings of workers.map(
     'detectInTile',
-    tiles.map((tile) => ({ scene, settings, tile, logarithm })),
+    tiles.map((tile) => ({ scene, settings, tile, minSpread })),
     job.signal,
   )) {
     job.signal.throwIfAborted();

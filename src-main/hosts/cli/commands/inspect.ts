@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { ASSUMED_GEOMETRY } from '../../../../src-preload/shared/constants.ts';
-import type { Geometry } from '../../../../src-preload/shared/terms.ts';
+import { geometryFacts } from '../../../../src-preload/shared/geometry-words.ts';
 import type { Inspection, InspectedPixel } from '../../../imagery/inspect.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions } from '../options.ts';
 import { print, reportRejections, table } from '../output.ts';
@@ -17,30 +17,17 @@ const pixel = parsedBy(
 
 const figure = (value: number, digits = 7): string => String(Number(value.toPrecision(digits)));
 
-function factsOf({
-  format,
-  width,
-  height,
-  complex,
-  bands,
-  band,
-  geometry,
-  radar,
-  centre,
-  metadata,
-}: Inspection): string {
-  const { spacingM, depressionDeg } = geometry;
-  const orAssumed = (field: keyof typeof ASSUMED_GEOMETRY & keyof Geometry): string =>
-    String(geometry[field] ?? `${ASSUMED_GEOMETRY[field]} (assumed)`);
+function factsOf(inspection: Inspection): string {
+  const { format, width, height, complex, bands, band, geometry, radar, centre, metadata } = inspection;
+  const geometryLines = geometryFacts(inspection).map(({ field, title, text, origin }): [string, string] => [
+    title,
+    field in geometry || field in ASSUMED_GEOMETRY ? `${text.toLowerCase()} (${origin})` : 'not known',
+  ]);
   const facts = Object.entries({
     Format: format,
     Size: `${width} x ${height}, ${complex ? 'complex' : 'real'}`,
     Band: bands.length > 1 ? `${band} (of ${bands.join(', ')})` : band,
-    Scale: orAssumed('scale'),
-    Plane: orAssumed('plane'),
-    'Range direction': orAssumed('rangeDirection'),
-    Spacing: spacingM ? `${figure(spacingM.x, 4)} x ${figure(spacingM.y, 4)} m` : 'not known',
-    Depression: depressionDeg ? `${figure(depressionDeg, 4)}°` : 'not known',
+    ...Object.fromEntries(geometryLines),
     'Centre frequency': radar.centreFrequencyHz && `${figure(radar.centreFrequencyHz / 1e9, 4)} GHz`,
     Bandwidth: radar.bandwidthHz && `${figure(radar.bandwidthHz / 1e6, 4)} MHz`,
     Centre: centre && `latitude ${centre.lat.toFixed(6)}, longitude ${centre.lon.toFixed(6)}`,
@@ -72,7 +59,7 @@ function describe([found]: Inspection[]): string {
 }
 
 export const inspectCommand = withImageryOptions(command('inspect', "show an image's size, geometry and pixel values"))
-  .argument('<files...>', 'image files')
+  .argument('<files...>', "image files, or vendors' products by folder, zip or file")
   .option(
     '--pixel <x,y>',
     'also show this pixel (may be repeated)',

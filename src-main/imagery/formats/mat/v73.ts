@@ -1,26 +1,15 @@
 // MAT 7.3 is HDF5 behind a text header. Its datasets list their sides in the reverse of MATLAB's order.
-import type { Metadata } from 'h5wasm/node';
 import { arrayReader, axesOf } from '../array.ts';
 import type { ImageFile } from '../file.ts';
-import { isSampleType, numbersOf, type SampleType } from '../samples.ts';
-import { complexPartsOf, type StoredImage } from '../stored-image.ts';
-import { type Dataset, Hdf5File } from './hdf5.ts';
+import { numbersOf } from '../samples.ts';
+import type { StoredImage } from '../stored-image.ts';
+import { type Dataset, elementOf, Hdf5File } from '../hdf5.ts';
 import { imageOf, MAX_DEPTH, MAX_VARIABLES, type Variable } from './variables.ts';
-
-const TYPE_CLASS = { integer: 0, float: 1 };
-
-function sampleTypeOf({ type, signed, size }: Metadata): SampleType | undefined {
-  const code =
-    type === TYPE_CLASS.float ? `f${size}` : type === TYPE_CLASS.integer ? `${signed ? 'i' : 'u'}${size}` : '';
-  return isSampleType(code) ? code : undefined;
-}
 
 function variableOf(file: Hdf5File, dataset: Dataset): Variable[] {
   const { names, metadata, attributes } = dataset;
-  const members = metadata.compound_type?.members ?? [];
-  const parts = complexPartsOf(members.map((member) => member.name));
-  const complex = parts !== undefined && metadata.size === 2 * members[0].size;
-  const type = sampleTypeOf(complex ? members[0] : metadata);
+  const { type, parts } = elementOf(dataset);
+  const complex = parts !== undefined;
   const shape = metadata.shape?.toReversed();
   if (!type || !shape) return [];
 

@@ -2,7 +2,7 @@
 import type { Locate } from '../../geolocation/earth.ts';
 import type { LonLat } from '../../raster.ts';
 import type { ImageSegment } from './segments.ts';
-import type { Element } from './xml.ts';
+import type { Element } from '../xml.ts';
 
 /** By ICORDS: the EPSG code before that of zone 1. */
 const UTM_CODES: Partial<Record<string, number>> = { N: 32600, S: 32700 };

@@ -8,8 +8,8 @@ import { cornerModel } from './corners.ts';
 import { isComplex, sampleTypeOf, stackReader } from './pixels.ts';
 import { type ImageSegment, readSegments } from './segments.ts';
 import { amplitudeTable, describeSicd } from './sicd.ts';
-import { describeSidd } from './sidd.ts';
-import { Element } from './xml.ts';
+import { withSidd } from './sidd.ts';
+import { Element } from '../xml.ts';
 
 type Bands = Pick<StoredImage, 'bands' | 'read'>;
 
@@ -81,9 +81,9 @@ export async function open(file: ImageFile): Promise<StoredImage> {
   const description = sicd
     ? describeSicd(sicd)
     : sidd
-      ? describeSidd(sidd)
+      ? {}
       : { metadata: { Title: first.title, Sensor: first.source } };
-  return {
+  const image: StoredImage = {
     format: sicd ? 'sicd' : sidd ? 'sidd' : 'nitf',
     width: first.width,
     height,
@@ -94,4 +94,5 @@ export async function open(file: ImageFile): Promise<StoredImage> {
     locate: description.locate ?? (await cornerModel(stack, height, sicd)),
     metadata: { ...description.metadata, Samples: describeType(type) },
   };
+  return sidd && !sicd ? withSidd(image, sidd) : image;
 }

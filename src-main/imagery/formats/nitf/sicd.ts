@@ -3,7 +3,7 @@ import type { Plane } from '../../../../src-preload/shared/terms.ts';
 import { isOnEarth, type Locate, norm, scaled, sum, type Vector } from '../../geolocation/earth.ts';
 import { type Contour, contourThrough, groundPosition, type Platform } from '../../geolocation/range-doppler.ts';
 import type { Description } from '../stored-image.ts';
-import type { Element } from './xml.ts';
+import type { Element } from '../xml.ts';
 
 const PLANES: Partial<Record<string, Plane>> = { SLANT: 'slant', GROUND: 'ground' };
 
@@ -89,14 +89,19 @@ export function describeSicd(sicd: Element): Description {
       rangeDirection: 'down',
       plane: PLANES[sicd.text('Grid/ImagePlane') ?? ''],
     },
-    radar: { centreFrequencyHz: (lowestHz + highestHz) / 2, bandwidthHz: highestHz - lowestHz },
+    radar: {
+      centreFrequencyHz: (lowestHz + highestHz) / 2,
+      bandwidthHz: highestHz - lowestHz,
+      // The standard has rows and columns share one sign.
+      phaseSign: sicd.number('Grid/Row/Sgn') > 0 ? 1 : undefined,
+    },
+    time: sicd.text('Timeline/CollectStart'),
     parentScene: sicd.text('CollectionInfo/CoreName'),
     locate: sensorModel(sicd),
     metadata: {
       Sensor: sicd.text('CollectionInfo/CollectorName'),
       Mode: sicd.text('CollectionInfo/RadarMode/ModeType'),
       Polarisation: sicd.text('ImageFormation/TxRcvPolarizationProc'),
-      Collected: sicd.text('Timeline/CollectStart'),
       'Look side': { L: 'left', R: 'right' }[sicd.text('SCPCOA/SideOfTrack') ?? ''],
       'Slant range (m)': sicd.number('SCPCOA/SlantRange'),
       'Range resolution (m)': sicd.number('Grid/Row/ImpRespWid'),

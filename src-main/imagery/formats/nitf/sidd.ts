@@ -1,5 +1,5 @@
 // SIDD's description of a detected image on a map grid (NGA.STND.0025).
-import type { Geometry, RangeDirection } from '../../../../src-preload/shared/terms.ts';
+import { directionOfStep } from '../../../../src-preload/shared/geometry.ts';
 import {
   dot,
   geodeticOf,
@@ -13,13 +13,11 @@ import {
   type Vector,
   wrappedDeg,
 } from '../../geolocation/earth.ts';
-import type { Description } from '../stored-image.ts';
-import type { Element } from './xml.ts';
+import { rangeAwayFrom } from '../../geolocation/look.ts';
+import { described, type Description, type StoredImage } from '../stored-image.ts';
+import type { Element } from '../xml.ts';
 
 const ARC_SECONDS_PER_DEGREE = 3600;
-
-/** Range counts as running along an axis of the image within about 20 degrees. */
-const MAX_SKEW_TANGENT = 0.36;
 
 /** A plane within about 2 degrees of the line of sight is the slant plane. */
 const MIN_SLANT_COSINE = 0.9994;
@@ -54,47 +52,49 @@ function geographicModel(grid: Element): Locate {
 }
 
 /** From the radar to the reference point, of unit length. */
-function lineOfSight(plane: Element, sidd: Element): Vector {
-  const timeS = plane.polynomial('TimeCOAPoly').at(0, 0);
+function lineOfSight(grid: Element, sidd: Element): Vector {
+  const timeS = grid.polynomial('TimeCOAPoly').at(0, 0);
   const radar = ['X', 'Y', 'Z'].map((axis) => sidd.polynomial(`Measurement/ARPPoly/${axis}`).at(timeS)) as Vector;
-  return unit(minus(plane.vector('ReferencePoint/ECEF'), radar));
-}
-
-function rangeDirectionOf(down: number, right: number): RangeDirection | undefined {
-  if (Math.abs(right / down) < MAX_SKEW_TANGENT) return down > 0 ? 'down' : 'up';
-  if (Math.abs(down / right) < MAX_SKEW_TANGENT) return right > 0 ? 'right' : 'left';
-  return undefined;
+  return unit(minus(grid.vector('ReferencePoint/ECEF'), radar));
 }
 
 /** A product's plane is usually the ground's, but may be the slant plane, which holds the line of sight. */
-function planeGeometry(plane: Element, sidd: Element): Geometry {
+function onPlane(plane: Element, sidd: Element): Description {
   const [down, right] = axesOf(plane).map((axis) => dot(axis, lineOfSight(plane, sidd)));
+  const spacingM = { x: plane.number('SampleSpacing/Col'), y: plane.number('SampleSpacing/Row') };
+  const isSlant = Math.hypot(down, right) > MIN_SLANT_COSINE;
   return {
-    plane: Math.hypot(down, right) > MIN_SLANT_COSINE ? 'slant' : 'ground',
-    spacingM: { x: plane.number('SampleSpacing/Col'), y: plane.number('SampleSpacing/Row') },
-    rangeDirection: rangeDirectionOf(down, right),
+    geometry: { spacingM },
+    derived: {
+      plane: isSlant ? 'slant' : 'ground',
+      rangeDirection: directionOfStep(right / spacingM.x, down / spacingM.y),
+    },
+    // A point of the slant plane does not lie above what it shows, so such a product is placed by its corners.
+    locate: isSlant ? undefined : planeModel(plane),
   };
 }
 
-export function describeSidd(sidd: Element): Description {
+/** `image` is placed by its corners, which serve where the product has no better model. */
+export function withSidd(image: StoredImage, sidd: Element): StoredImage {
   const plane = sidd.all('Measurement/PlaneProjection').at(0);
   const geographic = sidd.all('Measurement/GeographicProjection').at(0);
-  const geometry = plane && planeGeometry(plane, sidd);
-  // A point of the slant plane does not lie above what it shows, so such a product is placed by its corners.
-  const model = plane && geometry?.plane === 'ground' ? planeModel(plane) : geographic && geographicModel(geographic);
-  const locate = model && isOnEarth(model(0.5, 0.5)) ? model : undefined;
-  const collection = 'ExploitationFeatures/Collection';
-  return {
-    geometry: {
-      ...(geometry ?? { plane: 'ground', spacingM: locate && groundSpacingM(locate, 0.5, 0.5) }),
-      depressionDeg: sidd.number(`${collection}/Geometry/Graze`),
-    },
+  const grid = plane ? onPlane(plane, sidd) : { locate: geographic && geographicModel(geographic) };
+  const locate = grid.locate && isOnEarth(grid.locate(0.5, 0.5)) ? grid.locate : image.locate;
+  const collection = sidd.first('ExploitationFeatures/Collection');
+  const onGround = described(image, {
     locate,
+    geometry: { depressionDeg: collection.number('Geometry/Graze') },
+    derived: {
+      plane: 'ground',
+      spacingM: locate && groundSpacingM(locate, image.width / 2, image.height / 2),
+      rangeDirection: rangeAwayFrom({ ...image, locate }, collection.number('Geometry/Azimuth')),
+    },
+    time: collection.text('Information/CollectionDateTime'),
     metadata: {
       Product: sidd.text('ProductCreation/ProductName'),
-      Sensor: sidd.text(`${collection}/Information/SensorName`),
-      Mode: sidd.text(`${collection}/Information/RadarMode/ModeType`),
-      Collected: sidd.text(`${collection}/Information/CollectionDateTime`),
+      Sensor: collection.text('Information/SensorName'),
+      Mode: collection.text('Information/RadarMode/ModeType'),
     },
-  };
+  });
+  return described(onGround, { ...grid, locate });
 }

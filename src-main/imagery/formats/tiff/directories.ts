@@ -26,7 +26,8 @@ export const numberIn = (directory: Directory, tag: TagName): number | undefined
 
 export function textIn(directory: Directory, tag: TagName): string | undefined {
   const value = valueIn(directory, tag);
-  return typeof value === 'string' ? value.replaceAll('\0', '').trim() : undefined;
+  const text = value instanceof Uint8Array ? Buffer.from(value).toString() : value;
+  return typeof text === 'string' ? text.replaceAll('\0', '').trim() : undefined;
 }
 
 export async function readDirectories(file: ImageFile): Promise<Directory[]> {

@@ -1,16 +1,13 @@
-import { groundSpacingM } from '../../geolocation/earth.ts';
-import type { LonLat } from '../../raster.ts';
+import { type Affine, isIdentity, onMapGrid, onTiePoints } from '../georeference.ts';
 import type { Description } from '../stored-image.ts';
 import { type Directory, numbersIn } from './directories.ts';
 import type { Level } from './level.ts';
 
+const RPC_TAG = 50844;
 const PIXEL_IS_POINT = 2;
 
 /** Each tie point is a pixel's i, j, k and then the map's x, y, z. */
 const TIE_POINT_LENGTH = 6;
-
-/** Map x = a i + b j + c, and map y = d i + e j + f. */
-type Affine = [a: number, b: number, c: number, d: number, e: number, f: number];
 
 function affineOf(directory: Directory): Affine | undefined {
   const matrix = numbersIn(directory, 'ModelTransformation');
@@ -20,12 +17,7 @@ function affineOf(directory: Directory): Affine | undefined {
   return scaleX && scaleY && y !== undefined ? [scaleX, 0, x - i * scaleX, 0, -scaleY, y + j * scaleY] : undefined;
 }
 
-/** Writers that know no position leave a transform that maps pixels onto themselves. */
-const isIdentity = ([a, b, c, d, e, f]: Affine): boolean =>
-  a === 1 && Math.abs(e) === 1 && b === 0 && d === 0 && Math.abs(c) < 1 && Math.abs(f) < 1;
-
-/** Positions and spacing, from a transform or from tie points. Where they make no sense, there are none. */
-export async function georeferenceOf(directory: Directory, { width, height, complex }: Level): Promise<Description> {
+async function fromGeoKeys(directory: Directory, level: Level): Promise<Description> {
   const keys = directory.parseGeoKeyDirectory();
   if (!keys) return {};
   const ties = numbersIn(directory, 'ModelTiepoint');
@@ -36,28 +28,20 @@ export async function georeferenceOf(directory: Directory, { width, height, comp
   const system = await coordinateSystemOf(keys);
   if (!system) return {};
   const shift = keys.GTRasterTypeGeoKey === PIXEL_IS_POINT ? 0.5 : 0;
+  if (affine) return onMapGrid(level, system, affine, shift);
+  const points = Array.from({ length: tieCount }, (_, index) => index * TIE_POINT_LENGTH).map((at) => ({
+    x: ties[at] + shift,
+    y: ties[at + 1] + shift,
+    ...system.toLonLat(ties[at + 3], ties[at + 4]),
+  }));
+  return onTiePoints(level, points, { 'Coordinate system': system.name, 'Tie points': tieCount });
+}
 
-  let locate: Description['locate'];
-  if (affine) {
-    const [a, b, c, d, e, f] = affine;
-    locate = (x, y): LonLat =>
-      system.toLonLat(a * (x - shift) + b * (y - shift) + c, d * (x - shift) + e * (y - shift) + f);
-  } else {
-    const { interpolateTiePoints } = await import('../../geolocation/tie-points.ts');
-    const points = Array.from({ length: tieCount }, (_, index) => index * TIE_POINT_LENGTH).map((at) => ({
-      x: ties[at] + shift,
-      y: ties[at + 1] + shift,
-      ...system.toLonLat(ties[at + 3], ties[at + 4]),
-    }));
-    locate = interpolateTiePoints(points);
-  }
-  const spacingM = locate && groundSpacingM(locate, width / 2, height / 2);
-  if (!spacingM) return {};
-  // Complex pixels with tie points lie in the slant plane, whose spacing the ground does not tell.
-  const geometry = complex && !affine ? {} : ({ spacingM, plane: 'ground' } as const);
-  return {
-    locate,
-    geometry,
-    metadata: { 'Coordinate system': system.name, 'Tie points': affine ? undefined : tieCount },
-  };
+/** Positions and spacing, from a transform, tie points or rational polynomials. Where they make no sense, there are none. */
+export async function georeferenceOf(directory: Directory, level: Level): Promise<Description> {
+  const georeference = await fromGeoKeys(directory, level);
+  const coefficients = Array.from(numbersIn(directory, RPC_TAG));
+  if (georeference.locate || coefficients.length === 0) return georeference;
+  const { rpcTiePoints } = await import('../../geolocation/rpc.ts');
+  return onTiePoints(level, rpcTiePoints(coefficients), { Positions: 'rational polynomials' });
 }

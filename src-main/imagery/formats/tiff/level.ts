@@ -7,8 +7,8 @@ import { checkBandCount, checkMemory, checkSize } from '../limits.ts';
 import { bytesOf, isSampleType, type Numbers, type SampleType } from '../samples.ts';
 import type { ReadChannels } from '../stored-image.ts';
 import { COMPRESSIONS, JPEG, LERC, UNCOMPRESSED } from './compressions.ts';
-import { type Directory, numberIn, numbersIn } from './directories.ts';
-import { nodataOf } from './nodata.ts';
+import { type Directory, numberIn, numbersIn, textIn } from './directories.ts';
+import { nodataOf } from '../nodata.ts';
 import { type Packing, rowBytesOf, unpack } from './packing.ts';
 
 /** The full image or one of its overviews. */
@@ -107,7 +107,7 @@ export function openLevel(file: ImageFile, directory: Directory, cache: BlockCac
     return { samples };
   };
 
-  const nodata = nodataOf(directory, type);
+  const nodata = nodataOf(textIn(directory, 'GDAL_NODATA'), type);
   const read = blockReader({
     type,
     block,

@@ -1,21 +1,24 @@
-import { GeoTIFFImage } from 'geotiff';
 import { LRUCache } from 'lru-cache';
 import { UserError } from '../../../errors.ts';
+import { type BandFacts, bandsFrom } from '../band-facts.ts';
 import { colourBands, greyLevel } from '../colour.ts';
 import type { ImageFile } from '../file.ts';
 import { describeType, isSigned, lookedUp } from '../samples.ts';
-import { type Band, bandsNamed, numbered, pairedBands, type ReadChannels, type StoredImage } from '../stored-image.ts';
+import { numbered, type ReadChannels, type StoredImage } from '../stored-image.ts';
 import { COMPRESSIONS, UNCOMPRESSED } from './compressions.ts';
 import { type Directory, numberIn, numbersIn, PHOTOMETRIC, readDirectories, textIn } from './directories.ts';
+import { type GdalItems, gdalItemsOf } from './gdal-items.ts';
 import { georeferenceOf } from './georeference.ts';
 import { type BlockCache, type Level, openLevel } from './level.ts';
-import { withMask, withNodata } from './nodata.ts';
+import { withMask, withNodata } from '../nodata.ts';
 import { withOverviews } from './overviews.ts';
 
 /** Holds 1,500 rows of a Sentinel-1 swath, so that windows side by side do not decode its strips again. */
 const CACHE_BYTES = 128 * 2 ** 20;
 
 const SUBFILE = { image: 0, overview: 1, page: 2, mask: 4 };
+
+const DIMAP_TAG = 65000;
 
 const subfileOf = (directory: Directory): number => (numberIn(directory, 'NewSubfileType') ?? 0) & ~SUBFILE.page;
 
@@ -33,23 +36,21 @@ function greyTableOf(directory: Directory, { type, bits }: Level, photometric: n
   return Float32Array.from({ length }, (_, value) => greyLevel(colour(0, value), colour(1, value), colour(2, value)));
 }
 
-async function bandsOf(
-  image: GeoTIFFImage,
+function bandsOf(
+  directory: Directory,
   level: Level,
   read: ReadChannels,
+  items: GdalItems,
   isColour: boolean,
-): Promise<Pick<StoredImage, 'bands' | 'read'>> {
-  const extras = Array.from(numbersIn(image.fileDirectory, 'ExtraSamples'));
+): Pick<StoredImage, 'bands' | 'read'> {
+  const extras = Array.from(numbersIn(directory, 'ExtraSamples'));
   const hasAlpha = level.bandCount > 1 && Boolean(extras.at(-1));
-  const numbers = numbered(level.bandCount - Number(hasAlpha));
-  const facts = await Promise.all(numbers.map((_, band) => image.getGDALMetadata(band)));
-  const described = facts.map((fact) => fact?.DESCRIPTION as string | undefined);
-  if (isColour && numbers.length === 3 && !described.some(Boolean)) return colourBands(read);
-  const names = numbers.map((number, band) => (described[band]?.length ? described[band] : number));
-  const distinct = new Set(names).size === names.length ? names : numbers;
-  if (level.complex) return { bands: bandsNamed(distinct, true), read };
-  const withUnit = (band: Band): Band => ({ ...band, unit: facts[band.channels[0]]?.UNITTYPE as string | undefined });
-  return { bands: pairedBands(distinct).map(withUnit), read };
+  const facts = numbered(level.bandCount - Number(hasAlpha)).map((_, band): BandFacts => {
+    const { DESCRIPTION: name, UNITTYPE: unit, SCALE: gain = 1, OFFSET: offset = 0 } = items(band);
+    return { name, unit, gain: Number(gain), offset: Number(offset) };
+  });
+  if (isColour && facts.length === 3 && !facts.some(({ name }) => name)) return colourBands(read);
+  return bandsFrom(facts, read, level.complex);
 }
 
 export async function open(file: ImageFile): Promise<StoredImage> {
@@ -80,7 +81,8 @@ export async function open(file: ImageFile): Promise<StoredImage> {
   const mask = levelsOf(SUBFILE.mask).find((each) => each.width === width && each.height === height);
   const read = mask ? withMask(readValues, withOverviews(mask, levelsOf(SUBFILE.mask | SUBFILE.overview))) : readValues;
 
-  const image = new GeoTIFFImage(directory, true, false, undefined as never);
+  const items = gdalItemsOf(directory);
+  const description = textIn(directory, 'ImageDescription');
   const georeference = await georeferenceOf(directory, level);
   return {
     format: 'geotiff',
@@ -89,7 +91,9 @@ export async function open(file: ImageFile): Promise<StoredImage> {
     block,
     hasOverviews: overviews.length > 0,
     signed: isSigned(type),
-    ...(await bandsOf(image, level, read, photometric === PHOTOMETRIC.rgb && !isSigned(type))),
+    ...bandsOf(directory, level, read, items, photometric === PHOTOMETRIC.rgb && !isSigned(type)),
+    tags: { ...items(), ImageDescription: description, DIMAP: textIn(directory, DIMAP_TAG) },
+    geoKeys: directory.parseGeoKeyDirectory() ?? undefined,
     ...georeference,
     metadata: {
       Samples: describeType(type),
@@ -98,7 +102,7 @@ export async function open(file: ImageFile): Promise<StoredImage> {
       Pages: nextPage < 0 ? undefined : 'several, of which the first is read',
       'Nodata value': textIn(directory, 'GDAL_NODATA'),
       ...georeference.metadata,
-      Description: textIn(directory, 'ImageDescription')?.slice(0, 200),
+      Description: description?.startsWith('{') ? undefined : description?.slice(0, 200),
       Software: textIn(directory, 'Software'),
     },
   };

@@ -1,5 +1,5 @@
 import { XMLParser } from 'fast-xml-parser';
-import type { Vector } from '../../geolocation/earth.ts';
+import type { Vector } from '../geolocation/earth.ts';
 
 type Node = Partial<Record<string, Node[] | string>>;
 
@@ -38,6 +38,11 @@ export class Element {
     return this.#nodes(path).map((node) => new Element(node));
   }
 
+  /** An element that is missing reads as an empty one. */
+  first(path: string): Element {
+    return new Element(this.#nodes(path).at(0) ?? {});
+  }
+
   text(path?: string): string | undefined {
     return (path ? this.#nodes(path).at(0) : this.#node)?.['#text'] as string | undefined;
   }
@@ -46,12 +51,21 @@ export class Element {
     return parseFloat(this.text(path) ?? '');
   }
 
+  attribute(name: string): string | undefined {
+    return this.#node[`@${name}`] as string | undefined;
+  }
+
   numericAttribute(name: string): number {
-    return Number(this.#node[`@${name}`] ?? 0);
+    return Number(this.attribute(name) ?? 0);
+  }
+
+  /** From the elements with these three names. */
+  vectorOf(x: string, y: string, z: string): Vector {
+    return [this.number(x), this.number(y), this.number(z)];
   }
 
   vector(path: string): Vector {
-    return [this.number(`${path}/X`), this.number(`${path}/Y`), this.number(`${path}/Z`)];
+    return this.vectorOf(`${path}/X`, `${path}/Y`, `${path}/Z`);
   }
 
   polynomial(path: string): Polynomial {

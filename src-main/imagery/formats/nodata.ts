@@ -1,8 +1,7 @@
-// How a TIFF says that a pixel is missing: by GDAL's nodata value, or by a mask.
-import type { Samples } from '../../pixels.ts';
-import { bytesOf, floatsOf, type SampleType } from '../samples.ts';
-import type { ReadChannels } from '../stored-image.ts';
-import { type Directory, textIn } from './directories.ts';
+// How a file says that a pixel is missing: by a nodata value, or by a mask.
+import type { Samples } from '../pixels.ts';
+import { bytesOf, floatsOf, type SampleType } from './samples.ts';
+import type { ReadChannels } from './stored-image.ts';
 
 const MAX_FLOAT32 = 3.4028234663852886e38;
 
@@ -10,8 +9,7 @@ const MAX_FLOAT32 = 3.4028234663852886e38;
 const SIX_DIGITS = 2e-6;
 
 /** The value as the pixels hold it once read. One that they cannot hold marks nothing. */
-export function nodataOf(directory: Directory, type: SampleType): number | undefined {
-  const text = textIn(directory, 'GDAL_NODATA');
+export function nodataOf(text: string | undefined, type: SampleType): number | undefined {
   if (!text) return undefined;
   const value = Number(text.replace(',', '.'));
   if (type.startsWith('f')) return type === 'f2' ? Math.f16round(value) : Math.fround(value);

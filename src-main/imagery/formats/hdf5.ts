@@ -1,7 +1,9 @@
 // An HDF5 file, through h5wasm's binding. Its own classes share one instance of the library, which a damaged file spoils.
 import type { Metadata, ready } from 'h5wasm/node';
-import { messageOf, UserError } from '../../../errors.ts';
-import { checkMemory } from '../limits.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { checkMemory } from './limits.ts';
+import { isSampleType, type SampleType } from './samples.ts';
+import { complexPartsOf } from './stored-image.ts';
 
 type Library = Awaited<typeof ready>;
 
@@ -10,6 +12,24 @@ export interface Dataset {
   names: string[];
   metadata: Metadata;
   attributes: string[];
+}
+
+const TYPE_CLASS = { integer: 0, float: 1, string: 3 };
+
+const MAX_TEXT_BYTES = 200;
+
+function sampleTypeOf({ type, signed, size }: Metadata): SampleType | undefined {
+  const code =
+    type === TYPE_CLASS.float ? `f${size}` : type === TYPE_CLASS.integer ? `${signed ? 'i' : 'u'}${size}` : '';
+  return isSampleType(code) ? code : undefined;
+}
+
+/** The type of a dataset's numbers, and where the real and the imaginary part lie in a complex one. */
+export function elementOf({ metadata }: Dataset): { type?: SampleType; parts?: number[] } {
+  const members = metadata.compound_type?.members ?? [];
+  const parts = complexPartsOf(members.map((member) => member.name));
+  const complex = parts !== undefined && metadata.size === 2 * members[0].size;
+  return complex ? { type: sampleTypeOf(members[0]), parts } : { type: sampleTypeOf(metadata) };
 }
 
 const binding = new URL('hdf5_util.js', import.meta.resolve('h5wasm/node')).href;
@@ -75,7 +95,8 @@ export class Hdf5File {
     checkMemory(bytesIn(metadata.chunks ?? []), 'one compressed chunk');
     checkMemory(bytesIn(counts), 'the window asked for');
     const library = this.#library;
-    const [count, start, stride] = [counts, starts, strides].map((values) => values.map(BigInt));
+    // A scalar has no axes to select along.
+    const [count, start, stride] = [counts, starts, strides].map((axes) => (axes.length > 0 ? axes.map(BigInt) : null));
     return guarded(() => {
       const pointer = library._malloc(bytesIn(counts));
       library.get_dataset_data(this.#id, names.join('/'), count, start, stride, BigInt(pointer));
@@ -83,6 +104,16 @@ export class Hdf5File {
       library._free(pointer);
       return bytes;
     });
+  }
+
+  /** The string that a scalar holds. */
+  text(dataset: Dataset): string | undefined {
+    const { type, vlen, shape } = dataset.metadata;
+    if (type !== TYPE_CLASS.string || shape?.length !== 0) return undefined;
+    const stored = Buffer.from(this.read(dataset, [], [], []));
+    // One of variable length is a pointer into the library's memory.
+    const bytes = vlen ? this.#library.HEAPU8.subarray(stored.readUInt32LE()) : stored;
+    return Buffer.from(bytes.subarray(0, MAX_TEXT_BYTES)).toString().split('\0')[0];
   }
 
   close(): void {
