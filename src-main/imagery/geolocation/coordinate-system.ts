@@ -31,8 +31,14 @@ export const IN_GRADS = ' +units=grad';
 
 const REGISTRY = new Map(definitions);
 
-/** Where the libraries disagree with PROJ: a better definition, or null for none. docs/formats.md tells how it is made. */
-const CORRECTIONS: Partial<Record<number, string | null>> = corrections;
+/**
+ * Where the libraries disagree with PROJ. For a code: a better definition, or null for none. For a name in ESRI's
+ * well-known text, which lacks datum shifts: its code, or null where several share it. docs/formats.md tells how the file is made.
+ */
+const CORRECTIONS: {
+  definitions: Partial<Record<number, string | null>>;
+  codes: Partial<Record<string, number | null>>;
+} = corrections;
 
 /** The projections whose well-known text the library reads rightly. */
 const SOUND_TEXT =
@@ -46,7 +52,7 @@ const NAD27 = '+ellps=clrk66 +towgs84=-8,160,176';
 
 const isCode = (key: unknown): key is number => typeof key === 'number' && key > 0 && key !== USER_DEFINED;
 
-const registered = (code: unknown): string | undefined =>
+export const registered = (code: unknown): string | undefined =>
   isCode(code) ? REGISTRY.get(`EPSG:${code}`)?.replace('+datum=NAD27', NAD27) : undefined;
 
 const isGeographic = (keys: GeoKeys): boolean =>
@@ -96,23 +102,38 @@ async function definitionFrom(keys: GeoKeys): Promise<string | undefined> {
   return `${shift} ${definition} ${droppedParameters(keys)} ${unit}`.trim();
 }
 
+/** The radius of the sphere with the area of an ellipsoid. */
+function authalicRadiusM(a: number, b: number): number {
+  const eccentricity = Math.sqrt(1 - (b / a) ** 2);
+  return Math.sqrt((a ** 2 + (b ** 2 * Math.atanh(eccentricity)) / eccentricity) / 2);
+}
+
+/** The library cannot project on a sphere (`+R_A`) and keep the ellipsoid's datum, so that takes two steps. */
+function stepsOf(definition: string): string[] {
+  const [, projection, datum, a, b] = /^(.*\+R_A.*) (\+a=(\S+) \+b=(\S+).*)/.exec(definition) ?? [];
+  if (!datum) return [definition];
+  const radiusM = authalicRadiusM(Number(a), Number(b));
+  return [`${projection.replace('+R_A', '')} +a=${radiusM} +b=${radiusM}`, `+proj=longlat ${datum}`];
+}
+
 /** A system from a PROJ definition or well-known text, if it is one that can be turned into WGS84. */
 export function systemDefinedBy(name: string, definition: string): CoordinateSystem | undefined {
   // GeoTIFF puts east before north whatever a system's own order, but some grids count west and south.
   const axes = /\+axis=(ws|sw)u/.exec(definition)?.[1];
   const unit = definition.includes(IN_GRADS) ? DEGREES_PER_GRAD : 1;
   try {
-    const converter = proj4(definition.replace(IN_GRADS, ''), 'WGS84');
+    const steps = stepsOf(definition.replace(IN_GRADS, '')).map((step) => proj4(step, 'WGS84'));
     return {
       name,
       toLonLat(x, y) {
         const point = axes === 'ws' ? [-x, -y] : axes === 'sw' ? [-y, -x] : [x * unit, y * unit];
-        // Some projections have no answer outside their domain.
-        const [lon, lat] = (point.every(Number.isFinite) && (converter.forward(point) as number[] | null)) || [
-          NaN,
-          NaN,
-        ];
-        return { lon: wrappedDeg(lon), lat };
+        try {
+          const [lon, lat] = steps.reduce((position, step) => step.forward(position), point);
+          return { lon: wrappedDeg(lon), lat };
+        } catch {
+          // Some projections have no answer outside their domain.
+          return { lon: NaN, lat: NaN };
+        }
       },
     };
   } catch {
@@ -134,16 +155,25 @@ export async function librarySystemOf(keys: GeoKeys): Promise<CoordinateSystem |
 /** The system that GeoTIFF keys name or define. There is none where its positions would be wrong. */
 export async function coordinateSystemOf(keys: GeoKeys): Promise<CoordinateSystem | undefined> {
   const code = Number(codeOf(keys));
-  const correction = CORRECTIONS[code];
+  const correction = CORRECTIONS.definitions[code];
   if (correction === undefined) return librarySystemOf(keys);
   return correction === null ? undefined : systemDefinedBy(`EPSG:${code}`, correction);
 }
 
+export const nameIn = (wkt: string): string => /"(.*?)"/.exec(wkt)?.[1] ?? '';
+
+/** The system that the library makes of well-known text, before any correction. */
+export const librarySystemIn = (wkt: string): CoordinateSystem | undefined =>
+  SOUND_TEXT.test(wkt) ? systemDefinedBy(nameIn(wkt), wkt) : undefined;
+
 /** The system that well-known text defines, as in a .prj file. */
-export async function coordinateSystemIn(wkt: string): Promise<CoordinateSystem | undefined> {
-  const text = wkt.replace(/\s*([[\],])\s*/g, '$1').trim();
-  const code = Number(/(?:AUTHORITY|ID)\["EPSG","?(\d+)"?\]\]$/.exec(text)?.[1]);
-  if (code)
-    return coordinateSystemOf({ [text.startsWith('GEO') ? 'GeographicTypeGeoKey' : 'ProjectedCSTypeGeoKey']: code });
-  return SOUND_TEXT.test(text) ? systemDefinedBy(/"(.*?)"/.exec(text)?.[1] ?? '', text) : undefined;
+export async function coordinateSystemIn(text: string): Promise<CoordinateSystem | undefined> {
+  const wkt = text
+    .split('\n')
+    .map((line) => line.trim())
+    .join('');
+  const corrected = CORRECTIONS.codes[nameIn(wkt)];
+  const code = Number(/(?:AUTHORITY|ID)\["EPSG", ?"?(\d+)"?\]\]$/.exec(wkt)?.[1] ?? corrected);
+  if (!code) return corrected === null ? undefined : librarySystemIn(wkt);
+  return coordinateSystemOf({ [wkt.startsWith('GEO') ? 'GeographicTypeGeoKey' : 'ProjectedCSTypeGeoKey']: code });
 }
