@@ -1,9 +1,8 @@
 // What the file system says of the state of a scene's files, which costs little to ask. Both are undefined where it is gone.
-import type { Stats } from 'node:fs';
 import { DISK, statsOf } from './products/files.ts';
 import { filesOfScene } from './products/layout.ts';
 
-function stateOf(paths: string[], fields: (keyof Stats)[]): string | undefined {
+function stateOf(paths: string[], fields: ('dev' | 'ino' | 'size' | 'mtimeMs' | 'ctimeMs')[]): string | undefined {
   const states = paths.map(statsOf).map((stats) => fields.map((field) => stats?.[field]).join(' '));
   return states.length > 0 ? states.join() : undefined;
 }

@@ -6,11 +6,12 @@ import { openSamples } from '../formats/envi.ts';
 import { onMapGrid, onTiePoints } from '../formats/georeference.ts';
 import { checkMemory } from '../formats/limits.ts';
 import { described, type Description, type ReadChannels, type StoredImage } from '../formats/stored-image.ts';
-import { Element } from '../formats/xml.ts';
+import type { Element } from '../formats/xml.ts';
 import { wholeImage } from '../chip.ts';
-import { type Files, isIn, namedIn, parsed, textOf } from './files.ts';
+import { type Files, isIn, namedIn, textOf } from './files.ts';
 import type { LayersOf } from './product.ts';
 import { bandFactsOf, bandInfosOf, isStored, withRadarMetadata } from './snap.ts';
+import { xmlAt } from './xml-file.ts';
 
 /** As an object in memory. */
 const BYTES_A_POINT = 256;
@@ -61,7 +62,7 @@ async function georeferenceOf(
 }
 
 export const layersOf: LayersOf = async (path, files) => {
-  const document = (await parsed(files, path, Element.parse)).first('Dimap_Document');
+  const document = await xmlAt(files, path, 'Dimap_Document');
   const stored = bandInfosOf(document)
     .filter(isStored)
     .flatMap((info) => {

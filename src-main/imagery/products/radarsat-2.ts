@@ -4,14 +4,14 @@ import { UserError } from '../../errors.ts';
 import { openStoredImage } from '../formats/formats.ts';
 import { onTiePoints } from '../formats/georeference.ts';
 import { described, type StoredImage, withIq } from '../formats/stored-image.ts';
-import { Element } from '../formats/xml.ts';
+import type { Element } from '../formats/xml.ts';
 import { rangeFromOrbit } from '../geolocation/look.ts';
 import { vendorScale } from './bands.ts';
-import { type Files, isIn, namedIn, parsed } from './files.ts';
+import { type Files, isIn, namedIn } from './files.ts';
 import type { Describe, LayersOf } from './product.ts';
+import { xmlAt } from './xml-file.ts';
 
-const headerAt = async (files: Files, path: string): Promise<Element> =>
-  (await parsed(files, path, Element.parse)).first('product');
+const headerAt = (files: Files, path: string): Promise<Element> => xmlAt(files, path, 'product');
 
 async function withHeader(stored: StoredImage, product: Element): Promise<StoredImage> {
   const [source, raster] = [product.first('sourceAttributes'), product.first('imageAttributes/rasterAttributes')];

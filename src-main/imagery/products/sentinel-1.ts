@@ -4,16 +4,16 @@ import { groups } from 'd3-array';
 import { openStoredImage } from '../formats/formats.ts';
 import { onTiePoints } from '../formats/georeference.ts';
 import { described, type StoredImage } from '../formats/stored-image.ts';
-import { Element } from '../formats/xml.ts';
+import type { Element } from '../formats/xml.ts';
 import { rangeFromOrbit } from '../geolocation/look.ts';
 import { vendorScale, withBandName } from './bands.ts';
-import { type Files, parsed } from './files.ts';
+import type { Files } from './files.ts';
 import { bundleAt } from './layout.ts';
 import type { Describe, Layer, LayersOf } from './product.ts';
 import { gridPointsOf, mergedBursts, type Swath } from './sentinel-1-bursts.ts';
+import { xmlAt } from './xml-file.ts';
 
-const annotationAt = async (files: Files, path: string): Promise<Element> =>
-  (await parsed(files, path, Element.parse)).first('product');
+const annotationAt = (files: Files, path: string): Promise<Element> => xmlAt(files, path, 'product');
 
 async function annotated(image: StoredImage, annotation: Element): Promise<StoredImage> {
   const [header, product] = [annotation.first('adsHeader'), annotation.first('generalAnnotation/productInformation')];

@@ -4,16 +4,16 @@ import { nearestAxis } from '../../../src-preload/shared/geometry.ts';
 import { openStoredImage } from '../formats/formats.ts';
 import { onTiePoints } from '../formats/georeference.ts';
 import { described, type Description, type StoredImage } from '../formats/stored-image.ts';
-import { Element } from '../formats/xml.ts';
+import type { Element } from '../formats/xml.ts';
 import { LIGHT_SPEED_M_PER_S } from '../geolocation/earth.ts';
 import { rangeFromOrbit } from '../geolocation/look.ts';
 import type { TiePoint } from '../geolocation/tie-points.ts';
 import { vendorScale } from './bands.ts';
-import { type Files, isIn, namedIn, parsed } from './files.ts';
+import { type Files, isIn, namedIn } from './files.ts';
 import type { Describe, LayersOf } from './product.ts';
+import { xmlAt } from './xml-file.ts';
 
-const headerAt = async (files: Files, path: string): Promise<Element> =>
-  (await parsed(files, path, Element.parse)).first('level1Product');
+const headerAt = (files: Files, path: string): Promise<Element> => xmlAt(files, path, 'level1Product');
 
 /** Rows and columns are counted from 1. */
 const tiePointsOf = (points: Element[], column: string, row: string): TiePoint[] =>
@@ -27,9 +27,7 @@ const tiePointsOf = (points: Element[], column: string, row: string): TiePoint[]
 /** By the geolocation grid, or else by the corners and the centre. */
 async function georeferenceOf(image: StoredImage, scene: Element, folder: string, files: Files): Promise<Description> {
   const path = join(folder, 'ANNOTATION', 'GEOREF.xml');
-  const grid = isIn(files, path)
-    ? (await parsed(files, path, Element.parse)).all('geoReference/geolocationGrid/gridPoint')
-    : [];
+  const grid = isIn(files, path) ? (await xmlAt(files, path, 'geoReference')).all('geolocationGrid/gridPoint') : [];
   const byGrid = await onTiePoints(image, tiePointsOf(grid, 'col', 'row'));
   if (byGrid.locate ?? image.locate) return byGrid;
   return onTiePoints(

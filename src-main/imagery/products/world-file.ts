@@ -21,7 +21,7 @@ function worldAffineOf(text: string): Affine {
 
 async function auxiliaryOf(files: Files, path?: string): Promise<{ wkt?: string; affine?: Affine }> {
   if (!path) return {};
-  const dataset = (await parsed(files, path, Element.parse)).first('PAMDataset');
+  const dataset = (await parsed(files, path, (text) => Element.parse(text))).first('PAMDataset');
   const [c, a, b, f, d, e = NaN] = dataset.text('GeoTransform')?.split(',').map(Number) ?? [];
   return { wkt: dataset.text('SRS'), affine: Number.isNaN(e) ? undefined : [a, b, c, d, e, f] };
 }
