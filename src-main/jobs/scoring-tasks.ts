@@ -1,10 +1,20 @@
 // The compute process's side of scoring. It keeps the latest models loaded, and fetches any other.
-import { range, sort } from 'd3-array';
+import { decode, encode } from 'cbor-x';
+import { maxIndex, range, sort } from 'd3-array';
 import type { Settings } from '../../src-preload/shared/terms.ts';
+import { digest } from '../digest.ts';
 import type { Chip } from '../imagery/chip.ts';
 import type { Frame } from '../preprocess/frame.ts';
+import { grownEvidence, keepEvidence, type Evidence } from '../recognition/evidence-cache.ts';
 import { methodNamed } from '../recognition/methods.ts';
-import type { ClassModel, Embedding, LoadedModel, Reconstruction, Scorer } from '../recognition/recogniser.ts';
+import type {
+  ClassModel,
+  Embedding,
+  LoadedModel,
+  Prediction,
+  Reconstruction,
+  Scorer,
+} from '../recognition/recogniser.ts';
 import { mapRecords, recordsOf, type Records } from '../recognition/records.ts';
 import { fetchRecords, type Reference, type Supply } from './supply.ts';
 
@@ -54,21 +64,43 @@ export interface Score {
   known: number;
   confidence: number;
   possibly: boolean;
+  /** The class that is next most likely, in a model that has one. */
+  second?: number;
+  secondConfidence: number;
+  /** All that is now known about the chip, where that was asked for and has grown. */
+  evidence?: Uint8Array;
 }
 
-export function predict(
-  { model, chips }: { model: ModelOutline; chips: Chip[] },
-  _: unknown,
-  supply: Supply,
-): Promise<Score[]> {
-  return withScorer(model, supply, (scorer) =>
-    scorer.predict(chips).map(({ best, known, probabilities, possibly = false }) => ({
-      best,
-      known,
-      confidence: probabilities[best],
-      possibly,
-    })),
-  );
+function scoreOf({ best, known, probabilities, possibly = false }: Prediction): Score {
+  const second = probabilities.length > 1 ? maxIndex(probabilities.with(best, -1)) : undefined;
+  const secondConfidence = second === undefined ? 0 : probabilities[second];
+  return { best, known, confidence: probabilities[best], possibly, second, secondConfidence };
+}
+
+/** Stored evidence holds only for what it was worked out under. The pixels are vouched for by whoever stores it. */
+const scopeOf = ({ method, revision, settings, shared }: ModelOutline, { geometry, box, radar }: Chip): string =>
+  digest(JSON.stringify([method, revision, settings, shared?.id, geometry, box, radar]));
+
+export interface ScoringOrder {
+  model: ModelOutline;
+  chips: Chip[];
+  /** For each chip, its `Score.evidence` of an earlier call, if any. Left out, no evidence is kept. */
+  evidence?: (Uint8Array | undefined)[];
+}
+
+export function predict({ model, chips, evidence }: ScoringOrder, _: unknown, supply: Supply): Promise<Score[]> {
+  return withScorer(model, supply, (scorer) => {
+    if (!evidence) return scorer.predict(chips).map(scoreOf);
+    const scopes = chips.map((chip) => scopeOf(model, chip));
+    chips.forEach((chip, i) => {
+      const [scope, earlier] = evidence[i] ? (decode(evidence[i]) as [string, Evidence]) : [];
+      keepEvidence(chip, scope === scopes[i] ? earlier : undefined);
+    });
+    return scorer.predict(chips).map((prediction, i) => {
+      const grown = grownEvidence(chips[i]);
+      return { ...scoreOf(prediction), evidence: grown && encode([scopes[i], grown]) };
+    });
+  });
 }
 
 export interface ClassReconstruction extends Reconstruction {

@@ -7,6 +7,7 @@ import { Demo } from './demo.ts';
 import { Detections } from './detections.ts';
 import { Evaluations } from './evaluations.ts';
 import { Groups } from './groups.ts';
+import { Evidence } from './evidence.ts';
 import { History } from './history.ts';
 import { Labels } from './labels.ts';
 import { Predictions } from './predictions.ts';
@@ -28,6 +29,7 @@ export class Project implements Disposable {
   readonly predictions: Predictions;
   readonly evaluations: Evaluations;
   readonly groups: Groups;
+  readonly evidence: Evidence;
   readonly history: History;
   readonly scatterers: Scatterers;
   readonly demo: Demo;
@@ -49,6 +51,7 @@ export class Project implements Disposable {
     this.predictions = new Predictions(sql);
     this.evaluations = new Evaluations(sql);
     this.groups = new Groups(sql);
+    this.evidence = new Evidence(sql);
     this.history = new History(sql);
     this.scatterers = new Scatterers(sql);
     this.demo = new Demo(sql);

@@ -30,6 +30,12 @@ export const modelsFormat2 = `
   FROM versions JOIN version_classes ON version = id WHERE joint IS NOT NULL GROUP BY id;
   ALTER TABLE version_classes DROP COLUMN head;
 
+  -- A cache of what scorers have worked out about test chips.
+  CREATE TABLE evidence (
+    hash TEXT PRIMARY KEY REFERENCES chips (hash) ON DELETE CASCADE,
+    data BLOB NOT NULL -- CBOR
+  ) STRICT;
+
   ${forbid('versions', 'UPDATE OF id, parent, method, revision, settings, threshold, shared, background, joint, created_at, learn_seconds, imported_from', IMMUTABLE)}
   ${forbid('version_classes', 'UPDATE', IMMUTABLE)}
   ${['UPDATE', 'DELETE'].map((change) => forbid('learned', change, IMMUTABLE)).join('\n')}

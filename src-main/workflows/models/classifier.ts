@@ -5,7 +5,7 @@ import type { Chip } from '../../imagery/chip.ts';
 import type { ComputeInput, ComputeResult } from '../../jobs/compute-tasks.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import { UNWATCHED, type Job } from '../../jobs/job.ts';
-import type { ClassReconstruction, ModelOutline, Score } from '../../jobs/scoring-tasks.ts';
+import type { ClassReconstruction, ModelOutline, Score, ScoringOrder } from '../../jobs/scoring-tasks.ts';
 import type { Reference, Supplier } from '../../jobs/supply.ts';
 import type { LearnedFrame } from '../../preprocess/advice.ts';
 import type { Frame } from '../../preprocess/frame.ts';
@@ -52,10 +52,11 @@ export class Classifier {
     this.#outline = { method, revision, settings, ...mapRecords(model, referenceTo) };
   }
 
-  async scores(chips: Chip[], job: Job = UNWATCHED): Promise<Score[]> {
+  async scores(chips: Chip[], job: Job = UNWATCHED, evidence?: ScoringOrder['evidence']): Promise<Score[]> {
     const scores: Score[] = [];
     for (const batch of batchesOf(chips, SCORING_BATCH)) {
-      scores.push(...(await this.#run('predict', { model: this.#outline, chips: batch }, job)));
+      const earlier = evidence?.slice(scores.length, scores.length + batch.length);
+      scores.push(...(await this.#run('predict', { model: this.#outline, chips: batch, evidence: earlier }, job)));
     }
     const { file } = this.model;
     if (file && !scores.every(({ known, confidence }) => Number.isFinite(known + confidence))) throw nonsenseIn(file);
@@ -106,22 +107,27 @@ export function liveModel(project: Project): ProjectModel | undefined {
   return live && project.versions.model(live);
 }
 
-/** Scores stored chips batch by batch, reading the next while the last is being scored. */
+/**
+ * Scores stored chips batch by batch, reading the next while the last is being scored. It uses the project's evidence of
+ * them, and with `notesEvidence` adds to that.
+ */
 export function scoreChips(
   compute: Compute,
   project: Project,
   model: ProjectModel,
   ids: number[],
   job: Job,
+  { notesEvidence = true } = {},
 ): AsyncIterable<ChipPrediction[]> {
   const classifier = new Classifier(compute, model);
   const score = async (batch: number[]): Promise<ChipPrediction[]> => {
-    const scores = await classifier.scores(readChipsFor(model, project, batch), job);
-    return scores.map(({ best, ...score }, i) => ({
-      ...score,
-      chipId: batch[i],
-      bestId: model.classes[best].id,
-    }));
+    const hashes = batch.map((id) => project.chips.record(id).hash);
+    const earlier = hashes.map((hash) => project.evidence.of(hash));
+    const scores = await classifier.scores(readChipsFor(model, project, batch), job, earlier);
+    return scores.map(({ best, evidence, ...score }, i) => {
+      if (evidence && notesEvidence) project.evidence.note(hashes[i], evidence);
+      return { ...score, chipId: batch[i], bestId: model.classes[best].id };
+    });
   };
   return pMapIterable(batchesOf(ids, SCORING_BATCH), score, { concurrency: 2 });
 }
@@ -132,7 +138,8 @@ export async function scoreUnseenChips(compute: Compute, project: Project, job: 
   if (!live) return;
   const ids = project.predictions.unscoredChips(live.version);
   let done = 0;
-  for await (const predictions of scoreChips(compute, project, project.versions.model(live), ids, job)) {
+  const model = project.versions.model(live);
+  for await (const predictions of scoreChips(compute, project, model, ids, job, { notesEvidence: false })) {
     project.transaction(() => project.predictions.save(live.version, predictions));
     job.report('Scoring', (done += predictions.length) / ids.length);
   }

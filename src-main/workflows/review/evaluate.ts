@@ -106,6 +106,7 @@ export async function measure(
 export function saveEvaluation(project: Project, version: number, testSet: TestSet, measurement: Measurement): void {
   project.evaluations.add(version, testSet.digest, measurement.results, measurement.measuredOn);
   project.predictions.save(version, measurement.predictions);
+  project.evidence.save();
 }
 
 /** Measures those of these versions whose evaluation is stale. The function that it returns saves the results. */
