@@ -77,7 +77,7 @@ const DIFFERENCES: Record<keyof Traits, [lower: string, higher: string]> = {
 };
 
 /** A trait of one chip strays about this far from that of its kind. */
-const CHIP_SPREAD = 0.1;
+const CHIP_SPREAD = 0.06;
 
 /**
  * Advice about imagery of which these are some chips' traits, or none if it is like the test chips. `answers` are given

@@ -1,3 +1,4 @@
+import type { MeasuredOn } from '../../../src-preload/shared/evaluation/measured-on.ts';
 import { UserError } from '../../errors.ts';
 import type { Job } from '../../jobs/job.ts';
 import { readModelFile } from '../../recognition/model-file.ts';
@@ -18,8 +19,11 @@ export function terminalJob(): Job {
 export class NoLiveModel extends UserError {}
 
 /** The model that `--model` or `--project` names, wholly in memory. Nothing if neither is given. */
-export async function chosenModel(options: ModelOptions): Promise<Model | undefined> {
-  if (options.model !== undefined) return readModelFile(options.model);
+export async function chosenModel(options: ModelOptions): Promise<(Model & { measuredOn?: MeasuredOn }) | undefined> {
+  if (options.model !== undefined) {
+    const { provenance, ...model } = await readModelFile(options.model);
+    return { ...model, measuredOn: provenance.measuredOn };
+  }
   if (options.project === undefined) return undefined;
   using project = new Project(options.project);
   const model = liveModel(project);
@@ -28,5 +32,6 @@ export async function chosenModel(options: ModelOptions): Promise<Model | undefi
     const data = record.data();
     return { ...record, data: () => data };
   };
-  return { ...model, ...withRecords(model.classes, mapRecords(model, inMemory)) };
+  const measuredOn = project.evaluations.measuredOn(project.versions.live()!.version);
+  return { ...model, ...withRecords(model.classes, mapRecords(model, inMemory)), measuredOn };
 }

@@ -6,6 +6,7 @@ import type { Job } from '../../jobs/job.ts';
 import type { Model } from '../../recognition/model.ts';
 import { batchesOf } from '../batches.ts';
 import { withEstimates } from '../estimates.ts';
+import type { Adviser } from './advice.ts';
 import { Classifier, SCORING_BATCH } from './classifier.ts';
 
 export type FileAnswer = ({ path: string } & Answer) | Rejection;
@@ -14,7 +15,7 @@ export type FileAnswer = ({ path: string } & Answer) | Rejection;
 export async function* classifyFiles(
   { compute, workers }: Engines,
   model: Model,
-  { paths, options }: { paths: string[]; options?: ReadOptions },
+  { paths, options, adviser }: { paths: string[]; options?: ReadOptions; adviser?: Adviser },
   job: Job,
 ): AsyncGenerator<FileAnswer[]> {
   const classifier = new Classifier(compute, model);
@@ -35,10 +36,9 @@ export async function* classifyFiles(
   const answered = pMapIterable(
     batches,
     async (read): Promise<FileAnswer[]> => {
-      const answers = await classifier.answers(
-        read.flatMap((file) => ('chip' in file ? [file.chip] : [])),
-        job,
-      );
+      const chips = read.flatMap((file) => ('chip' in file ? [file.chip] : []));
+      const answers = await classifier.answers(chips, job);
+      adviser?.see(chips, answers);
       let next = 0;
       return read.map((file) => ('chip' in file ? { path: file.path, ...answers[next++] } : file));
     },

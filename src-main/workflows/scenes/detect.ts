@@ -9,12 +9,14 @@ import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Model } from '../../recognition/model.ts';
 import { batchesOf } from '../batches.ts';
+import type { Adviser } from '../models/advice.ts';
 import { Classifier, SCORING_BATCH } from '../models/classifier.ts';
 
 export interface DetectRequest extends RasterSource {
   settings: DetectionSettings;
   /** Answers for each object. */
   model?: Model;
+  adviser?: Adviser;
 }
 
 /** The objects in a scene, a batch at a time as they are found, roughly from the top down. */
@@ -32,6 +34,7 @@ export async function* detect(
   const answer = async (detections: Detection[]): Promise<Detection[]> => {
     const chips = await workers.run('cutChips', { scene, boxes: detections.map(({ box }) => box) });
     const answers = await classifier.answers(chips, job);
+    request.adviser?.see(chips, answers);
     return detections.map((detection, index) => ({ ...detection, answer: answers[index] }));
   };
   yield* pMapIterable(found, answer, { concurrency: 2 });

@@ -4,6 +4,7 @@ import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
 import { counted, percent } from '../../../../src-preload/shared/words.ts';
+import { Adviser } from '../../../workflows/models/advice.ts';
 import { classifyFiles } from '../../../workflows/models/classify-files.ts';
 import { runImport } from '../../../workflows/labels/import.ts';
 import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
@@ -62,11 +63,12 @@ export const classifyCommand = withImageryOptions(withModelOptions(command('clas
     engines.compute.warmUp();
     const model = await chosenModel(options);
     if (!model) throw new UserError('Name a model, with --project or --model.');
+    const adviser = new Adviser(model.measuredOn, 'chips');
     let count = 0;
     for await (const results of classifyFiles(
       engines,
       model,
-      { paths, options: readOptionsOf(options) },
+      { paths, options: readOptionsOf(options), adviser },
       terminalJob(),
     )) {
       count += results.length;
@@ -84,4 +86,5 @@ export const classifyCommand = withImageryOptions(withModelOptions(command('clas
       );
     }
     if (count === 0) throw new UserError(`There are no files to classify in ${paths.join(', ')}.`);
+    for (const advice of adviser.advice()) warn(`Warning: ${advice}`);
   });

@@ -9,6 +9,7 @@ import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
 import { refuseToReplace, saveFile } from '../../../save-file.ts';
 import { counted, percent } from '../../../../src-preload/shared/words.ts';
+import { Adviser } from '../../../workflows/models/advice.ts';
 import { detect } from '../../../workflows/scenes/detect.ts';
 import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
@@ -112,13 +113,15 @@ export const detectCommand = withImageryOptions(
       const given = readOptionsOf(options);
       try {
         const estimated = model && (await engines.workers.run('estimateInScene', { scene: { path, options: given } }));
-        const request = { path, options: { ...given, estimated }, settings, model };
+        const adviser = new Adviser(model?.measuredOn, 'detections');
+        const request = { path, options: { ...given, estimated }, settings, model, adviser };
         for await (const detections of detect(engines, request, stepOf(job, 'Detecting', index, files.length))) {
           const rows = detections.map(({ answer, ...detection }) => ({ path, ...detection, ...answer }));
           print(options, rows, () => rows.map(describe).join('\n'));
           if (save) saved.push(...rows);
           count += rows.length;
         }
+        for (const advice of adviser.advice()) warn(`Warning: ${path}: ${advice}`);
         searched++;
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
