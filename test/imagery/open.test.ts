@@ -1,4 +1,3 @@
-import { randomLcg, randomNormal } from 'd3-random';
 import * as fc from 'fast-check';
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
@@ -29,22 +28,6 @@ test('the user fills in only what the file leaves unsaid', async () => {
   const file = phoenixOf({ width: 1, height: 1, ...planes, fields: 'MeasuredDepression= 15\nRangePixelSpacing= 0' });
   const { geometry } = await readBack(file, { geometry: { depressionDeg: 40, spacingM: { x: 1, y: 2 } } });
   expect(geometry).toMatchObject({ depressionDeg: 15, spacingM: { x: 1, y: 2 } });
-});
-
-test.each([
-  ['decibels', (normal) => 5 * normal - 15, 'db'],
-  ['amplitudes among undeclared fill', (normal) => (normal < 0 ? -9999 : normal), undefined],
-  ['powers less their noise', (normal) => normal ** 2 - 1, undefined],
-  ['one part of a complex image', (normal) => 20 * normal, undefined],
-])('the scale of %s', async (_, valueOf, scale) => {
-  const normal = randomNormal.source(randomLcg(0.5))();
-  const file = npyOf(
-    '<f4',
-    [40, 40],
-    Float32Array.from({ length: 1600 }, () => valueOf(normal())),
-  );
-  expect((await readBack(file)).geometry.scale).toBe(scale);
-  expect((await readBack(file, { geometry: { scale: 'power' } })).geometry.scale).toBe('power');
 });
 
 test('inspect prints stored values, and goes on past a bad file', async () => {

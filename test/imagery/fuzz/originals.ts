@@ -6,6 +6,7 @@ import { writeYamlClasses, writeYolo } from '../../../src-main/imagery/annotatio
 import { greyPng } from '../../support/image-writers.ts';
 import { geoKeyTags, tiffOf } from '../../support/tiff-writer.ts';
 import { encodedAs, mat5Of, mat73Of, nitfOf, noise, npyOf, phoenixOf } from '../formats/samples.ts';
+import { cosar } from '../products/vendors.ts';
 
 const image = { width: 6, height: 5, values: noise(Uint8Array, 30) };
 const channels = [noise(Int16Array, 30, 1), noise(Int16Array, 30, 2)];
@@ -42,6 +43,7 @@ export const IMAGES: Record<string, Buffer> = {
   'plain MAT': mat5Of({ scene: { fields: { elevation: 15, matrix } } }),
   'compressed MAT': mat5Of({ matrix }, { compressed: true }),
   'MAT 7.3': await mat73Of([{ name: 'pixels', data: floats, shape: [6, 5], chunks: [3, 5], compression: 'gzip' }]),
+  COSAR: cosar(),
   NITF: nitfOf([{ ...iq, mode: 'B', block: [4, 4] }]),
   SICD: nitfOf([polar, polar], sicd),
 };
