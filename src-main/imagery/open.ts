@@ -61,9 +61,9 @@ function isoTimeOf(text = ''): string | undefined {
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
 
-/** Complex pixels that are not on a map lie in the slant plane, whose spacing their positions on the ground do not tell. */
-function derivedOf({ derived, isOnMap }: StoredImage, complex: boolean): Geometry {
-  const isSlant = complex && !isOnMap && derived?.plane === 'ground';
+/** Complex pixels with tie points lie in the slant plane, whose spacing their positions on the ground do not tell. */
+function derivedOf({ derived, locate, isOnMap }: StoredImage, complex: boolean): Geometry {
+  const isSlant = complex && locate && !isOnMap && derived?.plane === 'ground';
   return validFields(isSlant ? { ...derived, plane: 'slant', spacingM: undefined } : derived);
 }
 

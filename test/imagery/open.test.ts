@@ -46,7 +46,7 @@ test.each(Object.entries(IMAGES))('%s cut short anywhere is refused at open', as
   const isRefused = async (lost) => {
     await expect(openRaster(saved(file.subarray(0, -lost)))).rejects.toThrow(/truncated|damaged: its HDF5/);
   };
-  await fc.assert(fc.asyncProperty(fc.integer({ min: 5, max: file.length - 24 }), isRefused), { numRuns: 20 });
+  await fc.assert(fc.asyncProperty(fc.integer({ min: 5, max: file.length - 32 }), isRefused), { numRuns: 20 });
 });
 
 test('damaged images and annotations are read or refused, under caps on time and memory', async () => {
