@@ -29,7 +29,7 @@ export interface ModelOutline extends Records<Reference> {
 }
 
 /** The one that was used last comes last. */
-const scorers = new Map<string, Scorer>();
+const loaded = new Map<string, { scorer: Scorer; uses: number }>();
 
 async function load(model: ModelOutline, supply: Supply): Promise<Scorer> {
   const [recogniser, stored] = await Promise.all([
@@ -45,13 +45,15 @@ let lastTurn: Promise<unknown> = Promise.resolve();
 function withScorer<Result>(model: ModelOutline, supply: Supply, use: (scorer: Scorer) => Result): Promise<Result> {
   const turn = lastTurn.then(async () => {
     const key = JSON.stringify(model);
-    const scorer = scorers.get(key) ?? (await load(model, supply));
-    scorers.delete(key);
-    scorers.set(key, scorer);
-    for (const [oldKey, old] of [...scorers].slice(0, -MAX_LOADED_MODELS)) {
-      old.dispose();
-      scorers.delete(oldKey);
+    const { scorer, uses } = loaded.get(key) ?? { scorer: await load(model, supply), uses: 0 };
+    loaded.delete(key);
+    if (loaded.size === MAX_LOADED_MODELS) {
+      // An evaluation asks many models once each, and they must not push out the live one.
+      const [oldKey, old] = [...loaded].find(([, one]) => one.uses === 1) ?? [...loaded][0];
+      old.scorer.dispose();
+      loaded.delete(oldKey);
     }
+    loaded.set(key, { scorer, uses: uses + 1 });
     return use(scorer);
   });
   lastTurn = turn.catch(() => undefined);

@@ -64,3 +64,11 @@ export function warpOf(geometry: Geometry, frame: Frame): Warp {
     shadow: rounded(cast ** SHADOW_POWER),
   };
 }
+
+/** Whether a chip is brought to the same scale in both. */
+export function framesAgree(one: Frame, other: Frame): boolean {
+  const { plane, depressionDeg, crossRangeSpacingM: x, rangeSpacingM: y } = one;
+  const geometry = { plane, depressionDeg, spacingM: x && y ? { x, y } : undefined };
+  const [first, second] = [one, other].map((frame) => warpOf(geometry, frame));
+  return first.crossRange === second.crossRange && first.range === second.range;
+}

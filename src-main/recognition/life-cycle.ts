@@ -15,8 +15,10 @@ export interface Step<Source, Record = Stored> {
   name: string;
   /** Its model, where that is learned already. */
   ready?: Record;
-  /** Otherwise what it grows from, if anything. Two are combined first. */
+  /** Otherwise what it grows from, if anything. Two are combined first, or failing that the first stands. */
   earlier?: Record[];
+  /** Of the second one's chips, the share that taught the first too. */
+  commonShare?: number;
   /** What this update teaches it. An unchanged class has none. */
   chips?: Source[];
 }
@@ -77,7 +79,9 @@ export async function nextModel<Source>(
       host.report?.(`Learning ${step.name}`, (pending.indexOf(step) + fraction) / pending.length);
     onProgress(0);
     const [first, second] = (step.earlier ?? []) as (Stored<ClassModel> | undefined)[];
-    const earlier = first && second ? stored(timed(() => learning.combine!(first, second, settings, seed))) : first;
+    const combined =
+      first && second && timed(() => learning.combine?.(first, second, settings, seed, step.commonShare ?? 0));
+    const earlier = combined ? stored(combined) : first;
     if (earlier && !step.chips?.length) return earlier;
     const chips = await host.read(step.chips ?? []);
     const input = { chips, earlier: earlier?.data, earlierRevision: earlier?.revision, shared: shared?.data };

@@ -32,6 +32,7 @@ export const methods: Record<string, Method> = {
     summary: 'Trains a network on the first classes, then keeps prototypes of each class’s features.',
     revision: 1,
     settings: MpfrSettings,
+    combines: true,
     usesScattering: (settings) => presetOf(settings).scattering === 'on',
     sharedSettings: (settings) => ({
       ...NetworkSettings.parse(settings),

@@ -38,9 +38,8 @@ export interface Model extends Records<Learned> {
   file?: string;
 }
 
-/** What a digest takes in beside its first fields. Format 1 stored digests without it, and they must still match. */
-export const sinceRevision2 = (revision: number, ...more: unknown[]): unknown[] =>
-  revision > 1 ? [revision, ...more] : [];
+/** A revision as digests take it in. Format 1 stored digests without one, and they must still match. */
+export const sinceRevision2 = (revision: number): number[] => (revision > 1 ? [revision] : []);
 
 export function learnedFrom(data: Uint8Array, origin: Omit<Learned, 'hash' | 'data'>): Learned {
   const { chipHashes, cacheKey, revision } = origin;

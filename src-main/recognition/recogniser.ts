@@ -105,8 +105,17 @@ export interface Scorer {
 /** The steps of learning, in the order in which they run. */
 export interface Learning<Class extends ClassModel = ClassModel, MethodSettings extends Settings = Settings> {
   learnShared?(input: SharedTrainingInput<MethodSettings>): Promise<SharedData>;
-  /** One class model from two that grew apart, with no chip of either. They may have had some chips in common. */
-  combine?(one: Stored<Class>, other: Stored<Class>, settings: MethodSettings, seed: number): Class;
+  /**
+   * One class model from two that grew apart, with no chip of either. `commonShare` of the other's chips taught
+   * the first too. Nothing if they are too unlike in geometry or revision.
+   */
+  combine?(
+    one: Stored<Class>,
+    other: Stored<Class>,
+    settings: MethodSettings,
+    seed: number,
+    commonShare: number,
+  ): Class | undefined;
   /** One class, or one set of negative examples. It sees no chip of any other. */
   learn(input: TrainingInput<Class, MethodSettings>): Class;
   /** Whether `learnJoint` is given the chips of the classes that this update changes. It never gets any other. */

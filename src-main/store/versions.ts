@@ -56,8 +56,8 @@ export class Versions extends Queries {
     );
     model.classes.forEach(({ id, provisional }, index) => {
       this.sql.run(
-        'INSERT INTO version_classes (version, class_id, learned, negatives, provisional) VALUES (?, ?, ?, ?, ?)',
-        ...[version, id, classes[index].learned, classes[index].negatives ?? null, Number(provisional)],
+        'INSERT INTO version_classes (version, class_id, place, learned, negatives, provisional) VALUES (?, ?, ?, ?, ?, ?)',
+        ...[version, id, index, classes[index].learned, classes[index].negatives ?? null, Number(provisional)],
       );
     });
     return version;
@@ -82,11 +82,11 @@ export class Versions extends Queries {
     return found;
   }
 
-  /** In the order in which the classes were made. Their records are named by their hashes. */
+  /** In the model's own order. Their records are named by their hashes. */
   classesOf(version: number): VersionClass[] {
     const rows = this.sql.all<Pick<VersionClass, 'id' | 'name' | 'learned'> & { negatives: Hash; provisional: number }>(
       `SELECT id, name, learned, negatives, provisional FROM version_classes JOIN classes ON id = class_id
-       WHERE version = ? ORDER BY id`,
+       WHERE version = ? ORDER BY place, id`,
       version,
     );
     return rows.map((row) => ({ ...row, negatives: row.negatives ?? undefined, provisional: row.provisional === 1 }));

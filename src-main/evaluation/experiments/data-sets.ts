@@ -23,6 +23,8 @@ export interface TargetClass {
 export interface DataSet {
   /** Sorted by name. */
   classes: TargetClass[];
+  /** Those that have only test chips. */
+  untrained?: TargetClass[];
   /** What was left out of the set, and why. */
   notes: string[];
   rejected: Rejection[];
@@ -114,7 +116,7 @@ export async function loadSet(
   const leftOut = [
     items.length > placed.length && `${counted(items.length - placed.length, 'file')} with no class or no role`,
     entries.length > distinct.size && counted(entries.length - distinct.size, 'duplicate chip'),
-    ...all.map(({ name, train }) => train.length === 0 && `${name}, which has no training chips`),
   ];
-  return { classes, notes: leftOut.filter(Boolean).map((what) => `Left out: ${what}.`), rejected };
+  const untrained = all.filter(({ train }) => train.length === 0);
+  return { classes, untrained, notes: leftOut.filter(Boolean).map((what) => `Left out: ${what}.`), rejected };
 }

@@ -12,8 +12,11 @@ export interface Published {
 
 export interface Protocol {
   summary: string;
-  /** Each data set that it uses. With an `order`, the classes come in that order; otherwise they are sorted. */
-  inputs: { set: SetName; order?: string[]; optional?: boolean }[];
+  /**
+   * Each data set that it uses. With an `order`, the classes come in that order; otherwise they are sorted.
+   * `withUntrained` also takes the classes that have only test chips.
+   */
+  inputs: { set: SetName; order?: string[]; optional?: boolean; withUntrained?: boolean }[];
   /** Takes the classes of each input. */
   run(lab: Laboratory, ...classes: TargetClass[][]): Promise<trials.Trial>;
   /** The figures that a study compares, if not all. */
@@ -75,7 +78,7 @@ function onSimulated(set: SetName, kind: string): Protocol {
   return {
     summary: `three simulated vehicles, then two more, 1 at a time, as ${kind} chips`,
     inputs: [{ set }],
-    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, 3 / 5)),
+    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, trials.shareOf(classes, 3 / 5))),
     headlines,
   };
 }
@@ -90,7 +93,7 @@ export const protocols: Record<string, Protocol> = {
   D: {
     summary: 'four aircraft, then two more, 1 at a time',
     inputs: [AIRCRAFT],
-    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, 4 / 6)),
+    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, trials.shareOf(classes, 4 / 6))),
     headlines,
     published: {
       source: 'table 4 of the MPFR paper, on a sister set of seven classes',
@@ -100,7 +103,8 @@ export const protocols: Record<string, Protocol> = {
   E: {
     summary: 'ten vehicles as the base, then six aircraft: 3, 2 and 1 at a time',
     inputs: [VEHICLES, AIRCRAFT],
-    run: (lab, vehicles, aircraft) => trials.incremental(lab, [vehicles, ...trials.staged(aircraft, 2, 3 / 6)]),
+    run: (lab, vehicles, aircraft) =>
+      trials.incremental(lab, [vehicles, ...trials.staged(aircraft, 2, trials.shareOf(aircraft, 3 / 6))]),
     headlines,
     published: {
       source: 'table 6 of the MPFR paper, with seven aircraft classes of a sister set',

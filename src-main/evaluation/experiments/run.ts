@@ -5,11 +5,12 @@ import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { methodNamed } from '../../recognition/methods.ts';
 import { Archive, type Shelf } from './archive.ts';
+import type { CustomProtocol } from './custom.ts';
 import { locateSets, type DataSet, type SetName, type TargetClass } from './data-sets.ts';
 import { Laboratory, type Subject } from './laboratory.ts';
 import { summarise } from './metrics.ts';
 import { planRuns, type Learner, type Run } from './plan.ts';
-import { protocols, spelling } from './protocols.ts';
+import { spelling } from './protocols.ts';
 import type { ExperimentResult, Row } from './results.ts';
 import type { Readings, Trial } from './trials.ts';
 
@@ -20,6 +21,8 @@ export interface ExperimentRequest {
   data?: string;
   method?: string;
   settings?: Settings;
+  /** What the name `custom` stands for. */
+  custom?: CustomProtocol;
   /** Seeds 1 to this are run. */
   seeds: number;
   read?: ReadOptions;
@@ -54,9 +57,11 @@ function inOrder(classes: TargetClass[], order: string[]): TargetClass[] | undef
 function prepare(run: Run, sets: Map<SetName, DataSet>): Prepared {
   let { published } = run;
   const notes: string[] = [];
-  const classes = protocols[run.protocol].inputs.map(({ set, order }) => {
-    const { classes = [], notes: setNotes = [] } = sets.get(set) ?? {};
+  const classes = run.definition.inputs.map(({ set, order, withUntrained }) => {
+    const { classes = [], untrained = [], notes: setNotes = [] } = sets.get(set) ?? {};
     notes.push(...setNotes);
+    if (withUntrained) return [...classes, ...untrained];
+    notes.push(...untrained.map(({ name }) => `Left out: ${name}, which has no training chips.`));
     const ordered = order ? inOrder(classes, order) : classes;
     if (ordered) return ordered;
     notes.push(`These are not the classes of ${set}, so they are taken in sorted order and no paper’s figure applies.`);
@@ -85,9 +90,9 @@ async function addTrials(runs: Prepared[], seed: number, archive: Archive, onTri
     onTrial();
     // Progress leaves the process only while the event loop turns.
     await nextTurn();
-    const [{ classes }] = alike;
-    const trial = await archive.trial({ protocol, learner, seed }, classes, async () => ({
-      ...(await protocols[protocol].run(lab, ...classes)),
+    const [{ classes, definition }] = alike;
+    const trial = await archive.trial({ protocol, summary: definition.summary, learner, seed }, classes, async () => ({
+      ...(await definition.run(lab, ...classes)),
       notes: [...notes],
     }));
     for (const { trials } of alike) trials.push(trial);
@@ -102,13 +107,22 @@ function rowsOf(runs: Readings[], paper: (name: string, index: number) => number
   });
 }
 
-function resultOf({ protocol, study, label, learner, published, notes, trials }: Prepared): ExperimentResult {
+function resultOf({
+  protocol,
+  definition,
+  study,
+  label,
+  learner,
+  published,
+  notes,
+  trials,
+}: Prepared): ExperimentResult {
   const steps = trials.map((trial) => trial.steps ?? []);
   const figures = trials.map((trial) => trial.figures);
   const paper = new Map(Object.entries(published?.figures ?? {}).map(([name, value]) => [spelling(name), value]));
   return {
     protocol,
-    summary: protocols[protocol].summary,
+    summary: definition.summary,
     study,
     label,
     ...learner,
@@ -126,13 +140,12 @@ export async function runExperiments(
   report: (stage: string, fraction?: number) => void,
 ): Promise<Experiments> {
   const { data, seeds } = request;
-  const planned = planRuns(request.names, request.method, request.settings);
-  const setsOf = (runs: Run[]): SetName[] =>
-    runs.flatMap(({ protocol }) => protocols[protocol].inputs.map(({ set }) => set));
+  const planned = planRuns(request.names, request);
+  const setsOf = (runs: Run[]): SetName[] => runs.flatMap(({ definition }) => definition.inputs.map(({ set }) => set));
   const loaders = locateSets(data, setsOf(planned));
 
-  const missing = ({ protocol }: Run): SetName | undefined =>
-    protocols[protocol].inputs.find(({ set, optional }) => !optional && !loaders.has(set))?.set;
+  const missing = ({ definition }: Run): SetName | undefined =>
+    definition.inputs.find(({ set, optional }) => !optional && !loaders.has(set))?.set;
   const runnable = planned.filter((run) => !missing(run));
   const lack = data === undefined ? 'Give its folder with --data.' : `It is not in ${data}.`;
   const skipped = [

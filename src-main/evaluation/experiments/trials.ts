@@ -19,7 +19,7 @@ export interface Trial {
 }
 
 /** The few-shot and open-set protocols average over this many choices. */
-const DRAWS = 5;
+export const DRAWS = 5;
 
 /** Of the classes, as a share: four of ten are the base, and six of ten are known in an open set. */
 const BASE_SHARE = 0.4;
@@ -33,7 +33,7 @@ const rejected = (outcomes: Outcome[]): number => percentOf(outcomes, ({ known }
 const recallOf = (target: TargetClass, outcomes: Outcome[]): number =>
   accuracy(outcomes.filter(({ truth }) => truth === target));
 
-function meanReadings(runs: Readings[]): Readings {
+export function meanReadings(runs: Readings[]): Readings {
   return runs[0].map(([name], index) => [name, mean(runs, (run) => run[index][1]) ?? NaN]);
 }
 
@@ -58,9 +58,14 @@ export async function incremental(lab: Laboratory, stages: TargetClass[][]): Pro
   };
 }
 
+export const shareOf = (classes: TargetClass[], share: number): number => Math.ceil(classes.length * share);
+
 /** The base, then `step` classes at a time. */
-export function staged(classes: TargetClass[], step: number, baseShare = BASE_SHARE): TargetClass[][] {
-  const baseCount = Math.ceil(classes.length * baseShare);
+export function staged(
+  classes: TargetClass[],
+  step: number,
+  baseCount = shareOf(classes, BASE_SHARE),
+): TargetClass[][] {
   const later = range(baseCount, classes.length, step).map((first) => classes.slice(first, first + step));
   return [classes.slice(0, baseCount), ...later];
 }

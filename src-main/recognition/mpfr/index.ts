@@ -2,7 +2,7 @@ import type { Recogniser } from '../recogniser.ts';
 import type { MpfrClass } from './class-model.ts';
 import type { Extractor } from './extractor.ts';
 import { learnHeads, type Head } from './head.ts';
-import { learn } from './learn.ts';
+import { combine, learn } from './learn.ts';
 import { presetOf } from './presets.ts';
 import { MpfrScorer } from './scorer.ts';
 import type { MpfrSettings } from './settings.ts';
@@ -13,6 +13,8 @@ const replays = (settings: MpfrSettings): boolean => presetOf(settings).classifi
 /** Multi-centre prototypes of a frozen network's features. See docs/mpfr.md. */
 export const mpfr: Recogniser<MpfrClass, MpfrSettings> = {
   learnShared: train,
+  combine: (one, other, settings, seed, commonShare) =>
+    combine(one.data, other.data, commonShare, presetOf(settings), seed),
   learn,
   frameOf: ({ frame }) => frame,
   jointReadsChips: replays,

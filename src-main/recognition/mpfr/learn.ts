@@ -1,15 +1,16 @@
 // Learns one class through the frozen extractor.
-import { cross, mean, range, variance } from 'd3-array';
+import { cross, mean, range, sort, variance } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Chip } from '../../imagery/chip.ts';
 import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { TrainingInput } from '../recogniser.ts';
-import type { Frame } from '../../preprocess/frame.ts';
+import { framesAgree, type Frame } from '../../preprocess/frame.ts';
 import { Network, type Extractor } from './extractor.ts';
 import { frameFor, type Pose } from './inputs.ts';
 import { kMeans } from './k-means.ts';
+import { unitRows } from './losses.ts';
 import { rowsOf, sourcesOf, type MpfrClass } from './class-model.ts';
 import { presetOf, type Preset } from './presets.ts';
 import type { MpfrSettings } from './settings.ts';
@@ -65,16 +66,16 @@ function lowRankFactor(rows: Tensor2D): Tensor2D {
   return kept;
 }
 
-/** What is kept of a class's features [features, width]. Call it inside a tensor scope. */
+/** What is kept of a class's features [features, width] and of its earlier models. Call it inside a tensor scope. */
 export function summarise(
-  fresh: Tensor2D,
-  earlier: MpfrClass | undefined,
+  fresh: Tensor2D | undefined,
+  earlier: MpfrClass[],
   preset: Preset,
   seed: number,
 ): Omit<MpfrClass, 'frame' | 'chipCount'> {
   // Earlier features are gone, so each is stood in for by its prototype, and brings that prototype's spread.
-  const sources = earlier ? sourcesOf(earlier) : [];
-  const features = earlier ? tf.concat([rowsOf(earlier, earlier.prototypes).gather(sources), fresh]) : fresh;
+  const standIns = earlier.map((model) => rowsOf(model, model.prototypes).gather(sourcesOf(model)));
+  const features = tf.concat(fresh ? [...standIns, fresh] : standIns);
   const [total] = features.shape;
   const thinned = Math.ceil(UNMERGED_FEATURES + (total - UNMERGED_FEATURES) / FEATURES_A_PROTOTYPE);
   const wanted = Math.min(total, preset.prototypes, preset.classifier === 'nearest' ? thinned : Infinity);
@@ -84,11 +85,12 @@ export function summarise(
   const common = { prototypes: centres.dataSync<'float32'>(), counts: clusters.map(({ length }) => length) };
 
   if (preset.classifier === 'nearest') {
-    const all = earlier ? tf.concat([rowsOf(earlier, earlier.scatter!), residuals]) : residuals;
+    const all = tf.concat([...earlier.map((model) => rowsOf(model, model.scatter!)), residuals]);
     return { ...common, scatter: lowRankFactor(all).dataSync<'float32'>() };
   }
   const distances = residuals.norm(2, 1).dataSync();
-  const earlierVariance = (row: number): number => (row < sources.length ? earlier!.spreads![sources[row]] ** 2 : 0);
+  const earlierSpreads = earlier.flatMap((model) => sourcesOf(model).map((prototype) => model.spreads![prototype]));
+  const earlierVariance = (row: number): number => (earlierSpreads.at(row) ?? 0) ** 2;
   const spreadOf = (rows: number[]): number =>
     Math.sqrt((variance(rows, (row) => distances[row]) ?? 0) + mean(rows, earlierVariance)!);
   return { ...common, spreads: clusters.map(spreadOf) };
@@ -108,6 +110,38 @@ export function learn({
   return withTensors(() => ({
     frame,
     chipCount: (earlier?.chipCount ?? 0) + chips.length,
-    ...summarise(trainingFeatures(network, chips, frame, preset, onProgress), earlier, preset, seed),
+    ...summarise(trainingFeatures(network, chips, frame, preset, onProgress), earlier ? [earlier] : [], preset, seed),
   }));
+}
+
+/** The model without that share of its features which lies nearest to another's. Call it inside a tensor scope. */
+function withoutCommon(model: MpfrClass, other: MpfrClass, share: number): MpfrClass {
+  const [own, others] = [model, other].map((one) => unitRows(rowsOf(one, one.prototypes)));
+  const cosines = tf.matMul(own, others, false, true).max(1).dataSync();
+  const counts = [...model.counts];
+  const nearestFirst = sort(sourcesOf(model), (prototype) => -cosines[prototype]);
+  for (const prototype of nearestFirst.slice(0, Math.floor(share * nearestFirst.length))) counts[prototype]--;
+  return { ...model, counts, chipCount: Math.round((1 - share) * model.chipCount) };
+}
+
+/**
+ * Features can stand together only if they were taken at one scale. Those of chips that both models had count once,
+ * since a prototype with a twin would make the class expect too much of a new chip.
+ */
+export function combine(
+  one: MpfrClass,
+  other: MpfrClass,
+  commonShare: number,
+  preset: Preset,
+  seed: number,
+): MpfrClass | undefined {
+  if (!framesAgree(one.frame, other.frame)) return undefined;
+  return withTensors(() => {
+    const rest = withoutCommon(other, one, commonShare);
+    return {
+      frame: one.frame,
+      chipCount: one.chipCount + rest.chipCount,
+      ...summarise(undefined, [one, rest], preset, seed),
+    };
+  });
 }

@@ -19,6 +19,8 @@ export const modelsFormat2 = `
   ALTER TABLE versions ADD COLUMN joint TEXT REFERENCES learned;
 
   ALTER TABLE version_classes RENAME COLUMN part TO learned;
+  -- The order that joint data refers to. Format 1 kept its classes in the order of their ids.
+  ALTER TABLE version_classes ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE version_classes ADD COLUMN negatives TEXT REFERENCES learned;
   ALTER TABLE version_classes ADD COLUMN provisional INTEGER NOT NULL DEFAULT 0;
 

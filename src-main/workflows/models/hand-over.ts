@@ -1,7 +1,5 @@
-import { sort } from 'd3-array';
 import { basename } from 'node:path';
 import type { Decision } from '../../../src-preload/contract/models.ts';
-import { counted } from '../../../src-preload/shared/words.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
 import { encodeModelFile, readModelFile } from '../../recognition/model-file.ts';
@@ -12,7 +10,7 @@ import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { proposeCandidate } from './candidate.ts';
 import { Classifier, liveModel } from './classifier.ts';
-import { learnModel } from './learn.ts';
+import { describeJoin, joinModels } from './join.ts';
 import { learnsAlike } from './training-input.ts';
 
 export async function exportModel(project: Project, version: number, path: string): Promise<void> {
@@ -66,25 +64,18 @@ export async function importModel(
   await trial.scores([TRIAL_CHIP], job);
   await trial.explain(TRIAL_CHIP, file.classes.length);
   const [live, parent] = [liveModel(project), project.versions.live()?.version ?? null];
-  const arriving = project.transaction(() => placeClasses(project, live, file.classes));
-  const isArriving = ({ id }: { id: number }): boolean => arriving.some((one) => one.id === id);
+  const classes = project.transaction(() => placeClasses(project, live, file.classes));
+  const arriving = { ...file, file: undefined, classes };
   const combines = live !== undefined && learnsAlike(live, file);
-  const kept = combines ? live.classes.filter((one) => !isArriving(one)) : [];
-  const joined = {
-    ...file,
-    file: undefined,
-    threshold: (live && kept.length > 0 ? live : file).threshold,
-    classes: sort([...kept, ...arriving], ({ id }) => id),
-  };
-  const model = kept.length > 0 ? (await learnModel(compute, project, joined, new Map(), job)).model : joined;
-  const origin = { parent, learnSeconds: 0, importedFrom: basename(path) };
+  const { model, seconds } = combines
+    ? await joinModels(compute, project, live, arriving, job)
+    : { model: arriving, seconds: 0 };
+  const origin = { parent, learnSeconds: seconds, importedFrom: basename(path) };
 
   const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';
-  const replaced = live?.classes.filter(isArriving).map(({ name }) => name) ?? [];
   const text = [
     `Import ${origin.importedFrom}: version ${provenance.version} of ${provenance.project}, ${approved}`,
-    kept.length > 0 && `It joins ${counted(kept.length, 'class', 'classes')} of the live model`,
-    combines && replaced.length > 0 && `It replaces what was learned here of ${replaced.join(', ')}`,
+    ...(combines ? describeJoin(live, arriving, model) : []),
     live && !combines && 'It cannot be combined with the live model, which has another method, settings or network',
   ]
     .filter(Boolean)

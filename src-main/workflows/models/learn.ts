@@ -1,4 +1,5 @@
 // The main process's side of the life cycle: it names chips and records, and supplies them as they are asked for.
+import { sort, union } from 'd3-array';
 import { digest } from '../../digest.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { discardCheckpoint } from '../../jobs/checkpoints.ts';
@@ -8,6 +9,7 @@ import type { Reference } from '../../jobs/supply.ts';
 import type { Step } from '../../recognition/life-cycle.ts';
 import { methodNamed } from '../../recognition/methods.ts';
 import { learnedFrom, type Learned } from '../../recognition/model.ts';
+import type { TrainingChip } from '../../recognition/recogniser.ts';
 import { mapRecords, recordsOf } from '../../recognition/records.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
@@ -22,6 +24,8 @@ const READING_MS = 8;
 export interface Draft {
   learned?: Learned;
   input?: TrainingInput;
+  /** In place of either: two class models from model files, to be made one. */
+  combining?: Learned[];
 }
 
 export interface ModelDraft extends Learner {
@@ -41,12 +45,21 @@ export function draftOf(model: ProjectModel, inputs = new Map<number, TrainingIn
   return { ...model, classes, background: model.background && { learned: model.background } };
 }
 
-const basesOf = ({ learned, input }: Draft): Learned[] => (learned || !input?.base ? [] : [input.base]);
+const basesOf = ({ learned, input, combining = [] }: Draft): Learned[] =>
+  !learned && input?.base ? [input.base] : combining;
 
 function stepOf(name: string, draft: Draft): Step<number, Reference> {
-  const { learned, input } = draft;
+  const { learned, input, combining } = draft;
+  const [first, second] = combining?.map(({ chipHashes }) => new Set(chipHashes)) ?? [];
+  const commonShare = combining && first.intersection(second).size / second.size;
   const earlier = basesOf(draft).map(referenceTo);
-  return { name, ready: learned && referenceTo(learned), earlier, chips: input?.chips.map(({ id }) => id) };
+  return {
+    name,
+    ready: learned && referenceTo(learned),
+    earlier,
+    commonShare,
+    chips: input?.chips.map(({ id }) => id),
+  };
 }
 
 function readSome(project: Project, learner: Learner, ids: number[]): Chip[] {
@@ -93,8 +106,10 @@ export async function learnDraft(
     })),
     background: draft.background && stepOf('what is not a target', draft.background),
   };
-  const supplier = { ...supplierOf(old), chips: (ids: number[]) => readSome(project, draft, ids) };
-  const { records, provisional, seconds } = await compute.run('learn', order, job, supplier);
+  const groups = new Map(drafts.flatMap(({ input }) => input?.chips ?? []).map(({ id, group }) => [id, group]));
+  const chips = (ids: number[]): TrainingChip[] =>
+    readSome(project, draft, ids).map((chip, index) => ({ ...chip, group: groups.get(ids[index]) }));
+  const { records, provisional, seconds } = await compute.run('learn', order, job, { ...supplierOf(old), chips });
 
   const oldByHash = new Map(old.map((one) => [one.hash, one]));
   const results = mapRecords(records, (record) => (typeof record === 'string' ? oldByHash.get(record)! : record));
@@ -105,8 +120,8 @@ export async function learnDraft(
   // The hash of shared data leaves out its cache key, so that it is known again when it comes back in a model file.
   let shared = results.shared && stored(results.shared, { chipHashes: hashesOf(firstChips.flat()).sort() });
   if (shared && sharedKey) shared = { ...shared, cacheKey: sharedKey };
-  const learnedBy = ({ input }: Draft, result: Learned | Uint8Array): Learned => {
-    if (!input || 'hash' in result) return stored(result);
+  const learnedBy = ({ input, combining = [] }: Draft, result: Learned | Uint8Array): Learned => {
+    if (!input) return stored(result, { chipHashes: sort(union(...combining.map(({ chipHashes }) => chipHashes))) });
     const { base, chips, cacheKey } = trainingInputFor({ method, settings, shared }, input.chips, input.base);
     return stored(result, { chipHashes: [...(base?.chipHashes ?? []), ...hashesOf(chips)].sort(), cacheKey, base });
   };

@@ -8,7 +8,7 @@ import type { Example } from '../../store/labels.ts';
 
 export type Learner = Pick<Model, 'method' | 'settings' | 'shared'>;
 
-export type TrainingExample = Pick<Example, 'id' | 'hash' | 'content'>;
+export type TrainingExample = Pick<Example, 'id' | 'hash' | 'content' | 'group'>;
 
 export interface TrainingInput<Item extends TrainingExample = TrainingExample> {
   /** The class model from a model file that it grows from, whose own chips are not all here. */

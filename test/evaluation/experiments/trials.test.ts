@@ -1,5 +1,6 @@
 import { range } from 'd3-array';
 import { expect, test, vi } from 'vitest';
+import { customProtocol } from '../../../src-main/evaluation/experiments/custom.ts';
 import { Laboratory } from '../../../src-main/evaluation/experiments/laboratory.ts';
 import { protocols } from '../../../src-main/evaluation/experiments/protocols.ts';
 
@@ -89,4 +90,40 @@ test('the open set learns classes 2k to 2k + 5', async () => {
   expect(figures['unknowns rejected']).toBeCloseTo((100 * 19) / 20);
   // For k = 0 it lies 39 from a learned class, and so below the unknown classes at 60, 70 and 80.
   expect(figures.AUROC).toBeCloseTo((21 / 24 + 4) / 5);
+});
+
+test('a user’s protocol follows their order, steps, shots and held-out classes', async () => {
+  const { lab, learn } = laboratory();
+  // The chip at 14 is nearer to the class at 16, that at 45 is too far to name, and one of four unknowns passes for a known.
+  const classes = [target(0, 0), target(10, 10, 14), target(16, 16), target(40, 45), target(60, 41, 60)];
+  classes.push({ name: 'never seen', train: [], test: [70, 80].map(chip) });
+  const given = {
+    order: ['AT-40', 'at 10', 'at 0', 'at 16'],
+    base: 1,
+    step: 2,
+    shots: 3,
+    holdOut: ['at 60', 'never seen'],
+  };
+  const { steps, figures } = await customProtocol(given).run(lab, classes);
+  expect(steps).toEqual([
+    ['at 40', 100],
+    ['at 10, at 0', 100],
+    ['at 16', 80],
+  ]);
+  expect(Object.fromEntries(figures)).toMatchObject({
+    'named rightly': 60,
+    'named wrongly': 20,
+    'unknowns accepted': 25,
+    'at 10 named rightly': 50,
+  });
+  expect(learn.mock.calls.map(([{ chips }]) => chips.length)).toEqual([30, ...range(15).fill(3)]);
+});
+
+test.each([
+  [{ order: ['at 5'] }, /no class "at 5". It has at 0, at 10/],
+  [{ order: ['at 0'], holdOut: ['AT 0'] }, /at 0 is named twice/],
+  [{ holdOut: ['at 0', 'at 10'] }, /nothing to learn/],
+  [{ base: 3 }, /cannot have 3 classes/],
+])('a user’s protocol that cannot be met is refused (%#)', async (given, message) => {
+  await expect(customProtocol(given).run(laboratory().lab, ten.slice(0, 2))).rejects.toThrow(message);
 });

@@ -10,8 +10,7 @@ import { tf } from '../../../src-main/tensor/tensorflow.ts';
 /** Three points about (1, 0) at distances 1, 2 and 3, and two about (100, 0). */
 const points = tf.tensor2d([0, 0, -1, 0, 4, 0, 100, 1, 100, -1], [5, 2]);
 
-const partOf = (classifier: string) =>
-  summarise(points, undefined, presetOf({ classifier, prototypes: 2 }), 1) as MpfrClass;
+const partOf = (classifier: string) => summarise(points, [], presetOf({ classifier, prototypes: 2 }), 1) as MpfrClass;
 
 test.each([1, 2, 3])('k-means finds well-parted clusters under seed %i', (seed) => {
   const truth = range(120).map((row) => row % 4);
