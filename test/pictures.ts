@@ -11,9 +11,9 @@ import { NEW_TYPE } from '../src-main/scattering/simulator/demo-layout.ts';
 import { VEHICLES } from '../src-main/scattering/simulator/vehicles.ts';
 import { Project } from '../src-main/store/project.ts';
 import { createDemo, DEMO_NAME } from '../src-main/workflows/demo/demo.ts';
-import { labelChips, storeChip } from '../src-main/workflows/labels/label.ts';
 import { startServer } from './support/cli.ts';
 import { scratchFolder } from './support/data.ts';
+import { addChips } from './support/projects.ts';
 
 const folder = join(import.meta.dirname, '..', 'docs', 'pictures');
 const scratch = scratchFolder();
@@ -28,12 +28,11 @@ async function demoProject() {
   const chips = VEHICLES.flatMap((vehicle, type) =>
     simulateChips({ type, count: vehicle === NEW_TYPE ? 90 : 30, seed: 100 + type }),
   );
-  project.transaction(() => {
-    const ids = chips.map(({ chip, hash }, index) =>
-      storeChip(project, { chip, hash, source: `Simulated chip ${index + 1}`, box: [0, 0, chip.width, chip.height] }),
-    );
-    labelChips(project, ids, null);
-  });
+  addChips(
+    project,
+    null,
+    chips.map(({ chip }) => chip),
+  );
   return path;
 }
 

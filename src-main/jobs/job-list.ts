@@ -21,8 +21,8 @@ export class JobList {
     return [...this.#entries.values()].map(({ state }) => ({ ...state }));
   }
 
-  async run<Result>(title: string, work: (job: Job) => Promise<Result>): Promise<Result> {
-    const state: RunningJob = { id: this.#nextId++, title, stage: 'Starting' };
+  async run<Result>(title: string, work: (job: Job) => Promise<Result>, sceneId?: number): Promise<Result> {
+    const state: RunningJob = { id: this.#nextId++, title, sceneId, stage: 'Starting' };
     const controller = new AbortController();
     const report: Job['report'] = (stage, fraction, curves) => {
       Object.assign(state, { stage, fraction, curves });

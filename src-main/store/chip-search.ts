@@ -1,52 +1,59 @@
 import type { ChipFilter, ChipSummary, ChipView, Claim } from '../../src-preload/contract/chips.ts';
 import type { ImportSummary } from '../../src-preload/contract/imports.ts';
-import { answerOf } from '../recognition/answer.ts';
+import type { Answer } from '../../src-preload/shared/terms.ts';
+import { OUT_OF_USE, standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries } from './database.ts';
-import type { LabelState } from './labels.ts';
+import { IS_CHIP, type Target } from './targets.ts';
 
 /** Below this confidence, a named chip is worth a second look. Above it, a label that differs is. */
 const SURE_CONFIDENCE = 0.9;
 
-const WITH_ANSWERS = `chips LEFT JOIN predictions ON version = ${LIVE} AND chip_id = chips.id`;
+const WITH_ANSWERS = `targets LEFT JOIN predictions ON version = ${LIVE} AND chip_id = targets.id`;
 
-/** A class, or the one that it was merged into. */
-const standsFor = (classId: string): string => `(SELECT coalesce(merged_into, id) FROM classes WHERE id = ${classId})`;
+/** The live model may still know a class that has been retired since. That is no name to give. */
+const IS_NAMED = `(known >= 0 AND best_id NOT IN ${OUT_OF_USE})`;
+const IS_UNKNOWN = `(known NOT NULL AND NOT ${IS_NAMED})`;
 
-const IS_OPEN = '(class_id IS NULL AND mark IS NULL)';
-const IS_DOUBTFUL = `(known >= 0 AND confidence < ${SURE_CONFIDENCE})`;
+/** The class that a row of answers names now. Null for "unknown". */
+export const NAMED_ID = `iif(${IS_NAMED}, ${standsFor('best_id')}, NULL)`;
+
+const IS_OPEN = `decision = 'open'`;
+const IS_DOUBTFUL = `(confidence < ${SURE_CONFIDENCE} AND ${IS_NAMED})`;
 
 // A model cannot name a class that it has not learned, so its answer says nothing against such a label.
-const IS_QUESTIONABLE = `(NOT confirmed AND class_id IN (SELECT class_id FROM version_classes WHERE version = ${LIVE}))`;
-const IS_DISAGREEING = `(best_id != class_id AND known >= 0 AND confidence >= ${SURE_CONFIDENCE}
-  AND ${IS_QUESTIONABLE} AND ${standsFor('best_id')} != class_id)`;
+const IS_QUESTIONABLE = `(NOT confirmed AND NOT corrected AND class_id IN (
+  SELECT ${standsFor('class_id')} FROM version_classes WHERE version = ${LIVE} AND class_id NOT IN ${OUT_OF_USE}))`;
+const IS_DISAGREEING = `(best_id != class_id AND confidence >= ${SURE_CONFIDENCE} AND ${IS_QUESTIONABLE}
+  AND ${NAMED_ID} != class_id)`;
 
-const OPEN_CLAIMS = `label_claims AS claim JOIN chips AS claimed ON claimed.id = claim.chip_id
-  WHERE NOT claimed.confirmed AND ${standsFor('claim.class_id')} IS NOT claimed.class_id`;
-const IS_CONFLICTING = `chips.id IN (SELECT claim.chip_id FROM ${OPEN_CLAIMS})`;
+const CLAIMED_ID = standsFor(`claim.value ->> 'classId'`);
+const OPEN_CLAIMS = `json_each(claims) AS claim WHERE NOT confirmed AND ${CLAIMED_ID} IS NOT class_id`;
+const IS_CONFLICTING = `(claims NOT NULL AND EXISTS (SELECT 1 FROM ${OPEN_CLAIMS}))`;
 
 const views: Record<ChipView, { condition: string; order?: string }> = {
   all: { condition: 'TRUE' },
   triage: {
     condition: `(${IS_OPEN} OR ${IS_DISAGREEING} OR ${IS_CONFLICTING})`,
-    order: `CASE WHEN NOT ${IS_OPEN} THEN 2 WHEN known < 0 THEN 0 WHEN ${IS_DOUBTFUL} THEN 1 ELSE 3 END, known`,
+    order: `CASE WHEN NOT ${IS_OPEN} THEN 2 WHEN ${IS_UNKNOWN} THEN 0 WHEN ${IS_DOUBTFUL} THEN 1 ELSE 3 END, known`,
   },
   unlabelled: { condition: IS_OPEN },
-  unknown: { condition: `known < 0 AND (${IS_OPEN} OR ${IS_QUESTIONABLE})` },
+  unknown: { condition: `${IS_UNKNOWN} AND (${IS_OPEN} OR ${IS_QUESTIONABLE})` },
   doubtful: { condition: `${IS_DOUBTFUL} AND (${IS_OPEN} OR ${IS_QUESTIONABLE})` },
+  accepted: { condition: `how = 'accepted' AND role IS NULL` },
   disagreeing: { condition: IS_DISAGREEING, order: 'known DESC' },
   conflicting: { condition: IS_CONFLICTING },
-  unsure: { condition: `mark = 'unsure'` },
-  'not-target': { condition: `mark = 'not-target'` },
+  unsure: { condition: `decision = 'unsure'` },
+  'not-target': { condition: `decision = 'not-target'` },
 };
 
-const IN_CELL = `chips.id IN (
+const IN_CELL = `targets.id IN (
   SELECT chip_id FROM evaluation_results AS result
   WHERE evaluation_id = :evaluationId AND truth_id = :truthId AND iif(result.known < 0, NULL, result.best_id) IS :answerId)`;
 
-type SummaryRow = Omit<ChipSummary, 'answer'> & { best: string | null; known: number; confidence: number };
+type SummaryRow = Omit<ChipSummary, 'answer'> & Omit<Answer, 'best'> & { best: string | null };
 
 /** What people and the live model say of a chip. */
-export interface Standing extends Pick<LabelState, 'id' | 'classId' | 'mark' | 'confirmed'> {
+export interface Standing extends Pick<Target, 'id' | 'classId' | 'decision' | 'confirmed'> {
   /** Null until the model has seen it. `answerId` is null for "unknown" too. */
   bestId: number | null;
   answerId: number | null;
@@ -57,7 +64,7 @@ export class ChipSearch extends Queries {
   ids({ view = 'all', classId, role, importId, text, cell, among }: ChipFilter): number[] {
     const { condition, order } = views[view];
     const conditions = [
-      'NOT removed',
+      IS_CHIP,
       condition,
       classId !== undefined && 'class_id = :classId',
       role && 'role = :role',
@@ -66,8 +73,8 @@ export class ChipSearch extends Queries {
       cell && IN_CELL,
     ];
     const ids = this.sql.column<number>(
-      `SELECT chips.id FROM ${WITH_ANSWERS} WHERE ${conditions.filter(Boolean).join(' AND ')}
-       ORDER BY ${order ? `${order}, ` : ''}chips.id`,
+      `SELECT targets.id FROM ${WITH_ANSWERS} WHERE ${conditions.filter(Boolean).join(' AND ')}
+       ORDER BY ${order ? `${order}, ` : ''}targets.id`,
       { classId, role, importId, text, ...cell },
     );
     if (!among) return ids;
@@ -80,33 +87,49 @@ export class ChipSearch extends Queries {
       ([view, { condition }]) => `count(*) FILTER (WHERE ${condition}) AS "${view}"`,
     );
     return this.sql.all<Record<ChipView, number>>(
-      `SELECT ${columns.join(', ')} FROM ${WITH_ANSWERS} WHERE NOT removed`,
+      `SELECT ${columns.join(', ')} FROM ${WITH_ANSWERS} WHERE ${IS_CHIP}`,
     )[0];
   }
 
   imports(): ImportSummary[] {
-    return this.sql.all(`SELECT import_id AS id, count(*) AS chips, min(source) AS source FROM chips
+    return this.sql.all(`SELECT import_id AS id, count(*) AS chips, min(source) AS source FROM targets
       WHERE import_id IS NOT NULL AND NOT removed GROUP BY import_id ORDER BY import_id DESC`);
   }
 
-  summaries(ids: number[]): ChipSummary[] {
+  /** With the live model's answers, or with those that an evaluation recorded. */
+  summaries(ids: number[], evaluationId?: number): ChipSummary[] {
+    const answers =
+      evaluationId === undefined
+        ? WITH_ANSWERS
+        : 'targets LEFT JOIN evaluation_results ON evaluation_id = :evaluationId AND chip_id = targets.id';
     const rows = this.sql.all<SummaryRow>(
-      `SELECT chips.id, source, class_id AS classId, role, mark, name AS best, known, confidence,
+      `SELECT targets.id, source, class_id AS classId, role, decision, how,
+         concat(hash, geometry ->> 'scale') AS picture, name AS best, iif(${IS_NAMED}, name, NULL) AS label, known, confidence,
          CASE WHEN ${IS_CONFLICTING} THEN 'conflicting' WHEN ${IS_DISAGREEING} THEN 'disagreeing' END AS flag
-       FROM ${WITH_ANSWERS} LEFT JOIN classes ON classes.id = ${standsFor('best_id')} WHERE chips.id ${IN_LIST}`,
+       FROM ${answers} LEFT JOIN classes ON classes.id = ${standsFor('best_id')} WHERE targets.id ${IN_LIST}`,
       JSON.stringify(ids),
+      { evaluationId },
     );
-    return rows.map(({ best, known, confidence, ...chip }) => ({
+    return rows.map(({ best, label, known, confidence, ...chip }) => ({
       ...chip,
-      answer: best === null ? null : answerOf(best, { known, confidence }),
+      answer: best === null ? null : { best, label, known, confidence },
     }));
   }
 
-  /** The other labels under which a chip's very pixels were imported, until a person has settled it. */
+  /** The class that the live model names for each of these targets, where it names one. */
+  namedClasses(ids: number[]): Map<number, number> {
+    const rows = this.sql.all<{ id: number; classId: number }>(
+      `SELECT id, ${NAMED_ID} AS classId FROM ${WITH_ANSWERS} WHERE id ${IN_LIST} AND ${IS_NAMED}`,
+      JSON.stringify(ids),
+    );
+    return new Map(rows.map(({ id, classId }) => [id, classId]));
+  }
+
+  /** The other labels under which a chip was imported, until a person has settled it. */
   claims(id: number): Claim[] {
     return this.sql.all(
-      `SELECT (SELECT name FROM classes WHERE id = ${standsFor('claim.class_id')}) AS name, claim.source
-       FROM ${OPEN_CLAIMS} AND claim.chip_id = ?`,
+      `SELECT (SELECT name FROM classes WHERE id = ${CLAIMED_ID}) AS name, claim.value ->> 'source' AS source
+       FROM targets, ${OPEN_CLAIMS} AND targets.id = ?`,
       id,
     );
   }
@@ -114,8 +137,7 @@ export class ChipSearch extends Queries {
   /** In the order of their hashes, which is a fair shuffle that owes nothing to folders or file names. */
   standings(): Standing[] {
     return this.sql.all(`
-      SELECT chips.id, class_id AS classId, mark, confirmed, ${standsFor('best_id')} AS bestId,
-        iif(known >= 0, ${standsFor('best_id')}, NULL) AS answerId
-      FROM ${WITH_ANSWERS} WHERE NOT removed ORDER BY hash`);
+      SELECT id, class_id AS classId, decision, confirmed, ${standsFor('best_id')} AS bestId, ${NAMED_ID} AS answerId
+      FROM ${WITH_ANSWERS} WHERE ${IS_CHIP} ORDER BY +hash`);
   }
 }

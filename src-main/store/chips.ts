@@ -1,106 +1,118 @@
 import { decode, encode } from 'cbor-x';
-import type { Box, Geometry, Role } from '../../src-preload/shared/terms.ts';
+import type { Box, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
 import { DIGEST_LENGTH } from '../digest.ts';
 import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';
-import { Queries } from './database.ts';
+import { IN_LIST, Queries } from './database.ts';
+import type { Target } from './targets.ts';
 
-export interface NewChip {
-  chip: Chip;
+export interface ChipRecord extends Pick<
+  Target,
+  'id' | 'source' | 'sceneId' | 'box' | 'geometry' | 'classId' | 'role'
+> {
   hash: string;
-  source: string;
-  box: Box;
-  sceneId?: number;
-  sceneKey?: string;
-  importId?: number;
-}
-
-export interface ChipRecord {
-  id: number;
-  hash: string;
-  source: string;
-  sceneId: number | null;
-  box: Box;
-  geometry: Geometry;
-  classId: number | null;
   label: string | null;
-  role: Role | null;
   removed: 0 | 1;
 }
 
-/** A label with the file that it is in now: a scene may have been relinked since the chip was cut. */
 export interface PlacedLabel extends Pick<ChipRecord, 'id' | 'source' | 'box'> {
   label: string;
   role: Role;
-  /** Of the scene, for a chip that was cut from one. Its scene key still holds that once the scene is removed. */
+  /** Of the scene, for a chip that was cut from one. */
   fingerprint: string | null;
 }
 
+/** What a target takes from its chip. */
+export type Cut = Pick<Target, 'hash' | 'geometry' | 'origins'>;
+
 type Row = Omit<ChipRecord, 'box' | 'geometry'> & { box: string; geometry: string };
 
+/** A scene's key is its fingerprint. A chip file may name its scene in other words. */
+const FINGERPRINT = `iif(length(scene_key) = ${DIGEST_LENGTH} AND unhex(scene_key) NOT NULL, scene_key, NULL)`;
+
 const RECORDS = `
-  SELECT chips.id, hash, source, scene_id AS sceneId, box, geometry, class_id AS classId, name AS label, role, removed
-  FROM chips LEFT JOIN classes ON classes.id = class_id`;
+  SELECT targets.id, coalesce(hash, former_hash) AS hash, source, (SELECT id FROM scenes WHERE id = scene_id AND NOT scenes.removed) AS sceneId, box, geometry,
+    class_id AS classId, name AS label, role, removed
+  FROM targets LEFT JOIN classes ON classes.id = class_id`;
+
+const IS_SPARE = 'NOT EXISTS (SELECT 1 FROM targets WHERE hash = chips.hash AND NOT removed)';
 
 function parsed(row: Row): ChipRecord {
   return { ...row, box: JSON.parse(row.box) as Box, geometry: JSON.parse(row.geometry) as Geometry };
 }
 
+/** Pixels, which never change and are known by their hash, and the targets that have them. Ids are the targets'. */
 export class Chips extends Queries {
-  /** Returns its id. It counts as removed until it is given a state, so that adding it can be undone. */
-  add({ chip: { geometry, ...pixels }, hash, source, box, sceneId, sceneKey, importId }: NewChip): number {
-    const id = this.sql.run(
-      'INSERT INTO chips (hash, source, scene_id, scene_key, box, geometry, import_id, removed) VALUES (?, ?, ?, ?, ?, ?, ?, 1)',
-      ...[hash, source, sceneId, sceneKey, JSON.stringify(box), JSON.stringify(geometry), importId],
-    );
-    this.sql.run('INSERT INTO chip_pixels VALUES (?, ?)', id, encode(pixels));
-    return id;
+  has(hash: string): boolean {
+    return this.sql.get('SELECT 1 FROM chips WHERE hash = ?', hash) !== undefined;
   }
 
-  /** Gives a removed chip the origin under which it is being added again. */
-  setOrigin(id: number, { source, box, sceneId, sceneKey, importId }: NewChip): void {
-    this.sql.run(
-      'UPDATE chips SET source = ?, scene_id = ?, scene_key = ?, box = ?, import_id = ? WHERE id = ?',
-      ...[source, sceneId, sceneKey, JSON.stringify(box), importId, id],
-    );
+  /** Keeps a chip's pixels, unless they are there already. The rest belongs to its target. */
+  store({ geometry, origins = {}, box, ...pixels }: Chip, hash: string): Cut {
+    if (!this.has(hash)) {
+      const id = this.sql.run('INSERT INTO chips (hash) VALUES (?)', hash);
+      this.sql.run('INSERT INTO chip_pixels VALUES (?, ?)', id, encode(pixels));
+    }
+    return { hash, geometry, origins };
   }
 
-  nextImportId(): number {
-    return this.sql.column<number>('SELECT coalesce(max(import_id), 0) + 1 FROM chips')[0];
-  }
-
-  /** Answers that were given under the old geometry are forgotten. */
-  setGeometry(id: number, geometry: Geometry): void {
-    this.sql.run('UPDATE chips SET geometry = ? WHERE id = ?', JSON.stringify(geometry), id);
-    this.sql.run('DELETE FROM predictions WHERE version IN (SELECT id FROM versions) AND chip_id = ?', id);
-  }
-
+  /** A target that has, or last had, these pixels. */
   withHash(hash: string): ChipRecord | undefined {
-    return this.sql.all<Row>(`${RECORDS} WHERE hash = ?`, hash).map(parsed).at(0);
+    return this.sql.all<Row>(`${RECORDS} WHERE hash = ? ORDER BY removed LIMIT 1`, hash).map(parsed).at(0);
   }
 
   record(id: number): ChipRecord {
-    return parsed(this.#found(id, this.sql.get<Row>(`${RECORDS} WHERE chips.id = ?`, id)));
+    return parsed(this.#found(id, this.sql.get<Row>(`${RECORDS} WHERE targets.id = ?`, id)));
   }
 
   labelled(): ChipRecord[] {
-    return this.sql.all<Row>(`${RECORDS} WHERE class_id IS NOT NULL ORDER BY chips.id`).map(parsed);
+    return this.sql.all<Row>(`${RECORDS} WHERE +class_id NOT NULL AND NOT removed ORDER BY targets.id`).map(parsed);
   }
 
   placedLabels(): PlacedLabel[] {
     const rows = this.sql.all<Omit<PlacedLabel, 'box'> & { box: string }>(
-      `SELECT chips.id, coalesce(path, source) AS source, box, name AS label, coalesce(role, 'train') AS role,
-         coalesce(fingerprint, iif(length(scene_key) = ${DIGEST_LENGTH}, scene_key, NULL)) AS fingerprint
-       FROM chips JOIN classes ON classes.id = class_id LEFT JOIN scenes ON scenes.id = scene_id ORDER BY chips.id`,
+      `SELECT targets.id, source, box, name AS label, coalesce(role, 'train') AS role, ${FINGERPRINT} AS fingerprint
+       FROM targets JOIN classes ON classes.id = class_id WHERE NOT removed ORDER BY targets.id`,
     );
     return rows.map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));
   }
 
-  /** The only way to a chip's pixels. */
   read(id: number): Chip {
-    const query = 'SELECT data, geometry FROM chip_pixels JOIN chips ON id = chip_id WHERE chip_id = ?';
-    const { data, geometry } = this.#found(id, this.sql.get<{ data: Buffer; geometry: string }>(query, id));
-    return { ...(decode(data) as Chip), geometry: JSON.parse(geometry) as Geometry };
+    const row = this.sql.get<{ data: Buffer; geometry: string; origins: string; box: string; isCut: 0 | 1 }>(
+      `SELECT data, geometry, origins, box, ${FINGERPRINT} NOT NULL AS isCut
+       FROM targets JOIN chips ON chips.hash = coalesce(targets.hash, former_hash)
+       JOIN chip_pixels ON chip_id = chips.id WHERE targets.id = ?`,
+      id,
+    );
+    const { data, geometry, origins, box, isCut } = this.#found(id, row);
+    const [x0, y0, x1, y1] = JSON.parse(box) as Box;
+    return {
+      ...(decode(data) as Chip),
+      geometry: JSON.parse(geometry) as Geometry,
+      origins: JSON.parse(origins) as Origins,
+      ...(isCut && { box: { width: x1 - x0, height: y1 - y0 } }),
+    };
+  }
+
+  /** The hashes of the pixels that only undo could bring back. */
+  spare(): string[] {
+    return this.sql.column(`SELECT hash FROM chips WHERE ${IS_SPARE}`);
+  }
+
+  /** Deletes those of these pixels that no target has, not even a removed one. */
+  discard(hashes: string[]): void {
+    const query = `DELETE FROM chips WHERE hash ${IN_LIST} AND NOT EXISTS (SELECT 1 FROM targets WHERE hash = chips.hash)`;
+    this.sql.run(query, JSON.stringify(hashes));
+  }
+
+  /** Takes these pixels, and all that shows them, from the removed targets that have them. Those keep their ids. */
+  erase(hashes: string[]): void {
+    const erased = `SELECT id FROM targets WHERE hash ${IN_LIST} AND removed`;
+    const list = JSON.stringify(hashes);
+    for (const cache of ['predictions', 'scatterers'])
+      this.sql.run(`DELETE FROM ${cache} WHERE chip_id IN (${erased})`, list);
+    this.sql.run(`UPDATE targets SET hash = NULL, source = '', claims = NULL WHERE id IN (${erased})`, list);
+    this.discard(hashes);
   }
 
   #found<Found>(id: number, row: Found | undefined): Found {

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { UserError } from '../errors.ts';
-import { migrations as releasedMigrations } from './schema/migrations.ts';
+import { migrations as releasedMigrations, type Migration } from './schema/migrations.ts';
 
 /** "Trih", which tells a project from any other SQLite file. */
 const APPLICATION_ID = 0x54726968;
@@ -96,7 +96,7 @@ export class Sql {
   }
 
   // The default rollback journal is kept: with a write-ahead log, a copy of the one file could miss the latest work.
-  #prepareFile(create: boolean, migrations: string[]): void {
+  #prepareFile(create: boolean, migrations: Migration[]): void {
     const pragma = (name: string): number => this.#db.pragma(name, { simple: true }) as number;
     const isEmpty = pragma('page_count') === 0;
     if (isEmpty ? !create : pragma('application_id') !== APPLICATION_ID) {
@@ -108,16 +108,23 @@ export class Sql {
         `${this.path} has format version ${found}, and this Trihedral reads up to ${migrations.length}. Update Trihedral.`,
       );
     }
+    // What is deleted is overwritten and its space given back, so that erased imagery is gone from the file.
+    pragma('secure_delete = ON');
     if (found === migrations.length) return;
 
     // Pixels fill most of the file, and large pages store them faster.
     if (isEmpty) pragma('page_size = 16384');
     else this.run('VACUUM INTO ?', `${this.path}-format${found}-${Date.now()}.backup`);
+    this.#db.pragma('auto_vacuum = FULL');
+    if (!isEmpty) this.#db.exec('VACUUM');
     // A table that is made anew must not take the rows that refer to it along.
     this.#db.pragma('foreign_keys = OFF');
     this.transaction(() => {
       // Read again under the lock: another program may have got here first.
-      for (const migration of migrations.slice(pragma('user_version'))) this.#db.exec(migration);
+      for (const part of migrations.slice(pragma('user_version')).flat()) {
+        if (typeof part === 'string') this.#db.exec(part);
+        else part(this.#db);
+      }
       pragma(`application_id = ${APPLICATION_ID}`);
       pragma(`user_version = ${migrations.length}`);
     });
@@ -136,6 +143,9 @@ export class Queries {
 
 /** The live version's id, for use inside a query. */
 export const LIVE = `(SELECT id FROM versions WHERE state = 'live')`;
+
+/** Moves the project's clock on, and returns the stamp for a change to targets. */
+export const tick = (sql: Sql): number => sql.column<number>('UPDATE clock SET now = now + 1 RETURNING now')[0];
 
 /** Matches the members of a list that is bound as one JSON parameter. */
 export const IN_LIST = 'IN (SELECT value FROM json_each(?))';

@@ -19,11 +19,13 @@ export class Demo extends Queries {
     const hasNewClass = (state: string): string =>
       `(SELECT count(*) FROM versions JOIN version_classes ON version = id WHERE state = '${state}' AND ${isNew('class_id')})`;
     const named = (scene: string, condition: string): string =>
-      `(SELECT count(*) FROM detections WHERE scene_id = demo.${scene} AND version = ${LIVE} AND ${condition})`;
+      `(SELECT count(*) FROM targets JOIN predictions ON chip_id = id AND version = ${LIVE}
+        WHERE scene_id = demo.${scene} AND NOT removed AND ${condition})`;
+    const shown = (scene: string): string => `(SELECT id FROM scenes WHERE id = demo.${scene} AND NOT removed)`;
     return this.sql.get(`
-      SELECT scene_id AS sceneId, later_scene_id AS laterSceneId, new_type AS newType,
+      SELECT ${shown('scene_id')} AS sceneId, ${shown('later_scene_id')} AS laterSceneId, new_type AS newType,
         ${named('scene_id', 'known < 0')} AS unknown,
-        (SELECT count(*) FROM chips WHERE class_id IS NOT NULL AND ${isNew('class_id')}) AS labelled,
+        (SELECT count(*) FROM targets WHERE class_id NOT NULL AND NOT removed AND ${isNew('class_id')}) AS labelled,
         ${hasNewClass('candidate')} AS trained,
         ${hasNewClass('live')} AS approved,
         ${named('later_scene_id', `known >= 0 AND ${isNew('best_id')}`)} AS recognised

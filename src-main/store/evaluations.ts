@@ -81,6 +81,10 @@ export class Evaluations extends Queries {
     return this.sql.all<StoredEvaluation>(query, version)[0];
   }
 
+  versionOf(evaluationId: number): number {
+    return this.sql.column<number>('SELECT version FROM evaluations WHERE id = ?', evaluationId)[0];
+  }
+
   /** The last evaluations of two versions that were made on the same test chips, if any were. */
   latestInCommon(version: number, other: number): StoredEvaluation[] | undefined {
     const pair = this.sql.get<{ id: number; otherId: number; testSet: string }>(

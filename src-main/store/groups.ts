@@ -28,7 +28,8 @@ export interface DescribedChip {
 export const groupOf = (hash: string): string =>
   `coalesce((SELECT group_key FROM chip_groups WHERE chip_groups.hash = ${hash}), ${hash})`;
 
-const UNDESCRIBED = 'FROM chips WHERE NOT EXISTS (SELECT 1 FROM chip_groups WHERE chip_groups.hash = chips.hash)';
+const UNDESCRIBED = `FROM chips CROSS JOIN targets USING (hash)
+  WHERE NOT EXISTS (SELECT 1 FROM chip_groups WHERE chip_groups.hash = chips.hash) AND touched`;
 
 /** Which chips show one object or one look. Chips go by their pixels here, as they do in a model. */
 export class Groups extends Queries {
@@ -39,7 +40,8 @@ export class Groups extends Queries {
   undescribed(): UndescribedChip[] {
     return this.sql
       .all<Omit<UndescribedChip, 'box'> & { box: string }>(
-        `SELECT id, hash, iif(scene_key IS NULL, NULL, source) AS image, box ${UNDESCRIBED} ORDER BY id`,
+        `SELECT min(targets.id) AS id, hash, iif(scene_key IS NULL, NULL, source) AS image, box ${UNDESCRIBED}
+         GROUP BY hash ORDER BY 1`,
       )
       .map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));
   }
@@ -83,8 +85,8 @@ export class Groups extends Queries {
 
   sharedByClasses(): SharedGroups {
     const rows = this.sql.all<{ key: string; fixed: Role | null }>(
-      `SELECT group_key AS key, max(iif(role_origin = 'free', NULL, role)) AS fixed
-       FROM chip_groups CROSS JOIN chips USING (hash) WHERE group_key IS NOT NULL AND class_id IS NOT NULL
+      `SELECT group_key AS key, max(coalesce(given_role, settled_role)) AS fixed
+       FROM chip_groups CROSS JOIN targets USING (hash) WHERE group_key IS NOT NULL AND role IS NOT NULL
        GROUP BY group_key HAVING min(class_id) != max(class_id)`,
     );
     return new Map(rows.map(({ key, fixed }) => [key, fixed]));

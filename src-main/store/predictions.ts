@@ -1,4 +1,5 @@
-import { Queries } from './database.ts';
+import { IN_LIST, Queries, tick } from './database.ts';
+import { IS_CHIP } from './targets.ts';
 
 export interface ChipPrediction {
   chipId: number;
@@ -19,20 +20,22 @@ export class Predictions extends Queries {
   /** Newest first, since those are what the analyst is looking at. */
   unscoredChips(version: number): number[] {
     return this.sql.column(
-      `SELECT id FROM chips WHERE NOT removed
+      `SELECT id FROM targets WHERE ${IS_CHIP}
        AND NOT EXISTS (SELECT 1 FROM predictions WHERE version = ? AND chip_id = id) ORDER BY id DESC`,
       version,
     );
   }
 
-  /** Passes over a version that is no longer in use, and chips that are gone. */
-  save(version: number, predictions: ChipPrediction[]): void {
+  /** Passes over a version that is no longer in use, and targets that are gone or were reshaped after the time `asOf`. */
+  save(version: number, predictions: ChipPrediction[], asOf = Infinity): void {
     for (const { chipId, bestId, known, confidence } of predictions) {
       this.sql.run(
-        `INSERT OR REPLACE INTO predictions SELECT versions.id, chips.id, ?, ?, ? FROM versions, chips
-         WHERE versions.id = ? AND state IN ('live', 'candidate') AND chips.id = ?`,
-        ...[bestId, known, confidence, version, chipId],
+        `INSERT OR REPLACE INTO predictions SELECT versions.id, targets.id, ?, ?, ? FROM versions, targets
+         WHERE versions.id = ? AND state IN ('live', 'candidate') AND targets.id = ? AND reshaped <= ?`,
+        ...[bestId, known, confidence, version, chipId, asOf],
       );
     }
+    const ids = JSON.stringify(predictions.map(({ chipId }) => chipId));
+    this.sql.run(`UPDATE targets SET stamp = ? WHERE id ${IN_LIST} AND +scene_id NOT NULL`, tick(this.sql), ids);
   }
 }

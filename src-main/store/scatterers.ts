@@ -12,7 +12,7 @@ export interface StoredFit {
 export class Scatterers extends Queries {
   unfitted(chipIds: number[], extractor: number): number[] {
     return this.sql.column(
-      `SELECT id FROM chips LEFT JOIN scatterers ON chip_id = id AND extractor = ? AND scatterers.geometry = chips.geometry
+      `SELECT id FROM targets LEFT JOIN scatterers ON chip_id = id AND extractor = ? AND scatterers.geometry = targets.geometry
        WHERE id ${IN_LIST} AND chip_id IS NULL`,
       ...[extractor, JSON.stringify(chipIds)],
     );

@@ -22,12 +22,15 @@ const UPKEEP_INTERVAL_MS = 250;
 export class Workbench implements AsyncDisposable {
   readonly engines = new Engines();
   readonly viewer = new SceneViewer();
+  /** For work that the analyst waits on: the viewer's threads are not held up by an import or a search. */
+  readonly promptEngines = { workers: this.viewer.workers, compute: this.engines.compute };
   readonly jobs = new JobList(() => this.#changes.emit('change'));
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #upkeep = setInterval(() => this.#keepUp(), UPKEEP_INTERVAL_MS).unref();
   readonly #user = systemUser();
   #compute: Status['compute'] = { state: 'starting', detail: '' };
   #project?: Project;
+  #lastCommand: Promise<unknown> = Promise.resolve();
   #revision = 0;
   #outsideChanges = 0;
   #checkedRevision = 0;
@@ -47,6 +50,21 @@ export class Workbench implements AsyncDisposable {
   get project(): Project {
     if (!this.#project) throw new UserError('No project is open.');
     return this.#project;
+  }
+
+  get projectIfOpen(): Project | undefined {
+    return this.#project;
+  }
+
+  /** Commands take effect in the order of their coming, though some must first wait for a scene to be read. */
+  inTurn<Result>(command: (project: Project) => Result | Promise<Result>): Promise<Result> {
+    const { path } = this.project;
+    const result = this.#lastCommand.then(() => {
+      this.expectProject(path);
+      return command(this.project);
+    });
+    this.#lastCommand = result.catch(() => undefined);
+    return result;
   }
 
   expectProject(path: string): void {
@@ -73,6 +91,7 @@ export class Workbench implements AsyncDisposable {
     const project = this.#project;
     this.#project = undefined;
     await this.jobs.cancelAll();
+    await this.#lastCommand;
     project?.[Symbol.dispose]();
     this.#revise();
   }
@@ -97,7 +116,7 @@ export class Workbench implements AsyncDisposable {
     await this.engines[Symbol.asyncDispose]();
   }
 
-  #describe({ path, name, versions, labels, demo }: Project): OpenProject {
+  #describe({ path, name, versions, steps, demo }: Project): OpenProject {
     const live = versions.live();
     return {
       path,
@@ -108,8 +127,8 @@ export class Workbench implements AsyncDisposable {
         : null,
       simulated: demo.isSimulated(),
       candidateCount: versions.candidates().length,
-      undo: labels.nextStep('undo')?.text ?? null,
-      redo: labels.nextStep('redo')?.text ?? null,
+      undo: steps.next('undo')?.text ?? null,
+      redo: steps.next('redo')?.text ?? null,
     };
   }
 

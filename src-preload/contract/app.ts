@@ -5,6 +5,8 @@ import { TrainingCurves } from '../shared/terms.ts';
 export const RunningJob = z.object({
   id: z.int(),
   title: z.string(),
+  /** The scene that it works on. */
+  sceneId: z.int().optional(),
   stage: z.string(),
   /** Left out while the amount of work is not known. */
   fraction: z.number().optional(),

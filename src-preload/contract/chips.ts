@@ -1,6 +1,8 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Answer, Box, ClassName, Geometry, Role } from '../shared/terms.ts';
+import { CLASS_KEYS } from '../shared/constants.ts';
+import { Answer, Box, ClassName, Geometry, Origins, Role } from '../shared/terms.ts';
+import { Mark, Outcome, Provenance, TargetDecision, TargetOrigin } from './targets.ts';
 
 /** One byte a pixel, row by row, in base64. */
 export const GreyImage = z.object({ width: z.int(), height: z.int(), grey: z.string() });
@@ -11,8 +13,12 @@ export const ClassSummary = z.object({
   name: z.string(),
   /** A place in the interface's palette. */
   colour: z.int(),
+  /** Its number key, as a place in `CLASS_KEYS`. Only an edit changes it. */
+  key: z.int().nullable(),
   train: z.int(),
   test: z.int(),
+  /** Accepted predictions that have not been sent to training. */
+  accepted: z.int(),
   inLiveModel: z.boolean(),
   /** It keeps its labels, but is left out of the next model. A merged class is retired too. */
   retired: z.boolean(),
@@ -25,15 +31,15 @@ export const ClassEdit = z.object({
   id: z.int(),
   name: ClassName.optional(),
   colour: z.int().min(0).optional(),
+  /** The class that has this key takes the other's in exchange. */
+  key: z.int().min(0).lt(CLASS_KEYS.length).optional(),
+  /** For all its chips, except where a file states it. */
+  geometry: Geometry.optional(),
   retired: z.boolean().optional(),
   /** The class that takes over its chips, and from then on any label of its name. */
   mergeInto: z.int().optional(),
 });
 export type ClassEdit = z.infer<typeof ClassEdit>;
-
-/** Sets a chip aside, with no label: out of training, and out of the queue. */
-export const Mark = z.enum(['unsure', 'not-target']);
-export type Mark = z.infer<typeof Mark>;
 
 /** What speaks against a label: the live model is sure of another class, or the same pixels came under another. */
 export const Flag = z.enum(['disagreeing', 'conflicting']);
@@ -45,6 +51,7 @@ export const ChipView = z.enum([
   'unlabelled',
   'unknown',
   'doubtful',
+  'accepted',
   ...Flag.options,
   ...Mark.options,
 ]);
@@ -72,11 +79,15 @@ export const ChipSummary = z.object({
   id: z.int(),
   source: z.string(),
   classId: z.int().nullable(),
-  /** Null while the chip has no label. */
+  /** Null for a chip that neither trains nor tests. */
   role: Role.nullable(),
-  mark: Mark.nullable(),
+  decision: TargetDecision,
+  /** Null where nothing has been decided, or the project did not record it. */
+  how: Provenance.nullable(),
+  /** Differs wherever the thumbnail does, as after a box is moved. */
+  picture: z.string(),
   flag: Flag.nullable(),
-  /** Null until the live model has seen the chip. */
+  /** Null until the model has seen the chip. It follows merges, and a retired class's name gives "unknown". */
   answer: Answer.nullable(),
 });
 export type ChipSummary = z.infer<typeof ChipSummary>;
@@ -93,13 +104,17 @@ export const ChipDetails = ChipSummary.extend({
   sceneId: z.int().nullable(),
   claims: z.array(Claim),
   complex: z.boolean(),
+  origin: TargetOrigin,
+  decidedBy: z.string().nullable(),
+  decidedAt: z.string().nullable(),
   geometry: Geometry,
-  /** The live model learned from this chip, so its answer proves nothing. */
+  origins: Origins,
+  /** The model learned from this chip, so its answer proves nothing. */
   trainedOn: z.boolean(),
 });
 export type ChipDetails = z.infer<typeof ChipDetails>;
 
-/** The live model's best classes for a chip, best first. A class's three images share one grey scale. */
+/** The model's best classes for a chip, best first. A class's three images share one grey scale. */
 export const Explanation = z.array(
   z.object({
     name: z.string(),
@@ -112,39 +127,24 @@ export const Explanation = z.array(
 export type Explanation = z.infer<typeof Explanation>;
 
 const Ids = z.object({ ids: z.array(z.int()) });
-/** A call that changes chips is one step to undo, and counts the chips that it did change. */
-const change = oc.output(z.int());
 const Id = z.object({ id: z.int() });
-/** What the step did, in words, and the chips that it changed. Null where there was no step. */
-const step = oc.output(Ids.extend({ text: z.string() }).nullable());
+/** The answers are the live model's, or those of the version that this evaluation measured. */
+const answeredIn = { evaluationId: z.int().optional() };
 
+/** The targets whose pixels the project holds. */
 export const chips = {
   /** Every matching id, in the order of import unless the view or `among` has its own. */
   list: oc.input(ChipFilter).output(z.array(z.int())),
   counts: oc.output(z.record(ChipView, z.int())),
-  summaries: oc.input(Ids).output(z.array(ChipSummary)),
-  /** The middle of each chip, in the order of `ids`. A chip's thumbnail never changes. */
+  summaries: oc.input(Ids.extend(answeredIn)).output(z.array(ChipSummary)),
+  /** The middle of each chip, in the order of `ids`. */
   thumbnails: oc.input(Ids).output(z.array(GreyImage)),
-  details: oc.input(Id).output(ChipDetails),
-  explain: oc.input(Id).output(Explanation),
-  /** A new name makes a new class, and null takes the label or mark off. */
-  label: change.input(Ids.extend({ name: ClassName.nullable() })),
-  /** Labels each chip as the live model names it. One that it calls unknown stays as it is. */
-  accept: change.input(Ids),
-  mark: change.input(Ids.extend({ mark: Mark })),
-  /** Stands by each chip's label, so that it is flagged no more. */
-  confirm: change.input(Ids),
-  /** Null leaves the choice to the app. */
-  setRole: change.input(Ids.extend({ role: Role.nullable() })),
-  /** Takes chips out of the project. Their source files stay, and undo brings them back. */
-  remove: change.input(Ids),
-  undo: step,
-  redo: step,
+  details: oc.input(Id.extend(answeredIn)).output(ChipDetails),
+  explain: oc.input(Id.extend(answeredIn)).output(Explanation),
 };
 
 export const classes = {
   /** In the order in which they were made. */
   list: oc.output(z.array(ClassSummary)),
-  /** Returns what was done, in words. Null where nothing changed. */
-  edit: oc.input(ClassEdit).output(z.string().nullable()),
+  edit: oc.input(ClassEdit).output(Outcome),
 };

@@ -22,8 +22,8 @@ export const Discovery = z.object({
   breadth: Breadth,
   /** In the order of their kinds, and largest first. */
   groups: z.array(ChipGroup),
-  /** Labelled chips whose nearest neighbours carry another label. */
-  doubted: z.array(z.int()),
+  /** Labelled chips whose nearest neighbours carry another label, with that class. Null is "not a target". */
+  doubted: z.array(z.object({ id: z.int(), classId: z.int().nullable() })),
   /** The chips whose labels would settle the most, best first. */
   next: z.array(z.int()),
 });

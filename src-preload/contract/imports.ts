@@ -12,8 +12,20 @@ export const ImportRequest = z.object({
 export type ImportRequest = z.infer<typeof ImportRequest>;
 
 export const ImportPreview = z.object({
-  /** `boxes` counts the annotated objects in the files. A null role is chosen by the app. */
-  groups: z.array(z.object({ label: z.string().nullable(), role: Role.nullable(), files: z.int(), boxes: z.int() })),
+  groups: z.array(
+    z.object({
+      label: z.string().nullable(),
+      /** The project's class that takes this label, which a merge or another spelling may name otherwise. Null if new. */
+      becomes: z.string().nullable(),
+      /** That class is left out of models. */
+      retired: z.boolean(),
+      /** Null is chosen by the app. */
+      role: Role.nullable(),
+      files: z.int(),
+      /** The annotated objects in the files. */
+      boxes: z.int(),
+    }),
+  ),
   rejected: z.array(Rejection),
 });
 export type ImportPreview = z.infer<typeof ImportPreview>;
@@ -21,14 +33,22 @@ export type ImportPreview = z.infer<typeof ImportPreview>;
 export const ImportResult = z.object({
   /** New chips, and new scenes that came without annotations. */
   imported: z.int(),
-  /** Chips and scenes that the project already held. */
+  /** Chips and scenes that the project already held. They keep their labels, boxes and geometry. */
   duplicates: z.int(),
+  /** Those duplicates that gained a label or a role that they lacked. */
+  updated: z.int(),
+  /** Annotated boxes that stay out, since they were removed from the project. */
+  skipped: z.int(),
+  /** Scenes whose files had gone, and were found among these. */
+  relinked: z.int(),
   rejected: z.array(Rejection),
   scenes: z.int(),
   /** Duplicates that the project holds under another label, which it keeps. */
   conflicts: z.array(Rejection),
   /** Lists the new chips, as a filter. */
   importId: z.int(),
+  /** Its step of undo. Null where it changed nothing. */
+  step: z.int().nullable(),
 });
 export type ImportResult = z.infer<typeof ImportResult>;
 
@@ -40,5 +60,6 @@ export const imports = {
   /** Newest first. */
   list: oc.output(z.array(ImportSummary)),
   preview: oc.input(ImportRequest).output(ImportPreview),
+  /** One step of undo. If it fails or is cancelled, nothing is imported. */
   run: oc.input(ImportRequest).output(ImportResult),
 };

@@ -1,16 +1,9 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
-import {
-  Box,
-  ClassName,
-  DetectionSettings,
-  Geometry,
-  ReadOptions,
-  Rejection,
-  Remap,
-  Stretch,
-} from '../shared/terms.ts';
-import { GreyImage, Mark } from './chips.ts';
+import { Box, DetectionSettings, ReadOptions, Remap, Stretch } from '../shared/terms.ts';
+import { GreyImage } from './chips.ts';
+import { ImportResult } from './imports.ts';
+import { Corners, Outcome, Provenance, TargetDecision, TargetOrigin } from './targets.ts';
 
 export const SceneSummary = z.object({
   id: z.int(),
@@ -33,9 +26,6 @@ export const SceneView = z.object({
   bands: z.array(z.string()),
   band: z.string(),
   metadata: z.record(z.string(), z.string()),
-  /** What the file says, which comes before what the user has said in `options`. */
-  fileGeometry: Geometry,
-  options: ReadOptions,
   /** Bins of equal width, in dB of amplitude. */
   histogram: z.object({ lowDb: z.number(), highDb: z.number(), counts: z.array(z.int()) }),
   stretches: z.record(Remap, Stretch),
@@ -59,50 +49,45 @@ export const PixelReading = z.object({
 });
 export type PixelReading = z.infer<typeof PixelReading>;
 
-/** The live model's answer, with the class by id so that it outlasts a renaming. Below zero, `known` means unknown. */
-export const Guess = z.object({ bestId: z.int(), known: z.number(), confidence: z.number() });
-export type Guess = z.infer<typeof Guess>;
-
-/** A chip that was cut from a scene. */
-export const SceneBox = z.object({
-  id: z.int(),
-  box: Box,
+/** The live model's answer, with classes by id so that it outlasts a renaming. A null `classId` is "unknown". */
+export const Prediction = z.object({
+  bestId: z.int(),
   classId: z.int().nullable(),
-  mark: Mark.nullable(),
-  guess: Guess.nullable(),
+  known: z.number(),
+  confidence: z.number(),
 });
-export type SceneBox = z.infer<typeof SceneBox>;
+export type Prediction = z.infer<typeof Prediction>;
 
-/** `covered` pairs a detection's id with that of the box that stands for it. */
-export const SceneBoxes = z.object({ boxes: z.array(SceneBox), covered: z.array(z.tuple([z.int(), z.int()])) });
-export type SceneBoxes = z.infer<typeof SceneBoxes>;
-
-export const SceneDetection = z.object({
+export const SceneTarget = z.object({
   id: z.int(),
+  origin: TargetOrigin,
   box: Box,
-  strength: z.number(),
-  dismissed: z.boolean(),
-  guess: Guess.nullable(),
+  corners: Corners.nullable(),
+  /** The detector's. */
+  strength: z.number().nullable(),
+  extent: z.object({ lengthM: z.number(), widthM: z.number() }).nullable(),
+  decision: TargetDecision,
+  classId: z.int().nullable(),
+  how: Provenance.nullable(),
+  prediction: Prediction.nullable(),
 });
-export type SceneDetection = z.infer<typeof SceneDetection>;
+export type SceneTarget = z.infer<typeof SceneTarget>;
 
-export const DetectionChanges = z.object({
-  /** In the order of their ids, up to a page of them. */
-  changed: z.array(SceneDetection),
+/** How far a reader has come through the changes to a scene's targets. */
+export const Cursor = z.object({ basis: z.string(), stamp: z.int(), id: z.int() });
+export type Cursor = z.infer<typeof Cursor>;
+
+export const TargetChanges = z.object({
+  /** What was read before is void: these changes start from an empty scene. */
+  fresh: z.boolean(),
+  changed: z.array(SceneTarget),
+  removedIds: z.array(z.int()),
+  cursor: Cursor,
   more: z.boolean(),
-  /** The `since` with which to ask for later changes. */
-  stamp: z.int(),
-  /** The scene's detections now, and those of them that the live model has not seen. */
-  count: z.int(),
-  unscored: z.int(),
   /** The settings of the last search, and whether it reached the end. */
   search: z.object({ settings: DetectionSettings, complete: z.boolean() }).nullable(),
 });
-export type DetectionChanges = z.infer<typeof DetectionChanges>;
-
-/** A box with no `chipId` is cut into a new chip. A null name leaves it unlabelled. */
-export const BoxLabel = z.object({ box: Box, chipId: z.int().optional(), name: ClassName.nullable() });
-export type BoxLabel = z.infer<typeof BoxLabel>;
+export type TargetChanges = z.infer<typeof TargetChanges>;
 
 const Id = z.object({ id: z.int() });
 const Key = z.object({ key: z.string() });
@@ -114,14 +99,13 @@ export const scenes = {
   /** The ids of the scenes at whose paths there is no file. */
   missing: oc.output(z.array(z.int())),
   /** Takes each file as a scene, however small. */
-  add: oc
-    .input(z.object({ paths: z.array(z.string()) }))
-    .output(z.object({ ids: z.array(z.int()), rejected: z.array(Rejection) })),
-  /** Its detections go with it. Its chips and its file stay. */
-  remove: oc.input(Id),
+  add: oc.input(z.object({ paths: z.array(z.string()) })).output(ImportResult.extend({ ids: z.array(z.int()) })),
+  /** One step of undo. Its chips and its file stay. */
+  remove: oc.input(Id).output(Outcome),
   /** Returns how many were relinked: other scenes that moved with this one are found too. */
   relink: oc.input(Id.extend({ path: z.string() })).output(z.int()),
-  setOptions: oc.input(Id.extend({ options: ReadOptions })),
+  /** One step of undo, in which its chips take the geometry too. `estimated` stays unless it is given. */
+  setOptions: oc.input(Id.extend({ options: ReadOptions })).output(Outcome),
 
   open: oc.input(Id).output(z.discriminatedUnion('state', [SceneView, LostScene])),
   /** Builds overviews for as long as it is listened to, and gives `refinedRows` as it grows. */
@@ -131,24 +115,17 @@ export const scenes = {
   pixel: oc.input(Key.extend({ x: Index, y: Index })).output(PixelReading),
 
   /** The chip that a box would give, and the live model's answer for it. Nothing is saved. */
-  preview: oc.input(Id.extend({ box: Box })).output(z.object({ image: GreyImage, guess: Guess.nullable() })),
-  boxes: oc.input(Id).output(SceneBoxes),
-  /** One step of undo. Returns each box's chip, or null where the project has its pixels from another source. */
-  label: oc.input(Id.extend({ labels: z.array(BoxLabel) })).output(z.array(z.int().nullable())),
-  /** Returns the chip that takes its place. */
-  moveBox: oc.input(z.object({ chipId: z.int(), box: Box })).output(z.int()),
-  /** Removes chips and dismisses detections, as one step of undo. */
-  dismiss: oc.input(Id.extend({ chipIds: z.array(z.int()), detectionIds: z.array(z.int()) })),
+  preview: oc.input(Id.extend({ box: Box })).output(z.object({ image: GreyImage, prediction: Prediction.nullable() })),
+  /** A page of what has changed since the cursor, or since the start. */
+  targets: oc.input(Id.extend({ cursor: Cursor.optional() })).output(TargetChanges),
+  /** As CSV or GeoJSON, by the extension: each with the live model's answer and the analyst's decision. */
+  exportTargets: oc.input(Id.extend({ path: z.string(), ids: z.array(z.int()) })),
 };
 
 export const detections = {
   defaults: oc.output(DetectionSettings),
-  /** Replaces the scene's detections as it goes, but for those that were dismissed. */
+  /** A target that is found again keeps its id. Detections that are not, and that no command has touched, go. */
   run: oc.input(Id.extend({ settings: DetectionSettings })),
-  /** Has the live model answer for the detections that it has not seen. */
+  /** Has the live model answer for the scene's targets that it has not seen. */
   score: oc.input(Id),
-  changes: oc.input(Id.extend({ since: Index, afterId: Index })).output(DetectionChanges),
-  /** As CSV or GeoJSON, by the extension: each with the live model's answer and the analyst's decision. */
-  exportFile: oc.input(Id.extend({ path: z.string(), detectionIds: z.array(z.int()) })),
-  restore: oc.input(z.object({ detectionIds: z.array(z.int()) })),
 };

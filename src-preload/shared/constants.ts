@@ -27,6 +27,9 @@ export const CLASS_COLOURS = [
   'rose',
 ] as const;
 
+/** The keys that classes can have. */
+export const CLASS_KEYS = '1234567890';
+
 /** The steps from the narrowest groups of discovery to the broadest. */
 export const MAX_BREADTH = 7;
 

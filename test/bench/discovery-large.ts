@@ -2,10 +2,9 @@
 import { range } from 'd3-array';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { discover, findSimilar } from '../../src-main/workflows/discovery/discover.ts';
-import { labelChips } from '../../src-main/workflows/labels/label.ts';
 import { measureGroups, unwatched } from '../support/discovery.ts';
 import { generatedChips } from '../support/generated-chips.ts';
-import { addChips, newProject } from '../support/projects.ts';
+import { addChips, labelChips, newProject } from '../support/projects.ts';
 import type { Benchmark } from './benchmark.ts';
 import { peakMegabytes } from './measure.ts';
 

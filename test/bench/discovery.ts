@@ -6,10 +6,10 @@ import { loadSet, type TargetClass } from '../../src-main/evaluation/experiments
 import type { Chip } from '../../src-main/imagery/chip.ts';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { discover, findSimilar } from '../../src-main/workflows/discovery/discover.ts';
-import { labelChips, stepLabels } from '../../src-main/workflows/labels/label.ts';
+import { takeStep } from '../../src-main/workflows/labels/steps.ts';
 import { dataPath } from '../support/data.ts';
 import { measureGroups, unwatched } from '../support/discovery.ts';
-import { addChips, newProject, updateAndApprove } from '../support/projects.ts';
+import { addChips, labelChips, newProject, updateAndApprove } from '../support/projects.ts';
 import type { Benchmark } from './benchmark.ts';
 
 const LAST_THREE = ['T62', 'ZIL131', 'ZSU_23_4'];
@@ -62,7 +62,7 @@ const benchmark: Benchmark = async ({ report }) => {
     const { precision, settled } = await suggestions(one);
     percent(`${title}: chips rightly suggested`, settled);
     percent(`${title}: suggestions that are right`, precision);
-    ids.forEach(() => stepLabels(one.project, 'undo'));
+    ids.forEach(() => takeStep(one.project, 'undo'));
   }
 
   for (const strangers of STRANGERS) {
@@ -87,7 +87,7 @@ const benchmark: Benchmark = async ({ report }) => {
       labelChips(one.project, [id], shuffler(random)(names.filter(([other]) => other !== classId))[0][1]);
     }
     const { doubted } = await one.look();
-    const caught = labelled.filter(({ id }) => doubted.includes(id)).length;
+    const caught = labelled.filter(({ id }) => doubted.some((one) => one.id === id)).length;
     percent('50 wrong labels among 1,850: flagged by their neighbours', caught / labelled.length);
     report({ name: '50 wrong labels among 1,850: right ones flagged', value: doubted.length - caught, unit: 'chips' });
   }

@@ -90,7 +90,7 @@ test('without TensorFlow, viewing and labelling work, and an update says how to 
   expect(await api.imports.run({ paths: [folder] })).toMatchObject({ imported: 2 });
   const ids = await api.chips.list({});
   expect(await api.chips.thumbnails({ ids })).toHaveLength(5);
-  await api.chips.label({ ids, name: 'B' });
+  await api.targets.change({ ids, command: { kind: 'label', name: 'B' } });
   expect(await api.chips.details({ id: ids[0] })).toMatchObject({ image: { width: 64 } });
   await expect(api.updates.run({})).rejects.toThrow(/TensorFlow could not be loaded.*doctor/);
   expect(await api.app.doctor()).toContainEqual(expect.objectContaining({ name: 'libtensorflow', state: 'missing' }));

@@ -66,7 +66,7 @@ function stepsOf({ api }, promised: Promised, random: () => number) {
         for (let count = 0; count < 10; count++) {
           const [id, name] = [pick(ids), pick(NAMES)];
           promised.labels.get(id)?.push(name);
-          await api.chips.label({ ids: [id], name });
+          await api.targets.change({ ids: [id], command: { kind: 'label', name } });
           promised.labels.set(id, [name]);
         }
       },

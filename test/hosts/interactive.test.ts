@@ -28,7 +28,9 @@ describe('over a message port, as under Electron', () => {
 
   test('failures and bad input come back as messages', async () => {
     await expect(api.chips.counts()).rejects.toThrow('No project is open.');
-    await expect(api.chips.label({ ids: [1], name: '  ' })).rejects.toThrow('A class needs a name.');
+    await expect(api.targets.change({ ids: [1], command: { kind: 'label', name: '  ' } })).rejects.toThrow(
+      'A class needs a name.',
+    );
     await expect(api.chips.details({ id: 'one' })).rejects.toMatchObject({ code: 'BAD_REQUEST' });
     await expect(api.app.listFolder({ path: '/no/such/folder' })).rejects.toThrow(
       '/no/such/folder: no such file or directory.',
@@ -56,7 +58,7 @@ describe('over a message port, as under Electron', () => {
     using other = new Project(workbench.project.path);
     const { revision } = workbench.status().project;
     addChips(other, 'B', generatedChips(1, 2));
-    expect((await statusWhere(({ project }) => project.revision > revision)).project.undo).toBe('Label 2 chips as B');
+    expect((await statusWhere(({ project }) => project.revision > revision)).project.undo).toBe('Import chips');
   });
 });
 

@@ -6,14 +6,22 @@ import { editClass } from '../../src-main/workflows/labels/classes.ts';
 import { Classifier, liveModel, scoreUnseenChips } from '../../src-main/workflows/models/classifier.ts';
 import { approve, rollBack } from '../../src-main/workflows/models/decide.ts';
 import { exportModel, importModel } from '../../src-main/workflows/models/hand-over.ts';
-import { confirmLabels, labelChips, markChips, stepLabels } from '../../src-main/workflows/labels/label.ts';
+import { takeStep } from '../../src-main/workflows/labels/steps.ts';
 import { reviewOf } from '../../src-main/workflows/review/review.ts';
 import { planUpdate } from '../../src-main/workflows/models/update-plan.ts';
 import { cliJson, runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { writeChips } from '../support/image-writers.ts';
-import { addChips, newProject, update, updateAndApprove } from '../support/projects.ts';
+import {
+  addChips,
+  confirmLabels,
+  labelChips,
+  markChips,
+  newProject,
+  update,
+  updateAndApprove,
+} from '../support/projects.ts';
 
 const compute = new Compute();
 afterAll(() => compute.close());
@@ -46,14 +54,14 @@ async function answersIn(project, targets) {
 
 test('a merged class is learned as part of the other, while the old version still tells them apart', async () => {
   const { project, ids } = await liveProject();
-  const roles = () => project.labels.states(ids[0]).map(({ role }) => role);
+  const roles = () => project.targets.read(ids[0], ['role']).map(({ role }) => role);
   const before = roles();
   editClass(project, { id: A, mergeInto: B });
   expect(roles()).toEqual(before);
   expect(changesIn(project)).toEqual({ A: 'removed', B: 'changed', C: 'unchanged' });
   await scoreUnseenChips(compute, project, UNWATCHED);
   expect(project.search.ids({ view: 'disagreeing' })).toEqual([]);
-  expect(project.labels.states(addChips(project, 'A', generatedChips(0, 1, { seed: 5 })))[0].classId).toBe(B);
+  expect(project.chips.record(addChips(project, 'A', generatedChips(0, 1, { seed: 5 }))[0]).classId).toBe(B);
 
   await updateAndApprove(compute, project);
   expect(await answersIn(project, [0, 1, 2])).toEqual(['B', 'B', 'C']);
@@ -86,9 +94,9 @@ test('classes from a model file can be retired and merged without their chips, u
 });
 
 test('a label that the model is sure is wrong is flagged until it is kept, but never that of a new class', async () => {
-  const { project, ids } = await liveProject();
+  const { project } = await liveProject();
+  const [wrong, renamed] = addChips(project, null, generatedChips(0, 2, { seed: 7 }));
   await scoreUnseenChips(compute, project, UNWATCHED);
-  const [wrong, renamed] = ids[0];
   labelChips(project, [wrong], 'B');
   labelChips(project, [renamed], 'New');
   for (const view of ['disagreeing', 'triage']) expect(project.search.ids({ view })).toEqual([wrong]);
@@ -101,9 +109,9 @@ test('undo gives a name back even if another class has taken it since, and redo 
   addChips(project, 'A', generatedChips(0, 1));
   editClass(project, { id: A, name: 'B' });
   project.classes.ensure('A');
-  stepLabels(project, 'undo');
+  takeStep(project, 'undo');
   expect([...project.classes.names().values()]).toEqual(['A', 'A (former)']);
-  stepLabels(project, 'redo');
+  takeStep(project, 'redo');
   expect([...project.classes.names().values()]).toEqual(['B', 'A']);
 });
 
@@ -138,7 +146,7 @@ test('a class from a model file comes back out of a merge that is undone, and is
   addChips(project, 'D', generatedChips(3, 8), 'train');
   editClass(project, { id: A, mergeInto: D });
   await updateAndApprove(compute, project);
-  stepLabels(project, 'undo');
+  takeStep(project, 'undo');
   await updateAndApprove(compute, project);
   expect(await answersIn(project, [0, 3])).toEqual(['A', 'D']);
 
@@ -167,8 +175,8 @@ test('an import ends the chance to redo a merge that knows nothing of its chips'
   using project = newProject();
   for (const [target, name] of ['A', 'B'].entries()) addChips(project, name, generatedChips(target, 2));
   editClass(project, { id: A, mergeInto: B });
-  stepLabels(project, 'undo');
-  expect(project.labels.nextStep('redo')).toBeDefined();
+  takeStep(project, 'undo');
+  expect(project.steps.next('redo')).toBeDefined();
   await cliJson(
     'import',
     writeChips(scratchFolder(), generatedChips(0, 2, { seed: 5 })),
@@ -177,5 +185,5 @@ test('an import ends the chance to redo a merge that knows nothing of its chips'
     '-p',
     project.path,
   );
-  expect(project.labels.nextStep('redo')).toBeUndefined();
+  expect(project.steps.next('redo')).toBeUndefined();
 });

@@ -4,11 +4,18 @@ import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { simulateChips } from '../../src-main/scattering/simulator/demo-data.ts';
 import { buildChipGraph } from '../../src-main/workflows/discovery/chip-graph.ts';
 import { discover, findSimilar, proposalsFor } from '../../src-main/workflows/discovery/discover.ts';
-import { confirmLabels, labelChips, markChips, removeChips } from '../../src-main/workflows/labels/label.ts';
 import { cliJson, runCli } from '../support/cli.ts';
 import { measureGroups, unwatched } from '../support/discovery.ts';
 import { generatedChips } from '../support/generated-chips.ts';
-import { addChips, newProject, updateAndApprove } from '../support/projects.ts';
+import {
+  addChips,
+  confirmLabels,
+  labelChips,
+  markChips,
+  newProject,
+  removeChips,
+  updateAndApprove,
+} from '../support/projects.ts';
 
 const engines = new Engines();
 afterAll(() => engines[Symbol.asyncDispose]());
@@ -57,7 +64,7 @@ test('a wrong label is doubted until it is kept, and spreads to no other chip', 
   labelChips(project, ids[0].slice(0, 25), 'Anvil');
   labelChips(project, [...ids[1], ids[0][0]], 'Barge');
   const found = await look(project);
-  expect(found.doubted).toEqual([ids[0][0]]);
+  expect(found.doubted).toEqual([{ id: ids[0][0], classId: project.classes.find('Anvil') }]);
   expect(ofKind(found, 'suggested')).toMatchObject([{ classId: project.classes.find('Anvil') }]);
   confirmLabels(project, [ids[0][0]]);
   expect((await look(project)).doubted).toEqual([]);

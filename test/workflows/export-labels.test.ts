@@ -8,9 +8,9 @@ import { readChipFile } from '../../src-main/imagery/open.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { exportLabels } from '../../src-main/workflows/labels/export-labels.ts';
-import { runImport } from '../../src-main/workflows/labels/import.ts';
-import { labelBoxes } from '../../src-main/workflows/scenes/boxes.ts';
-import { addScenes, removeScene } from '../../src-main/workflows/scenes/scenes.ts';
+import { addScenes, runImport } from '../../src-main/workflows/imports/import.ts';
+import { drawTarget } from '../../src-main/workflows/scenes/boxes.ts';
+import { removeScene } from '../../src-main/workflows/scenes/scenes.ts';
 import { ClassName } from '../../src-preload/shared/terms.ts';
 import { speckledScene } from '../detection/scenes.ts';
 import { treeOf } from '../imagery/datasets/tree.ts';
@@ -175,8 +175,12 @@ test("the boxes of a scene that has been replaced are never put on the new one, 
   const sceneIds = [];
   for (const [name, bytes] of Object.entries(SCENES)) {
     writeFileSync(path, bytes);
-    sceneIds.push(...(await addScenes(workers, project, [path], UNWATCHED)).ids);
-    await labelBoxes(workers, project, sceneIds.at(-1), [{ box: [20, 20, 50, 50], name }], UNWATCHED);
+    sceneIds.push(...(await addScenes(workers, project, { paths: [path] }, UNWATCHED)).ids);
+    await drawTarget({ workers }, project, {
+      sceneId: sceneIds.at(-1),
+      box: [20, 20, 50, 50],
+      command: { kind: 'label', name },
+    });
   }
   removeScene(project, sceneIds[0]);
   const result = await exportLabels(workers, project, { format: 'dota', path: join(folder, 'out') }, UNWATCHED);

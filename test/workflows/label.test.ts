@@ -1,80 +1,18 @@
-import * as fc from 'fast-check';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { UserError } from '../../src-main/errors.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { editClass } from '../../src-main/workflows/labels/classes.ts';
-import { runImport } from '../../src-main/workflows/labels/import.ts';
-import {
-  confirmLabels,
-  labelChips,
-  markChips,
-  removeChips,
-  setRoles,
-  stepLabels,
-} from '../../src-main/workflows/labels/label.ts';
+import { runImport } from '../../src-main/workflows/imports/import.ts';
+import { takeStep } from '../../src-main/workflows/labels/steps.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { writePng } from '../support/image-writers.ts';
-import { addChips, newProject } from '../support/projects.ts';
+import { addChips, confirmLabels, labelChips, markChips, newProject } from '../support/projects.ts';
 
 const chips = generatedChips(0, 40, { side: 16 });
-
-function editUnlessRefused(project, edit) {
-  try {
-    editClass(project, edit);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-  }
-}
-
-test('any run of changes can be undone and redone, step by step', async () => {
-  const subset = fc.subarray(
-    chips.map((_, index) => index + 1),
-    { minLength: 1 },
-  );
-  const classId = fc.integer({ min: 1, max: 3 });
-  const edit = fc.record(
-    { id: classId, name: fc.constantFrom('A', 'B', 'C'), colour: fc.nat(9), retired: fc.boolean(), mergeInto: classId },
-    { requiredKeys: ['id'] },
-  );
-  const change = fc.oneof(
-    fc.tuple(fc.constant(labelChips), subset, fc.constantFrom('A', 'B', 'C', null)),
-    fc.tuple(fc.constant(setRoles), subset, fc.constantFrom('train', 'test', null)),
-    fc.tuple(fc.constant(markChips), subset, fc.constantFrom('unsure', 'not-target')),
-    fc.tuple(fc.constantFrom(removeChips, confirmLabels), subset),
-    { weight: 3, arbitrary: fc.tuple(fc.constant(editUnlessRefused), edit) },
-  );
-  await fc.assert(
-    fc.property(fc.array(change, { minLength: 4, maxLength: 12 }), (changes) => {
-      using project = newProject();
-      const ids = addChips(project, 'A', chips);
-      for (const name of ['B', 'C']) project.classes.ensure(name);
-      const now = () => [project.labels.states(ids), project.classes.states().slice(0, 3)];
-      const states = [now()];
-      project.transaction(() => {
-        for (const [apply, ...args] of changes) {
-          const last = project.labels.nextStep('undo').id;
-          apply(project, ...args);
-          if (project.labels.nextStep('undo').id !== last) states.push(now());
-        }
-        for (const [direction, expected] of [
-          ['undo', states.slice(0, -1).reverse()],
-          ['redo', states.slice(1)],
-        ]) {
-          for (const state of expected) {
-            stepLabels(project, direction);
-            expect(now()).toEqual(state);
-          }
-        }
-      });
-    }),
-    { numRuns: 30 },
-  );
-});
 
 test('undo works after a restart, and takes a new chip away again', () => {
   const first = newProject();
@@ -82,7 +20,7 @@ test('undo works after a restart, and takes a new chip away again', () => {
   first[Symbol.dispose]();
   using project = new Project(first.path);
   expect(project.classes.inUse()).toMatchObject([{ name: 'A', train: 32, test: 8 }]);
-  stepLabels(project, 'undo');
+  takeStep(project, 'undo');
   expect([project.search.ids({}), project.classes.inUse()]).toEqual([[], []]);
 });
 
@@ -122,13 +60,16 @@ test('the same pixels under another label are a conflict until a person settles 
   markChips(project, [3], 'not-target');
   expect((await importAs('B')).conflicts).toHaveLength(3);
   expect(project.search.claims(1)).toEqual([{ name: 'B', source: join(root, 'B', '0.png') }]);
-  expect(project.search.summaries([1, 3])).toMatchObject([{ classId: 1, flag: 'conflicting' }, { mark: 'not-target' }]);
+  expect(project.search.summaries([1, 3])).toMatchObject([
+    { classId: 1, flag: 'conflicting' },
+    { decision: 'not-target' },
+  ]);
 
   confirmLabels(project, [1, 3]);
   labelChips(project, [2], 'B');
   await importAs('B');
   expect(conflicting()).toEqual([]);
-  stepLabels(project, 'undo');
+  takeStep(project, 'undo');
   expect(conflicting()).toEqual([2]);
   editClass(project, { id: 2, mergeInto: 1 });
   expect(conflicting()).toEqual([]);

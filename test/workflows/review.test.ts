@@ -8,13 +8,12 @@ import { readModelFile } from '../../src-main/recognition/model-file.ts';
 import { approve, approveReviewed } from '../../src-main/workflows/models/decide.ts';
 import { evaluateVersion } from '../../src-main/workflows/review/evaluate.ts';
 import { exportModel } from '../../src-main/workflows/models/hand-over.ts';
-import { labelChips } from '../../src-main/workflows/labels/label.ts';
 import { saveReport } from '../../src-main/workflows/reports/save.ts';
 import { reviewOf } from '../../src-main/workflows/review/review.ts';
 import { proposeThreshold, tradeOffOf } from '../../src-main/workflows/review/threshold.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
-import { addChips, newProject, update, updateAndApprove } from '../support/projects.ts';
+import { addChips, labelChips, newProject, update, updateAndApprove } from '../support/projects.ts';
 
 const compute = new Compute();
 afterAll(() => compute.close());

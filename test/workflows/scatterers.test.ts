@@ -5,6 +5,7 @@ import { amplitudeOf } from '../../src-main/imagery/pixels.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { scatteringMap } from '../../src-main/scattering/map.ts';
+import { applyCommand } from '../../src-main/workflows/labels/commands.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { fillCache } from '../../src-main/workflows/scattering/cache.ts';
 import { exactChip } from '../scattering/exact.ts';
@@ -131,7 +132,7 @@ describe("a project's cache", () => {
     await expectMaps();
     expect(run).not.toHaveBeenCalled();
 
-    project.transaction(() => project.chips.setGeometry(ids[0], { rangeDirection: 'left' }));
+    applyCommand(project, [ids[0]], { kind: 'geometry', geometry: { rangeDirection: 'left' } });
     await expectMaps();
     await expectMaps();
     expect(run).toHaveBeenCalledOnce();

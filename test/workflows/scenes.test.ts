@@ -1,20 +1,26 @@
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, statSync, utimesSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  copyFileSync,
+  rmSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  utimesSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { range } from 'd3-array';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
-import { markChips, stepLabels } from '../../src-main/workflows/labels/label.ts';
-import { dismiss, labelBoxes, moveBox, previewBox, restore } from '../../src-main/workflows/scenes/boxes.ts';
-import { exportDetections, searchScene } from '../../src-main/workflows/scenes/detections.ts';
+import { addScenes } from '../../src-main/workflows/imports/import.ts';
+import { takeStep } from '../../src-main/workflows/labels/steps.ts';
+import { exportTargets, searchScene } from '../../src-main/workflows/scenes/detections.ts';
+import { changeTargets, drawTarget, moveTarget, previewBox } from '../../src-main/workflows/scenes/targets.ts';
 import { SceneViewer } from '../../src-main/workflows/scenes/viewer.ts';
-import {
-  addScenes,
-  missingScenes,
-  relinkScene,
-  removeScene,
-  setSceneOptions,
-} from '../../src-main/workflows/scenes/scenes.ts';
+import { missingScenes, relinkScene, removeScene, setSceneOptions } from '../../src-main/workflows/scenes/scenes.ts';
 import type { SceneView } from '../../src-preload/contract/scenes.ts';
 import { amplitudesOfCodes } from '../../src-preload/shared/display.ts';
 import { DetectionSettings, type Box } from '../../src-preload/shared/terms.ts';
@@ -40,21 +46,23 @@ async function withScene({ width = 320, height = 1300 } = {}) {
   const folder = scratchFolder();
   const path = join(folder, 'scene.tif');
   const values = writeSpeckledScene(path, width, height, TARGETS);
-  const [id] = (await addScenes(workers, project, [path], UNWATCHED)).ids;
+  const add = (...paths) => addScenes(workers, project, { paths }, UNWATCHED);
+  const [id] = (await add(path)).ids;
+  const found = () => project.sceneTargets.changes(id);
   return {
-    ...{ project, folder, path, values, id },
+    ...{ project, folder, path, values, id, add, found },
     open: (by = viewer) => by.open(project.scenes.get(id)) as Promise<SceneView>,
-    label: (boxes, name, job = UNWATCHED) =>
-      labelBoxes(
-        workers,
-        project,
-        id,
-        boxes.map((box) => ({ box, name })),
-        job,
-      ),
-    search: (job = UNWATCHED) => searchScene(engines, project, id, DetectionSettings.parse({}), job),
-    boxes: () => project.scenes.boxes(id).map(({ box }) => box),
-    found: () => project.detections.changes(id, 0, 0),
+    async label(boxes, name, sceneId = id) {
+      const ids = [];
+      const command = name && { kind: 'label', name };
+      for (const box of boxes) ids.push((await drawTarget(engines, project, { sceneId, box, command })).ids[0]);
+      return ids;
+    },
+    change: (ids, command, job = UNWATCHED) => changeTargets(engines, project, ids, command, job),
+    search: (job = UNWATCHED, settings = {}) =>
+      searchScene(engines, project, id, DetectionSettings.parse(settings), job),
+    listed: () => found().changed.toSorted((a, b) => a.box[1] - b.box[1] || a.id - b.id),
+    boxes: () => found().changed.map(({ box }) => box),
     [Symbol.dispose]: () => project[Symbol.dispose](),
   };
 }
@@ -69,7 +77,7 @@ describe('boxes', () => {
   test('a chip holds the pixels about its box, with nodata past the edge, and a preview saves nothing', async () => {
     using scene = await withScene();
     const { project, values, id } = scene;
-    expect(await previewBox(workers, engines.compute, project, id, TARGETS[0])).toMatchObject({ guess: null });
+    expect(await previewBox(engines, project, id, TARGETS[0])).toMatchObject({ prediction: null });
     expect(scene.boxes()).toEqual([]);
 
     const [inside, atEdge] = (await scene.label([TARGETS[0], [0, 300, 20, 320]], 'Ship')).map((one) =>
@@ -83,38 +91,48 @@ describe('boxes', () => {
 
   test('labelling, moving, resizing and removing are each one step of undo', async () => {
     using scene = await withScene();
-    const { project, id } = scene;
+    const { project } = scene;
     const [moved, resized]: Box[] = [
       [110, 105, 140, 125],
       [108, 103, 142, 127],
     ];
-    const [first] = await scene.label([TARGETS[0]], 'Ship');
-    const second = await moveBox(workers, project, first!, moved);
-    expect(await moveBox(workers, project, second, resized)).toBe(second);
-    expect(project.chips.labelled()).toMatchObject([{ id: second, label: 'Ship', box: resized }]);
-    dismiss(project, id, [second], []);
+    const [id] = await scene.label([TARGETS[0]], 'Ship');
+    for (const box of [moved, resized]) await moveTarget(workers, project, id, box);
+    expect(project.chips.labelled()).toMatchObject([{ id, label: 'Ship', box: resized }]);
+    expect(project.chips.read(id).box).toEqual({ width: 34, height: 24 });
+    await scene.change([id], { kind: 'remove' });
 
     const states = [[], [resized], [moved], [TARGETS[0]], []];
-    const after = (direction) => (stepLabels(project, direction), scene.boxes());
+    const after = (direction) => (takeStep(project, direction), scene.boxes());
     expect(range(4).map(() => after('undo'))).toEqual(states.slice(1));
     expect(range(4).map(() => after('redo'))).toEqual(states.slice(0, 4).toReversed());
   });
 
   test('labelling that is cancelled labels nothing', async () => {
     using scene = await withScene();
-    const many = range(1000).map((y) => [100, y, 120, y + 20]);
-    await expect(scene.label(many, 'Ship', cancelling())).rejects.toMatchObject({ name: 'AbortError' });
-    expect(scene.boxes()).toEqual([]);
-    expect(scene.project.labels.nextStep('undo')).toBeUndefined();
+    const many = range(1000).map((y) => ({ box: [100, y, 120, y + 1], strength: 1 }));
+    const { project, id } = scene;
+    const ids = project.transaction(() => project.sceneTargets.addDetections(project.scenes.get(id), many, new Set()));
+    const labelling = scene.change(ids, { kind: 'label', name: 'Ship' }, cancelling());
+    await expect(labelling).rejects.toMatchObject({ name: 'AbortError' });
+    expect(project.chips.labelled()).toEqual([]);
+    expect(project.steps.next('undo').text).toMatch(/^Import/);
+  });
+
+  test('two boxes about one centre are two targets', async () => {
+    using scene = await withScene();
+    await scene.label([TARGETS[0]], 'Ship');
+    await scene.label([[110, 105, 120, 115]], 'Crane');
+    expect(scene.project.chips.labelled().map(({ label }) => label)).toEqual(['Ship', 'Crane']);
   });
 
   test('chips of several scenes are set aside for testing a whole scene at a time', async () => {
-    using project = newProject();
+    using scene = await withScene();
+    const { project } = scene;
     const paths = range(5).map(() => join(scratchFolder(), 'scene.tif'));
     paths.forEach((path, seed) => writeSpeckledScene(path, 200, 200, [], { seed: (seed + 1) / 7 }));
-    const labels = range(4).map((i) => ({ box: [40 * i, 50, 40 * i + 20, 70] as Box, name: 'Ship' }));
-    for (const id of (await addScenes(workers, project, paths, UNWATCHED)).ids)
-      await labelBoxes(workers, project, id, labels, UNWATCHED);
+    const labels = range(4).map((i) => [40 * i, 50, 40 * i + 20, 70]);
+    for (const id of (await scene.add(...paths)).ids) await scene.label(labels, 'Ship', id);
     const tested = project.chips.labelled().filter(({ role }) => role === 'test');
     expect(tested.map(({ source }) => source)).toEqual(labels.map(() => tested[0].source));
   });
@@ -126,44 +144,75 @@ describe('boxes', () => {
     await setSceneOptions(workers, project, id, { geometry: { depressionDeg: 30 } });
     removeScene(project, id);
     expect(project.chips.labelled()).toMatchObject([{ id: chipId, sceneId: null, geometry: { depressionDeg: 30 } }]);
-    const [again] = (await addScenes(workers, project, [path], UNWATCHED)).ids;
-    expect(project.scenes.boxes(again)).toMatchObject([{ id: chipId }]);
+    expect((await scene.add(path)).ids).toEqual([id]);
+    expect(scene.listed()).toMatchObject([{ id: chipId }]);
+  });
+
+  test("a scene's geometry is one step with that of its chips, and leaves what was estimated", async () => {
+    using scene = await withScene();
+    const { project, id } = scene;
+    await setSceneOptions(workers, project, id, { estimated: { rangeDirection: 40 } });
+    const [chipId] = await scene.label([TARGETS[0]], 'Ship');
+    const range = () =>
+      [project.chips.read(chipId)].map((chip) => [chip.geometry.rangeDirection, chip.origins.rangeDirection])[0];
+    await setSceneOptions(workers, project, id, { geometry: { rangeDirection: 'left' } });
+    expect(range()).toEqual(['left', 'given']);
+    await setSceneOptions(workers, project, id, {});
+    expect(range()).toEqual([40, 'estimated']);
+    takeStep(project, 'undo');
+    expect([range(), project.scenes.get(id).options.geometry]).toEqual([['left', 'given'], { rangeDirection: 'left' }]);
   });
 });
 
 describe('detections', () => {
-  test('a new search keeps every decision, and the export tells them', async () => {
+  test('a new search keeps every id, box and decision, and the export is that list', async () => {
     using scene = await withScene();
     const { project, id } = scene;
     await scene.search();
-    const [first, second] = scene.found().changed;
-    await scene.label([first.box], 'Ship');
-    dismiss(project, id, [], [second.id]);
+    const ids = scene.listed().map((one) => one.id);
+    await scene.change([ids[0]], { kind: 'label', name: 'Ship' });
+    await scene.change([ids[1]], { kind: 'mark', decision: 'not-target' });
+    // It now lies about its dismissed neighbour, and far from the middle of its own object.
+    await moveTarget(workers, project, ids[0], [90, 90, 320, 1200]);
+    ids.push(...(await scene.label([[10, 1250, 30, 1270]], undefined)));
     await scene.search();
+    expect(scene.listed().map((one) => one.id)).toEqual(ids);
 
-    const detectionIds = scene
-      .found()
-      .changed.toSorted((a, b) => a.box[1] - b.box[1])
-      .map((one) => one.id);
     const path = join(scene.folder, 'found.geojson');
-    await exportDetections(workers, project, { id, path, detectionIds });
+    await exportTargets(workers, project, { id, path, ids });
     expect(JSON.parse(readFileSync(path, 'utf8')).features.map(({ properties }) => properties)).toMatchObject([
-      { y0: 100, decision: 'labelled', analystLabel: 'Ship' },
-      { y0: 620, decision: 'dismissed' },
+      { y0: 90, y1: 1200, decision: 'labelled', analystLabel: 'Ship' },
+      { y0: 620, decision: 'dismissed', analystLabel: null },
       { y0: 1140, decision: 'open' },
+      { y0: 1250, decision: 'open' },
     ]);
-
-    const { stamp } = scene.found();
-    restore(project, [second.id]);
-    expect(project.detections.changes(id, stamp, 0).changed).toMatchObject([{ id: second.id, dismissed: false }]);
-    stepLabels(project, 'undo');
-    expect(project.detections.withIds([second.id])).toMatchObject([{ dismissed: true }]);
   });
 
-  test('a chip that is set aside as not a target says so in its scene', async () => {
+  test('a reader is told only what has changed, until a search drops what it no longer finds', async () => {
     using scene = await withScene();
-    markChips(scene.project, (await scene.label([TARGETS[0]], null)) as number[], 'not-target');
-    expect(scene.project.scenes.boxes(scene.id)).toMatchObject([{ classId: null, mark: 'not-target' }]);
+    const { project, id } = scene;
+    await scene.search();
+    const [{ cursor }, [first, second]] = [scene.found(), scene.listed()];
+    await scene.change([first.id], { kind: 'label', name: 'Ship' });
+    await scene.change([second.id], { kind: 'remove' });
+    const news = project.sceneTargets.changes(id, cursor);
+    expect(news).toMatchObject({ fresh: false, changed: [{ id: first.id }], removedIds: [second.id] });
+
+    await scene.search(UNWATCHED, { minSizePx: 200 });
+    expect(project.sceneTargets.changes(id, news.cursor)).toMatchObject({ fresh: true, changed: [{ id: first.id }] });
+    await scene.search();
+    expect(scene.listed().map(({ box }) => box[1])).toEqual([100, 1140]);
+  });
+
+  test('a box that is drawn about a detection takes its place, until it is undone', async () => {
+    using scene = await withScene();
+    await scene.search();
+    const before = scene.listed();
+    await scene.label([[95, 95, 135, 125]], 'Ship');
+    await scene.search();
+    expect(scene.listed().map(({ origin }) => origin)).toEqual(['drawn', 'detected', 'detected']);
+    takeStep(scene.project, 'undo');
+    expect(scene.listed()).toEqual(before);
   });
 
   test('a search that is cancelled keeps what it found, and is marked as incomplete', async () => {
@@ -205,13 +254,13 @@ describe('a scene on disk', () => {
     const { project, folder, id } = scene;
     mkdirSync(join(folder, 'more'));
     writeSpeckledScene(join(folder, 'more', 'other.tif'), 100, 100, []);
-    await addScenes(workers, project, [join(folder, 'more', 'other.tif')], UNWATCHED);
+    await scene.add(join(folder, 'more', 'other.tif'));
     await scene.label([TARGETS[0]], 'Ship');
     const { key } = await scene.open();
 
     const moved = `${folder}-moved`;
     renameSync(folder, moved);
-    expect(await missingScenes(project)).toHaveLength(2);
+    expect(missingScenes(project)).toHaveLength(2);
     expect(await scene.open()).toEqual({ id, state: 'missing' });
     await expect(scene.label([TARGETS[1]], 'Ship')).rejects.toThrow('scene.tif is no longer there');
     await expect(relinkScene(project, id, join(moved, 'more', 'other.tif'))).rejects.toThrow('is not this scene');
@@ -221,6 +270,18 @@ describe('a scene on disk', () => {
     expect(await scene.open()).toMatchObject({ state: 'ready', key });
     expect((await viewer.pixel(key, 0, 0)).value).toBe(scene.values[0]);
     expect(project.chips.labelled()).toMatchObject([{ source: join(moved, 'scene.tif') }]);
+  });
+
+  test('is not given up for a copy of itself, unless it has gone', async () => {
+    using scene = await withScene();
+    const { project, id, path } = scene;
+    const copy = join(scratchFolder(), 'copy.tif');
+    copyFileSync(path, copy);
+    expect(await scene.add(copy)).toMatchObject({ ids: [id], duplicates: 1, relinked: 0, step: null });
+    expect(project.scenes.list()).toMatchObject([{ path }]);
+    rmSync(path);
+    expect(await scene.add(copy)).toMatchObject({ relinked: 1 });
+    expect(project.scenes.list()).toMatchObject([{ path: copy }]);
   });
 
   test('that has changed by one pixel gives no tile, chip or detection', async () => {

@@ -9,12 +9,11 @@ import { Classifier, liveModel } from '../../src-main/workflows/models/classifie
 import { approve, reject, rollBack } from '../../src-main/workflows/models/decide.ts';
 import { evaluateVersion } from '../../src-main/workflows/review/evaluate.ts';
 import { exportModel, importModel } from '../../src-main/workflows/models/hand-over.ts';
-import { labelChips, setRoles } from '../../src-main/workflows/labels/label.ts';
 import { reviewOf } from '../../src-main/workflows/review/review.ts';
 import { planUpdate } from '../../src-main/workflows/models/update-plan.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
-import { addChips, newProject, update, updateAndApprove } from '../support/projects.ts';
+import { addChips, labelChips, newProject, setRoles, update, updateAndApprove } from '../support/projects.ts';
 
 const compute = new Compute();
 afterAll(() => compute.close());

@@ -2,7 +2,7 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
 import { isCancellation, userMessageOf } from '../../errors.ts';
 import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
-import { classesCommand, redoCommand, undoCommand } from './commands/classes.ts';
+import { classesCommand } from './commands/classes.ts';
 import { demoCommand } from './commands/demo.ts';
 import { detectCommand } from './commands/detect.ts';
 import { discoverCommand } from './commands/discover.ts';
@@ -13,6 +13,14 @@ import { inspectCommand } from './commands/inspect.ts';
 import { exportModelCommand, historyCommand, methodsCommand, modelsCommand, reportCommand } from './commands/models.ts';
 import { scatterersCommand } from './commands/scatterers.ts';
 import { serveCommand } from './commands/serve.ts';
+import {
+  eraseCommand,
+  geometryCommand,
+  redoCommand,
+  relabelCommand,
+  removeCommand,
+  undoCommand,
+} from './commands/targets.ts';
 import {
   approveCommand,
   evaluateCommand,
@@ -28,6 +36,10 @@ const commands = [
   inspectCommand,
   importCommand,
   labelsCommand,
+  relabelCommand,
+  geometryCommand,
+  removeCommand,
+  eraseCommand,
   discoverCommand,
   classesCommand,
   undoCommand,

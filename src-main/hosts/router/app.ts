@@ -1,6 +1,7 @@
 import { examine } from '../../workflows/system/doctor.ts';
 import { listFolder, recentProjects } from '../../workflows/system/files.ts';
-import { previewImport, runImport } from '../../workflows/labels/import.ts';
+import { runImport } from '../../workflows/imports/import.ts';
+import { previewImport } from '../../workflows/imports/plan.ts';
 import { route } from './base.ts';
 
 export const app = {
@@ -25,7 +26,7 @@ export const projects = {
 export const imports = {
   list: route.imports.list.handler(({ context }) => context.workbench.project.search.imports()),
   preview: route.imports.preview.handler(({ context, input }) =>
-    previewImport(context.workbench.engines.workers, input),
+    previewImport(context.workbench.engines.workers, context.workbench.projectIfOpen, input),
   ),
   run: route.imports.run.handler(({ context: { workbench }, input }) =>
     workbench.jobs.run('Import', (job) => runImport(workbench.engines.workers, workbench.project, input, job)),

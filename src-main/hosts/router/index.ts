@@ -9,6 +9,7 @@ import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
 import { demo, scatterers } from './scatterers.ts';
 import { detections, scenes } from './scenes.ts';
+import { targets } from './targets.ts';
 
 export const router = route.router({
   app,
@@ -17,6 +18,7 @@ export const router = route.router({
   scenes,
   detections,
   geometry,
+  targets,
   chips,
   classes,
   labels,

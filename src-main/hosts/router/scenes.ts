@@ -1,25 +1,25 @@
 import { DETECTION_JOB } from '../../../src-preload/shared/constants.ts';
 import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
-import { UNWATCHED } from '../../jobs/job.ts';
-import { dismiss, labelBoxes, moveBox, previewBox, restore } from '../../workflows/scenes/boxes.ts';
-import { exportDetections, scoreDetections, searchScene } from '../../workflows/scenes/detections.ts';
-import { addScenes, missingScenes, relinkScene, removeScene, setSceneOptions } from '../../workflows/scenes/scenes.ts';
+import { addScenes } from '../../workflows/imports/import.ts';
+import { exportTargets, scoreScene, searchScene } from '../../workflows/scenes/detections.ts';
+import { missingScenes, relinkScene, removeScene, setSceneOptions } from '../../workflows/scenes/scenes.ts';
+import { previewBox } from '../../workflows/scenes/targets.ts';
 import { route } from './base.ts';
 
 export const scenes = {
   list: route.scenes.list.handler(({ context }) => context.workbench.project.scenes.list()),
   missing: route.scenes.missing.handler(({ context }) => missingScenes(context.workbench.project)),
   add: route.scenes.add.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run('Adding scenes', (job) =>
-      addScenes(workbench.viewer.workers, workbench.project, input.paths, job),
-    ),
+    workbench.jobs.run('Adding scenes', (job) => addScenes(workbench.viewer.workers, workbench.project, input, job)),
   ),
-  remove: route.scenes.remove.handler(({ context, input }) => removeScene(context.workbench.project, input.id)),
+  remove: route.scenes.remove.handler(({ context, input }) =>
+    context.workbench.inTurn((project) => removeScene(project, input.id)),
+  ),
   relink: route.scenes.relink.handler(({ context, input }) =>
     relinkScene(context.workbench.project, input.id, input.path),
   ),
   setOptions: route.scenes.setOptions.handler(({ context: { workbench }, input }) =>
-    setSceneOptions(workbench.viewer.workers, workbench.project, input.id, input.options),
+    workbench.inTurn((project) => setSceneOptions(workbench.viewer.workers, project, input.id, input.options)),
   ),
 
   open: route.scenes.open.handler(({ context: { workbench }, input }) =>
@@ -34,43 +34,26 @@ export const scenes = {
   ),
 
   preview: route.scenes.preview.handler(({ context: { workbench }, input }) =>
-    previewBox(workbench.viewer.workers, workbench.engines.compute, workbench.project, input.id, input.box),
+    previewBox(workbench.promptEngines, workbench.project, input.id, input.box),
   ),
-  boxes: route.scenes.boxes.handler(({ context: { workbench }, input }) => ({
-    boxes: workbench.project.scenes.boxes(input.id),
-    covered: workbench.project.detections.covered(input.id),
-  })),
-  label: route.scenes.label.handler(({ context: { workbench }, input: { id, labels } }) => {
-    const { viewer, engines, project, jobs } = workbench;
-    return labels.length === 1
-      ? labelBoxes(viewer.workers, project, id, labels, UNWATCHED)
-      : jobs.run('Labelling', (job) => labelBoxes(engines.workers, project, id, labels, job));
-  }),
-  moveBox: route.scenes.moveBox.handler(({ context: { workbench }, input }) =>
-    moveBox(workbench.viewer.workers, workbench.project, input.chipId, input.box),
+  targets: route.scenes.targets.handler(({ context, input }) =>
+    context.workbench.project.sceneTargets.changes(input.id, input.cursor),
   ),
-  dismiss: route.scenes.dismiss.handler(({ context, input }) =>
-    dismiss(context.workbench.project, input.id, input.chipIds, input.detectionIds),
+  exportTargets: route.scenes.exportTargets.handler(({ context: { workbench }, input }) =>
+    exportTargets(workbench.viewer.workers, workbench.project, input),
   ),
 };
 
 export const detections = {
   defaults: route.detections.defaults.handler(() => DetectionSettings.parse({})),
-  run: route.detections.run.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run(DETECTION_JOB, (job) =>
-      searchScene(workbench.engines, workbench.project, input.id, input.settings, job),
+  run: route.detections.run.handler(({ context: { workbench }, input: { id, settings } }) =>
+    workbench.jobs.run(
+      DETECTION_JOB,
+      (job) => searchScene(workbench.engines, workbench.project, id, settings, job),
+      id,
     ),
   ),
-  score: route.detections.score.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run(DETECTION_JOB, (job) => scoreDetections(workbench.engines, workbench.project, input.id, job)),
-  ),
-  changes: route.detections.changes.handler(({ context, input }) =>
-    context.workbench.project.detections.changes(input.id, input.since, input.afterId),
-  ),
-  exportFile: route.detections.exportFile.handler(({ context: { workbench }, input }) =>
-    exportDetections(workbench.viewer.workers, workbench.project, input),
-  ),
-  restore: route.detections.restore.handler(({ context, input }) =>
-    restore(context.workbench.project, input.detectionIds),
+  score: route.detections.score.handler(({ context: { workbench }, input: { id } }) =>
+    workbench.jobs.run(DETECTION_JOB, (job) => scoreScene(workbench.engines, workbench.project, id, job), id),
   ),
 };

@@ -56,29 +56,30 @@ export interface Proposals {
   breadth: number;
   groups: Proposal[];
   /** Labelled chips whose neighbours carry another label. Unlike the model, they are not swayed by the chip itself. */
-  doubted: number[];
+  doubted: { chip: number; label: number }[];
   /** The chips whose labels would settle the most, best first. */
   next: number[];
 }
 
 const hardest = (pulls: Map<number, number>): [number, number] => greatest(pulls, ([, pull]) => pull) ?? [NONE, 0];
 
-function doubtedLabels({ graph, labels }: Question): number[] {
+function doubtedLabels({ graph, labels }: Question): Proposals['doubted'] {
   const ties = tiesOf(graph);
-  return range(labels.length).filter((chip) => {
-    if (labels[chip] < 0) return false;
+  return range(labels.length).flatMap((chip) => {
+    if (labels[chip] < 0) return [];
     const pulls = pullsOn(chip, graph, ties, labels);
-    const [, pull] = hardest(pulls);
+    const [label, pull] = hardest(pulls);
     // Just-labelled chips of a new type lie among unlabelled ones, and that speaks for them.
     const unlabelled = sum(ties.subarray(chip * NEIGHBOURS, (chip + 1) * NEIGHBOURS)) - sum(pulls.values());
-    return pull >= FIRM_PULL && pull > unlabelled && (pulls.get(labels[chip]) ?? 0) < DOUBTED_SHARE * pull;
+    const isDoubted = pull >= FIRM_PULL && pull > unlabelled && (pulls.get(labels[chip]) ?? 0) < DOUBTED_SHARE * pull;
+    return isDoubted ? { chip, label } : [];
   });
 }
 
 /** The classes that chains grow from. A labelled chip that is no anchor lends its label to its nearest. */
-function seedsOf({ graph, labels }: Question, ties: Float32Array, doubted: number[]): Int32Array {
+function seedsOf({ graph, labels }: Question, ties: Float32Array, doubted: Proposals['doubted']): Int32Array {
   const seeds = labels.map((label) => (label === NOT_A_TARGET ? NONE : label));
-  for (const chip of doubted) seeds[chip] = NONE;
+  for (const { chip } of doubted) seeds[chip] = NONE;
   for (let chip = graph.anchorCount; chip < seeds.length; chip++) {
     const nearest = graph.anchors[chip * NEIGHBOURS];
     if (ties[chip * NEIGHBOURS] >= LEAST_PULL && seeds[nearest] === NONE) seeds[nearest] = seeds[chip];

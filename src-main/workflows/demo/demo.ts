@@ -3,6 +3,7 @@ import { range } from 'd3-array';
 import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
+import type { Box } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import { stepOf, type Job } from '../../jobs/job.ts';
@@ -10,8 +11,9 @@ import { KNOWN_TYPES, NEW_TYPE, SCENES } from '../../scattering/simulator/demo-l
 import { SIMULATED_GEOMETRY } from '../../scattering/simulator/simulate.ts';
 import { Project } from '../../store/project.ts';
 import { approve } from '../models/decide.ts';
-import { assignRoles, storeChip, withClass } from '../labels/label.ts';
-import { addScenes } from '../scenes/scenes.ts';
+import { addScenes } from '../imports/import.ts';
+import { decided } from '../labels/commands.ts';
+import { commit } from '../labels/steps.ts';
 import { planUpdate } from '../models/update-plan.ts';
 import { runUpdate } from '../models/update.ts';
 
@@ -26,14 +28,18 @@ async function addKnownTypes({ workers }: Engines, project: Project, job: Job): 
   for await (const chips of workers.map('simulateChips', requests, job.signal)) {
     const { name } = KNOWN_TYPES[done];
     project.transaction(() => {
-      const classId = project.classes.ensure(name);
-      for (const [index, { chip, hash }] of chips.entries()) {
-        const source = `Simulated ${name} ${index + 1}`;
-        const id = storeChip(project, { chip, hash, source, box: [0, 0, chip.width, chip.height] });
-        project.labels.set(withClass(project.labels.states([id])[0], classId));
-      }
-      assignRoles(project, [classId]);
-      project.history.add('import', `Simulate ${chips.length} chips of ${name}`);
+      const label = decided('labelled', project.classes.ensure(name), 'imported');
+      const targets = chips.map(({ chip, hash }, index) => {
+        const place = { source: `Simulated ${name} ${index + 1}`, box: [0, 0, chip.width, chip.height] satisfies Box };
+        const id = project.targets.stage({
+          origin: 'imported',
+          ...place,
+          ...label,
+          ...project.chips.store(chip, hash),
+        });
+        return { id, removed: 0 as const };
+      });
+      commit(project, { deeds: [['Import', `${chips.length} simulated chips of ${name}`]], edits: { targets } });
     });
     job.report('Simulating', ++done / requests.length);
   }
@@ -48,11 +54,13 @@ async function fill(engines: Engines, project: Project, scenePaths: string[], jo
     runUpdate(engines.compute, project, planUpdate(project, {}), stepOf(job, 'Learning', 1, 2)),
   ]);
   for (const [index, path] of scenePaths.entries()) await writeFile(path, tiffs[index]);
-  const { ids, rejected } = await addScenes(engines.workers, project, scenePaths, { ...job, report: () => undefined });
+  const request = { paths: scenePaths, options: { geometry: SIMULATED_GEOMETRY } };
+  const { ids, rejected } = await addScenes(engines.workers, project, request, { ...job, report: () => undefined });
   if (rejected.length > 0) throw new UserError(rejected[0].reason);
   project.transaction(() => {
     approve(project, version, { by: 'Trihedral', reason: 'The first model of the simulated demo' });
-    for (const id of ids) project.scenes.setOptions(id, { geometry: SIMULATED_GEOMETRY });
+    // The analyst's undo stops at the demo as it was given.
+    project.steps.clear();
     project.demo.mark(ids, version, NEW_TYPE.name);
   });
 }

@@ -1,14 +1,14 @@
 // The demo's loop, played without an analyst. The simulator's record of each scene stands in for their eye.
 import { least } from 'd3-array';
-import type { SceneDetection } from '../../../src-preload/contract/scenes.ts';
+import type { SceneTarget } from '../../../src-preload/contract/scenes.ts';
 import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
 import { NEW_TYPE, placementsOf, SCENES, type Layout } from '../../scattering/simulator/demo-layout.ts';
 import type { Project } from '../../store/project.ts';
 import { approve } from '../models/decide.ts';
-import { labelBoxes } from '../scenes/boxes.ts';
 import { searchScene } from '../scenes/detections.ts';
+import { changeTargets } from '../scenes/targets.ts';
 import { planUpdate } from '../models/update-plan.ts';
 import { runUpdate } from '../models/update.ts';
 
@@ -31,7 +31,7 @@ export interface DemoRun {
   version: number;
 }
 
-const isUnknown = ({ guess }: SceneDetection): boolean => guess !== null && guess.known < 0;
+const isUnknown = ({ prediction }: SceneTarget): boolean => prediction?.classId === null;
 
 /** Searches a scene, and gives the detections that are truly of the new type beside the counts. */
 async function survey(
@@ -40,20 +40,20 @@ async function survey(
   sceneId: number,
   layout: Layout,
   job: Job,
-): Promise<[Survey, SceneDetection[]]> {
+): Promise<[Survey, SceneTarget[]]> {
   await searchScene(engines, project, sceneId, DetectionSettings.parse({}), job);
-  const [detections, placements] = [project.detections.changes(sceneId, 0, 0).changed, placementsOf(layout)];
+  const [detections, placements] = [project.sceneTargets.changes(sceneId).changed, placementsOf(layout)];
   const ofNewType = detections.filter(
     ({ box: [x0, y0, x1, y1] }) =>
       least(placements, ({ x, y }) => Math.hypot(x - (x0 + x1) / 2, y - (y0 + y1) / 2))?.vehicle === NEW_TYPE,
   );
-  const names = project.classes.names();
+  const newId = project.classes.find(NEW_TYPE.name) ?? NaN;
   const counts = {
     vehicles: placements.length,
     ofNewType: layout.newCount,
     detected: detections.length,
     unknown: detections.filter(isUnknown).length,
-    recognised: ofNewType.filter((one) => !isUnknown(one) && names.get(one.guess!.bestId) === NEW_TYPE.name).length,
+    recognised: ofNewType.filter(({ prediction }) => prediction?.classId === newId).length,
   };
   return [counts, ofNewType];
 }
@@ -62,10 +62,10 @@ async function survey(
 export async function playDemo(engines: Engines, project: Project, job: Job): Promise<DemoRun> {
   const { sceneId, laterSceneId } = project.demo.progress()!;
   const [first, ofNewType] = await survey(engines, project, sceneId!, SCENES[0], job);
-  const labels = ofNewType.filter(isUnknown).map(({ box }) => ({ box, name: NEW_TYPE.name }));
-  await labelBoxes(engines.workers, project, sceneId!, labels, job);
+  const ids = ofNewType.filter(isUnknown).map(({ id }) => id);
+  await changeTargets(engines, project, ids, { kind: 'label', name: NEW_TYPE.name }, job);
   const version = await runUpdate(engines.compute, project, planUpdate(project, {}), job);
   approve(project, version, { reason: 'Played by the demo command' });
   const [later] = await survey(engines, project, laterSceneId!, SCENES[1], job);
-  return { newType: NEW_TYPE.name, first, later, labelled: labels.length, version };
+  return { newType: NEW_TYPE.name, first, later, labelled: ids.length, version };
 }

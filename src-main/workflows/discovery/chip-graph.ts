@@ -24,12 +24,14 @@ export interface ChipGraph {
   graph: Graph;
   /** The chip at each place in the graph. */
   ids: number[];
+  /** The project's clock when it was begun. */
+  asOf: number;
 }
 
 /** The order in which chips become anchors: every second one is unknown, and the rest go round the classes. */
 function anchorsFirst(standings: Standing[]): number[] {
-  const strata = groups(standings, ({ classId, mark, answerId }) =>
-    classId !== null ? `labelled ${classId}` : (mark ?? answerId ?? 'unknown'),
+  const strata = groups(standings, ({ classId, decision, answerId }) =>
+    classId !== null ? `labelled ${classId}` : decision === 'open' ? (answerId ?? 'unknown') : decision,
   );
   const turns = strata.flatMap(([stratum, members]) =>
     members.map(({ id }, index) => ({ id, turn: stratum === 'unknown' ? index / strata.length : index })),
@@ -82,10 +84,11 @@ export async function buildChipGraph(
   job: Job,
   maxAnchors = MAX_ANCHORS,
 ): Promise<ChipGraph> {
+  const asOf = project.targets.clock();
   const ids = anchorsFirst(project.search.standings());
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const graph = await link(compute, project, ids, Math.min(ids.length, maxAnchors), job);
-    if (graph) return { graph, ids };
+    if (graph) return { graph, ids, asOf };
   }
   throw new UserError('The compute process keeps stopping while it compares these chips. Nothing was changed.');
 }

@@ -17,13 +17,14 @@ export type AsJob = <Result>(work: (job: Job) => Promise<Result>) => Promise<Res
 
 const graphs = new WeakMap<Project, Promise<ChipGraph>>();
 
-/** The graph that is kept for this project or is being built, unless it lacks some chip. */
+/** The graph that is kept for this project or is being built, unless it lacks some chip as that is now. */
 async function graphOf({ compute }: Engines, project: Project, asJob: AsJob): Promise<ChipGraph> {
   const kept = graphs.get(project);
   if (kept) {
-    const known = new Set((await kept).ids);
+    const { ids, asOf } = await kept;
+    const known = new Set(ids);
     if (graphs.get(project) !== kept) return graphs.get(project)!;
-    if (project.search.ids({}).every((id) => known.has(id))) return kept;
+    if (!project.targets.reshapedSince(asOf) && project.search.ids({}).every((id) => known.has(id))) return kept;
   }
   const building = asJob(async (job) => {
     await scoreUnseenChips(compute, project, job);
@@ -46,9 +47,9 @@ export async function proposalsFor(
   const { groups, doubted, next, ...proposed } = await workers.run('propose', {
     graph,
     breadth,
-    labels: Int32Array.from(chips, (chip) => chip?.classId ?? (chip?.mark === 'not-target' ? NOT_A_TARGET : NONE)),
+    labels: Int32Array.from(chips, (chip) => chip?.classId ?? (chip?.decision === 'not-target' ? NOT_A_TARGET : NONE)),
     answers: Int32Array.from(chips, (chip) => chip?.answerId ?? NONE),
-    open: chips.flatMap((chip, place) => (chip?.classId === null && chip.mark === null ? [place] : [])),
+    open: chips.flatMap((chip, place) => (chip?.decision === 'open' ? [place] : [])),
   });
   const idsAt = (places: number[]): number[] => places.map((place) => ids[place]);
   return {
@@ -60,7 +61,9 @@ export async function proposalsFor(
       unknown: places.filter((place) => chips[place]!.bestId !== null && chips[place]!.answerId === null).length,
       nearestId: mode(places, (place) => chips[place]!.bestId) ?? null,
     })),
-    doubted: idsAt(doubted.filter((place) => !chips[place]!.confirmed)),
+    doubted: doubted
+      .filter(({ chip }) => !chips[chip]!.confirmed)
+      .map(({ chip, label }) => ({ id: ids[chip], classId: label === NOT_A_TARGET ? null : label })),
     next: idsAt(next),
   };
 }

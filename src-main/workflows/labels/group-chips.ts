@@ -9,7 +9,7 @@ import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { DescribedChip } from '../../store/groups.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
-import { assignRoles } from './label.ts';
+import { assignRoles } from './roles.ts';
 
 const STAGE = 'Finding repeats';
 

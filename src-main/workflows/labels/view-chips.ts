@@ -1,10 +1,11 @@
-import { extent } from 'd3-array';
+import { extent, groups, sum } from 'd3-array';
 import type { ChipDetails, Explanation, GreyImage } from '../../../src-preload/contract/chips.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { greyOf } from '../../imagery/display/remaps.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Reconstruction } from '../../recognition/recogniser.ts';
 import type { Project } from '../../store/project.ts';
+import type { ProjectModel } from '../../store/versions.ts';
 import { Classifier, liveModel } from '../models/classifier.ts';
 
 const THUMBNAIL_SIDE = 96;
@@ -43,18 +44,25 @@ export function thumbnailOf(chip: Chip): GreyImage {
   });
 }
 
-export function detailsOf(project: Project, id: number): ChipDetails {
-  const { hash, box, sceneId, geometry } = project.chips.record(id);
+/** The live model, or the version that an evaluation measured. */
+function modelOf(project: Project, evaluationId?: number): ProjectModel | undefined {
+  if (evaluationId === undefined) return liveModel(project);
+  return project.versions.model(project.versions.get(project.evaluations.versionOf(evaluationId)));
+}
+
+export function detailsOf(project: Project, id: number, evaluationId?: number): ChipDetails {
+  const { hash, box, sceneId } = project.chips.record(id);
   const chip = project.chips.read(id);
   return {
-    ...project.search.summaries([id])[0],
+    ...project.search.summaries([id], evaluationId)[0],
+    ...project.targets.read([id], ['origin', 'decidedBy', 'decidedAt', 'geometry', 'origins'])[0],
     box,
     sceneId,
-    geometry,
     image: pictureOf(chip),
     claims: project.search.claims(id),
     complex: chip.imaginary !== undefined,
-    trainedOn: liveModel(project)?.classes.some(({ learned }) => learned.chipHashes.includes(hash)) ?? false,
+    trainedOn:
+      modelOf(project, evaluationId)?.classes.some(({ learned }) => learned.chipHashes.includes(hash)) ?? false,
   };
 }
 
@@ -79,14 +87,21 @@ function picturesOf({
   };
 }
 
-/** Empty where there is no live model. */
-export async function explainChip(compute: Compute, project: Project, id: number): Promise<Explanation> {
-  const model = liveModel(project);
+/** Empty where there is no model. Classes that have been merged since are shown as one, and retired ones not at all. */
+export async function explainChip(
+  compute: Compute,
+  project: Project,
+  id: number,
+  evaluationId?: number,
+): Promise<Explanation> {
+  const model = modelOf(project, evaluationId);
   if (!model) return [];
-  const fits = await new Classifier(compute, model).explain(project.chips.read(id), EXPLAINED_CLASSES);
-  return fits.map((fit) => ({
-    name: model.classes[fit.classIndex].name,
-    probability: fit.probability,
-    ...picturesOf(fit),
-  }));
+  const classes = model.classes.map(({ id }) => project.classes.state(id));
+  const count = EXPLAINED_CLASSES + classes.filter(({ retired }) => retired).length;
+  const fits = await new Classifier(compute, model).explain(project.chips.read(id), count);
+  return groups(fits, ({ classIndex }) => classes[classIndex].mergedInto ?? classes[classIndex].id)
+    .map(([classId, same]) => ({ ...project.classes.state(classId), same }))
+    .filter(({ retired }) => !retired)
+    .slice(0, EXPLAINED_CLASSES)
+    .map(({ name, same }) => ({ name, probability: sum(same, (fit) => fit.probability), ...picturesOf(same[0]) }));
 }

@@ -136,11 +136,11 @@ export function scoreChips(
 export async function scoreUnseenChips(compute: Compute, project: Project, job: Job): Promise<void> {
   const live = project.versions.live();
   if (!live) return;
-  const ids = project.predictions.unscoredChips(live.version);
+  const [ids, asOf] = [project.predictions.unscoredChips(live.version), project.targets.clock()];
   let done = 0;
   const model = project.versions.model(live);
   for await (const predictions of scoreChips(compute, project, model, ids, job, { notesEvidence: false })) {
-    project.transaction(() => project.predictions.save(live.version, predictions));
+    project.transaction(() => project.predictions.save(live.version, predictions, asOf));
     job.report('Scoring', (done += predictions.length) / ids.length);
   }
 }

@@ -1,22 +1,21 @@
-import { isDeepStrictEqual } from 'node:util';
 import { pMapIterable } from 'p-map';
+import type { SceneTarget } from '../../../src-preload/contract/scenes.ts';
 import type { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
-import { answerOf } from '../../recognition/answer.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
 import { SCORING_BATCH } from '../models/classifier.ts';
 import { detect } from './detect.ts';
 import { detectionWriter } from './export-detections.ts';
-import { cutting, guessesFor } from './boxes.ts';
 import { sceneAtHand } from './scenes.ts';
+import { scoreTargets } from './targets.ts';
 
 /**
- * Saves detections as they are found, in place of the last search's. Labels are chips and dismissed detections stay, so
- * no decision is lost. Finding comes before naming, since it is much the faster and the analyst can start on it.
+ * Saves detections as they are found. At its end, those of earlier searches that it did not find go, unless a command
+ * has touched them. Finding comes before naming, since it is much the faster and the analyst can start on it.
  */
 export async function searchScene(
   engines: Engines,
@@ -26,66 +25,59 @@ export async function searchScene(
   job: Job,
 ): Promise<void> {
   const { path, options, stamp } = await sceneAtHand(project, sceneId);
+  const { scenes, sceneTargets } = project;
+  const found = new Set<number>();
+  project.transaction(() => scenes.write([sceneId], { search: { settings, complete: false } }));
+  for await (const detections of detect(engines, { path, options, stamp, settings }, job)) {
+    if (detections.length === 0) continue;
+    const ids = project.transaction(() => sceneTargets.addDetections(scenes.get(sceneId), detections, found));
+    for (const id of ids) found.add(id);
+  }
   project.transaction(() => {
-    project.detections.clear(sceneId);
-    project.detections.setSearch(sceneId, { settings, complete: false });
+    const missed = sceneTargets.untouched(sceneId).filter((id) => !found.has(id));
+    if (missed.length > 0) sceneTargets.dropDetections(sceneId, missed);
+    scenes.write([sceneId], { search: { settings, complete: true } });
   });
-  for await (const found of detect(engines, { path, options, stamp, settings }, job)) {
-    if (found.length > 0) project.transaction(() => project.detections.add(project.scenes.get(sceneId).id, found));
-  }
-  project.transaction(() => project.detections.setSearch(sceneId, { settings, complete: true }));
-  await scoreDetections(engines, project, sceneId, job);
+  await scoreScene(engines, project, sceneId, job);
 }
 
-/** Has the live model answer for every detection that it has not seen. */
-export async function scoreDetections(
-  { workers, compute }: Engines,
-  project: Project,
-  sceneId: number,
-  job: Job,
-): Promise<void> {
-  const live = project.versions.live();
-  if (!live) return;
-  const model = project.versions.model(live);
-  const scene = await sceneAtHand(project, sceneId);
-  const unscored = project.detections.unscored(sceneId);
-  const cut = workers.map(
-    'cutChips',
-    batchesOf(unscored, SCORING_BATCH).map((batch) => cutting(scene, batch)),
-    job.signal,
-  );
+/** Has the live model answer for each of a scene's targets that it has not seen. */
+export async function scoreScene(engines: Engines, project: Project, sceneId: number, job: Job): Promise<void> {
+  if (!project.versions.live()) return;
+  const ids = project.sceneTargets.unscored(sceneId);
+  const score = (batch: number[]): Promise<number> =>
+    scoreTargets(engines, project, batch, job).then(() => batch.length);
   let done = 0;
-  for await (const guesses of pMapIterable(cut, (chips) => guessesFor(compute, model, chips, job), {
-    concurrency: 2,
-  })) {
-    // Answers under a geometry or band that the analyst has since changed would be wrong.
-    if (!isDeepStrictEqual(project.scenes.get(sceneId).options, scene.options)) return;
-    const scored = guesses.map((guess) => ({ ...guess, id: unscored[done++].id }));
-    project.transaction(() => project.detections.setGuesses(sceneId, live.version, scored));
-    job.report('Naming', done / unscored.length);
-  }
+  for await (const count of pMapIterable(batchesOf(ids, SCORING_BATCH), score, { concurrency: 3 }))
+    job.report('Naming', (done += count) / ids.length);
 }
 
-export async function exportDetections(
+function decisionOf({ decision, how }: SceneTarget): string {
+  if (decision === 'not-target') return 'dismissed';
+  return how === 'accepted' ? how : decision;
+}
+
+export async function exportTargets(
   workers: WorkerPool,
   project: Project,
-  { id, path, detectionIds }: { id: number; path: string; detectionIds: number[] },
+  { id, path, ids }: { id: number; path: string; ids: number[] },
 ): Promise<void> {
   const textOf = detectionWriter(path);
   const scene = await sceneAtHand(project, id);
-  const detections = project.detections.withIds(detectionIds);
-  const positions = await workers.run('locateCentres', { source: scene, boxes: detections.map(({ box }) => box) });
+  const targets = project.sceneTargets.withIds(ids);
+  const positions = await workers.run('locateCentres', { source: scene, boxes: targets.map(({ box }) => box) });
   const names = project.classes.names();
-  const boxes = new Map(project.scenes.boxes(id).map((box) => [box.id, box]));
-  const chips = new Map(
-    project.detections.covered(id).map(([detectionId, chipId]) => [detectionId, boxes.get(chipId)]),
-  );
-  const rows = detections.map(({ id, box, strength, dismissed, guess }, index) => {
-    const { classId = null, mark } = chips.get(id) ?? {};
-    const analystLabel = classId === null ? null : names.get(classId)!;
-    const decision = analystLabel ? 'labelled' : (mark ?? (dismissed ? 'dismissed' : 'open'));
-    const answer = guess && answerOf(names.get(guess.bestId)!, guess);
-    return { path: scene.path, box, strength, ...positions[index], ...answer, decision, analystLabel };
+  const nameOf = (classId: number | null): string | null => (classId === null ? null : names.get(classId)!);
+  const rows = targets.map((target, index) => {
+    const { box, strength, extent, classId, prediction } = target;
+    const answer = prediction && {
+      ...{ best: nameOf(prediction.bestId)!, label: nameOf(prediction.classId) },
+      ...{ known: prediction.known, confidence: prediction.confidence },
+    };
+    return {
+      ...{ path: scene.path, box, strength: strength ?? undefined, ...extent, ...positions[index], ...answer },
+      ...{ decision: decisionOf(target), analystLabel: nameOf(classId) },
+    };
   });
   await saveFile(path, textOf(rows));
 }

@@ -8,7 +8,10 @@ import { geoJsonOf } from '../../imagery/annotations/geojson.ts';
 type Review = Record<'decision' | 'analystLabel', string | null>;
 
 /** A detection with its scene and its answer, flat. */
-export type DetectionRow = { path: string } & Omit<Detection, 'answer'> & Partial<Answer> & Partial<Review>;
+export type DetectionRow = { path: string } & Pick<Detection, 'box'> &
+  Partial<Omit<Detection, 'answer'>> &
+  Partial<Answer> &
+  Partial<Review>;
 
 const COLUMNS = ['path', 'x0', 'y0', 'x1', 'y1', 'strength', 'lon', 'lat', 'label', 'best', 'known', 'confidence'];
 

@@ -43,15 +43,12 @@ export class SceneViewer implements AsyncDisposable {
     const picture = this.#pictureOf(key, source, this.#shown.get(key)?.picture);
     this.#shown.set(key, { source, picture });
     const { info, tones, overviews } = await picture;
-    const { geometry: fileGeometry } = scale ? await this.workers.run('readInfo', { path, options: { band } }) : info;
     return {
       ...info,
       ...tones,
       state: 'ready',
       id,
       key,
-      fileGeometry,
-      options,
       refinedRows: overviews?.refinedRows ?? info.height,
     };
   }

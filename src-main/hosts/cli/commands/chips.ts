@@ -3,10 +3,11 @@ import { Role } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
+import { importNotes } from '../../../../src-preload/shared/import-words.ts';
 import { counted, percent } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { classifyFiles } from '../../../workflows/models/classify-files.ts';
-import { runImport } from '../../../workflows/labels/import.ts';
+import { runImport } from '../../../workflows/imports/import.ts';
 import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
@@ -34,26 +35,36 @@ export const importCommand = withImageryOptions(
       label: options.unlabelled ? null : options.label,
       options: readOptionsOf(options),
     };
-    const { importId, ...result } = await runImport(engines.workers, project, request, terminalJob());
-    const { imported, duplicates, rejected, scenes, conflicts } = result;
+    const { importId, step, ...result } = await runImport(engines.workers, project, request, terminalJob());
+    const { imported, duplicates, skipped, rejected, conflicts } = result;
     reportRejections(rejected);
     for (const { path, reason } of conflicts) warn(`Warning: ${path}: ${reason}`);
     const counts = `${imported} imported, ${counted(duplicates, 'duplicate')}, ${rejected.length} rejected`;
-    print(options, [result], () => (scenes > 0 ? `${counts}; ${counted(scenes, 'new scene')}` : counts));
-    if (imported + duplicates + rejected.length === 0)
+    print(options, [result], () => [counts, ...importNotes(result)].join('\n'));
+    if (imported + duplicates + skipped + rejected.length === 0)
       throw new UserError(`There are no files to import in ${paths.join(', ')}.`);
   });
 
 export const labelsCommand = projectCommand('labels', 'list the labelled chips').action((options) => {
   using project = new Project(options.project);
-  const labels = project.chips.labelled().map(({ source, label, role, box }) => ({ source, label, role, box }));
-  const rows = labels.map(({ source, label, role, box }) => [
+  const chips = project.chips.labelled();
+  const decisions = project.targets.read(
+    chips.map(({ id }) => id),
+    ['how', 'decidedBy', 'decidedAt'],
+  );
+  const labels = chips.map(({ id, source, label, role, box }, index) => {
+    const { how, decidedBy: by, decidedAt: at } = decisions[index];
+    return { id, source, label, role, box, how, by, at };
+  });
+  const rows = labels.map(({ id, source, label, role, box, how }) => [
+    id,
     label ?? '',
     role ?? '',
+    how ?? '',
     box.map((edge) => +edge.toFixed(2)).join(' '),
     source,
   ]);
-  print(options, labels, () => table(['label', 'role', 'box', 'source'], rows));
+  print(options, labels, () => table(['id', 'label', 'role', 'how', 'box', 'source'], rows));
 });
 
 export const classifyCommand = withImageryOptions(withModelOptions(command('classify', 'name the target in each chip')))

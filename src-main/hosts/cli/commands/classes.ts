@@ -1,12 +1,14 @@
 import { Option } from '@commander-js/extra-typings';
-import { CLASS_COLOURS } from '../../../../src-preload/shared/constants.ts';
+import { CLASS_COLOURS, CLASS_KEYS } from '../../../../src-preload/shared/constants.ts';
 import { UserError } from '../../../errors.ts';
+import { isSameName } from '../../../store/classes.ts';
 import { Project } from '../../../store/project.ts';
 import { className, projectCommand } from '../options.ts';
 import { print, table } from '../output.ts';
 
 function idOf(project: Project, name: string): number {
-  const found = project.classes.inUse().find((one) => one.name === name);
+  const classes = project.classes.inUse();
+  const found = classes.find((one) => one.name === name) ?? classes.find((one) => isSameName(one.name, name));
   if (!found) throw new UserError(`${project.path} has no class named ${name}.`);
   return found.id;
 }
@@ -15,13 +17,14 @@ export const classesCommand = projectCommand('classes', 'list the classes, or re
   .argument('[name]', 'the class to change', className)
   .option('--rename <name>', 'its new name', className)
   .addOption(new Option('--colour <colour>', 'its colour in the app').choices(CLASS_COLOURS))
+  .addOption(new Option('--key <digit>', 'the number key that gives it in the app').choices([...CLASS_KEYS]))
   .option('--merge-into <name>', 'the class that takes over its chips', className)
   .addOption(new Option('--retire', 'keep its labels, but leave it out of the next model').conflicts('restore'))
   .option('--restore', 'take it back into use')
   .action(async (name, options) => {
     const { editClass } = await import('../../../workflows/labels/classes.ts');
-    const { rename, colour, mergeInto, retire, restore } = options;
-    if (name === undefined && (rename ?? colour ?? mergeInto ?? retire ?? restore)) {
+    const { rename, colour, key, mergeInto, retire, restore } = options;
+    if (name === undefined && (rename ?? colour ?? key ?? mergeInto ?? retire ?? restore)) {
       throw new UserError('Name the class to change, as in: classes T72 --rename T-72');
     }
     using project = new Project(options.project);
@@ -30,15 +33,17 @@ export const classesCommand = projectCommand('classes', 'list the classes, or re
         id: idOf(project, name),
         name: rename,
         colour: colour && CLASS_COLOURS.indexOf(colour),
+        key: key === undefined ? undefined : CLASS_KEYS.indexOf(key),
         retired: retire ?? (restore && false),
         mergeInto: mergeInto === undefined ? undefined : idOf(project, mergeInto),
       });
     }
 
     const names = project.classes.names();
-    const classes = project.classes.inUse().map(({ id, colour, mergedInto, ...summary }) => ({
+    const classes = project.classes.inUse().map(({ id, colour, key, mergedInto, ...summary }) => ({
       ...summary,
       colour: CLASS_COLOURS[colour % CLASS_COLOURS.length],
+      key: key === null ? null : CLASS_KEYS[key],
       mergedInto: names.get(mergedInto ?? NaN) ?? null,
     }));
     const rows = classes.map(({ name, train, test, inLiveModel, retired, mergedInto }) => [
@@ -47,13 +52,3 @@ export const classesCommand = projectCommand('classes', 'list the classes, or re
     ]);
     print(options, classes, () => table(['class', 'train', 'test', 'in live model', ''], rows));
   });
-
-export const [undoCommand, redoCommand] = (['undo', 'redo'] as const).map((direction) =>
-  projectCommand(direction, `${direction} the last change to labels or classes`).action(async (options) => {
-    const { stepLabels } = await import('../../../workflows/labels/label.ts');
-    using project = new Project(options.project);
-    const step = stepLabels(project, direction);
-    if (!step) throw new UserError(`There is nothing to ${direction}.`);
-    print(options, [{ text: step.text }], () => `${direction === 'undo' ? 'Undone' : 'Redone'}: ${step.text}`);
-  }),
-);

@@ -56,7 +56,7 @@ function describe({
 }: DetectionRow): string {
   const position = lon !== undefined && lat !== undefined && `lat ${lat.toFixed(6)} lon ${lon.toFixed(6)}`;
   const answer = best && (label ? `${label} (${percent(confidence)})` : `unknown (nearest: ${best})`);
-  return [path, box.join(' '), `${strength.toFixed(1)} dB`, position, answer, lengthM && `${lengthM} x ${widthM} m`]
+  return [path, box.join(' '), `${strength!.toFixed(1)} dB`, position, answer, lengthM && `${lengthM} x ${widthM} m`]
     .filter(Boolean)
     .join('\t');
 }

@@ -27,7 +27,7 @@ export const discoverCommand = projectCommand('discover', 'group the unlabelled 
     await using engines = new Engines();
     engines.compute.warmUp();
     const { discover } = await import('../../../workflows/discovery/discover.ts');
-    const { labelChips } = await import('../../../workflows/labels/label.ts');
+    const { applyCommand } = await import('../../../workflows/labels/commands.ts');
     using project = new Project(options.project);
     const job = terminalJob();
     const found = await discover(engines, project, (work) => work(job), options.breadth);
@@ -36,7 +36,8 @@ export const discoverCommand = projectCommand('discover', 'group the unlabelled 
     project.transaction(() => {
       for (const [group, name] of labels) {
         if (!found.groups[group - 1]) throw new UserError(`There is no group ${group}. Nothing was labelled.`);
-        labelChips(project, found.groups[group - 1].ids, name);
+        applyCommand(project, found.groups[group - 1].ids, { kind: 'label', name });
+        labels.set(group, project.classes.forLabel(name).name);
       }
     });
 
@@ -59,5 +60,8 @@ export const discoverCommand = projectCommand('discover', 'group the unlabelled 
         : 'There are no unlabelled chips to group.',
     );
     if (found.doubted.length > 0) warn(`${counted(found.doubted.length, 'label')} at odds with similar chips:`);
-    for (const { source, label } of found.doubted.map((id) => project.chips.record(id))) warn(`  ${source} (${label})`);
+    for (const { id, classId } of found.doubted) {
+      const { source, label } = project.chips.record(id);
+      warn(`  ${source} (${label}; similar chips are ${names.get(classId ?? NaN) ?? 'not targets'})`);
+    }
   });

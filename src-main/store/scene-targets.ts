@@ -1,0 +1,109 @@
+import type { Cursor, SceneTarget, TargetChanges } from '../../src-preload/contract/scenes.ts';
+import type { Box, Detection } from '../../src-preload/shared/terms.ts';
+import { NAMED_ID } from './chip-search.ts';
+import { standsFor } from './classes.ts';
+import { IN_LIST, LIVE, Queries, tick } from './database.ts';
+import type { Scene } from './scenes.ts';
+
+/** Few enough that sending them does not hold up the main process. */
+const PAGE = 1000;
+
+/** Two boxes are of one object where each holds the other's centre. One is bound, and the other is in a row. */
+const isSameObject = (prefix: '' | 'first_'): string => `scene_id = :sceneId
+  AND ${prefix}x BETWEEN :x0 AND :x1 AND ${prefix}y BETWEEN :y0 AND :y1
+  AND (:x0 + :x1) / 2 BETWEEN ${prefix}box ->> 0 AND ${prefix}box ->> 2
+  AND (:y0 + :y1) / 2 BETWEEN ${prefix}box ->> 1 AND ${prefix}box ->> 3`;
+
+const IS_UNTOUCHED = `origin = 'detected' AND NOT touched`;
+
+const WITH_PREDICTIONS = `targets LEFT JOIN predictions ON chip_id = targets.id AND version = ${LIVE}`;
+
+const TARGET = `json_object('id', targets.id, 'origin', origin, 'box', json(box), 'corners', json(corners), 'strength', strength,
+  'extent', json(extent),   'decision', decision, 'classId', class_id, 'how', how, 'prediction', iif(best_id IS NULL, NULL,
+  json_object('bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'known', known, 'confidence', confidence)))`;
+
+const edges = (sceneId: number, [x0, y0, x1, y1]: Box): object => ({ sceneId, x0, y0, x1, y1 });
+
+/** The targets in each scene, by place and by the time of their last change, so that a page fetches only what is new. */
+export class SceneTargets extends Queries {
+  /**
+   * Takes in what the detector has found, and returns the ids of the detections that stand for it. An object that is a
+   * target already, or was one, gets no second record. `taken` holds the ids that this search has returned so far.
+   */
+  addDetections({ id: sceneId, path, fingerprint }: Scene, found: Detection[], taken: ReadonlySet<number>): number[] {
+    const stamp = tick(this.sql);
+    const ids = new Set<number>();
+    for (const { box, strength, lengthM, widthM } of found) {
+      const same = this.sql.all<{ id: number; touched: 0 | 1 }>(
+        `SELECT id, touched FROM targets WHERE ${isSameObject('')} AND NOT removed UNION ALL
+         SELECT id, touched FROM targets WHERE ${isSameObject('first_')} AND touched AND origin = 'detected'`,
+        edges(sceneId, box),
+      );
+      if (same.some(({ touched }) => touched)) continue;
+      const id = same.find(({ id }) => !taken.has(id) && !ids.has(id))?.id ?? null;
+      const extent = lengthM === undefined ? null : JSON.stringify({ lengthM, widthM });
+      const [saved] = this.sql.column<number>(
+        `INSERT INTO targets (id, origin, source, scene_id, scene_key, box, first_box, strength, extent, stamp)
+         VALUES (:id, 'detected', :path, :sceneId, :fingerprint, :box, :box, :strength, :extent, :stamp)
+         ON CONFLICT DO UPDATE SET box = :box, first_box = :box, strength = :strength, extent = :extent, stamp = :stamp
+         RETURNING id`,
+        { id, path, sceneId, fingerprint, box: JSON.stringify(box), strength, extent, stamp },
+      );
+      ids.add(saved);
+    }
+    return [...ids];
+  }
+
+  /** The detections that no command has touched: all of them, or those of the object in a box. */
+  untouched(sceneId: number, box?: Box): number[] {
+    return box
+      ? this.sql.column(`SELECT id FROM targets WHERE ${isSameObject('')} AND ${IS_UNTOUCHED}`, edges(sceneId, box))
+      : this.sql.column(`SELECT id FROM targets WHERE scene_id = ? AND ${IS_UNTOUCHED}`, sceneId);
+  }
+
+  dropDetections(sceneId: number, ids: number[]): void {
+    this.sql.run(`DELETE FROM targets WHERE id ${IN_LIST} AND ${IS_UNTOUCHED}`, JSON.stringify(ids));
+    this.sql.run('UPDATE scenes SET stamp = stamp + 1 WHERE id = ?', sceneId);
+  }
+
+  /** In the order given, without those that are gone. */
+  withIds(ids: number[]): SceneTarget[] {
+    const query = `SELECT ${TARGET} FROM json_each(?) AS list CROSS JOIN ${WITH_PREDICTIONS}
+      WHERE targets.id = list.value AND NOT removed ORDER BY list.key`;
+    return this.sql.column<string>(query, JSON.stringify(ids)).map((row) => JSON.parse(row) as SceneTarget);
+  }
+
+  changes(sceneId: number, cursor?: Cursor): TargetChanges {
+    // Deleted detections, another live model and merged or retired classes change the list without stamping a target.
+    const { basis = '', search = 'null' } =
+      this.sql.get<{ basis: string; search: string }>(
+        `SELECT search, json_array(id, stamp, ${LIVE},
+           (SELECT json_group_array(json_array(id, merged_into)) FROM classes WHERE retired)) AS basis
+         FROM scenes WHERE id = ?`,
+        sceneId,
+      ) ?? {};
+    const from = cursor?.basis === basis ? cursor : { stamp: 0, id: 0 };
+    const rows = this.sql.all<{ id: number; stamp: number; removed: 0 | 1 }>(
+      `SELECT id, stamp, removed FROM targets WHERE scene_id = ? AND (stamp, id) > (?, ?) ORDER BY stamp, id LIMIT ${PAGE}`,
+      ...[sceneId, from.stamp, from.id],
+    );
+    const { stamp, id } = rows.at(-1) ?? from;
+    return {
+      fresh: from !== cursor,
+      changed: this.withIds(rows.map(({ id }) => id)),
+      removedIds: rows.flatMap(({ id, removed }) => (removed ? id : [])),
+      cursor: { basis, stamp, id },
+      more: rows.length === PAGE,
+      search: JSON.parse(search) as TargetChanges['search'],
+    };
+  }
+
+  /** Those that the live model has not seen: strongest first, as the analyst will take them. */
+  unscored(sceneId: number): number[] {
+    return this.sql.column(
+      `SELECT id FROM ${WITH_PREDICTIONS} WHERE scene_id = ? AND NOT removed AND best_id IS NULL
+       ORDER BY strength DESC NULLS FIRST`,
+      sceneId,
+    );
+  }
+}

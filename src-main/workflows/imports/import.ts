@@ -1,0 +1,114 @@
+// An import is one step of undo. Until that step it shows nowhere, so one that fails or is cancelled leaves nothing.
+import { sum } from 'd3-array';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { ImportRequest, ImportResult } from '../../../src-preload/contract/imports.ts';
+import { counted } from '../../../src-preload/shared/words.ts';
+import { UserError, userMessageOf } from '../../errors.ts';
+import type { ImportPlan } from '../../imagery/datasets/plan.ts';
+import { listFiles } from '../../imagery/datasets/walk.ts';
+import type { Job } from '../../jobs/job.ts';
+import type { WorkerPool } from '../../jobs/worker-pool.ts';
+import type { Project } from '../../store/project.ts';
+import { batchesOf } from '../batches.ts';
+import { ERASE_BATCH } from '../labels/erase.ts';
+import { commit } from '../labels/steps.ts';
+import { lossOf } from '../scenes/scenes.ts';
+import { Intake } from './intake.ts';
+import { planFor } from './plan.ts';
+
+type Request = Pick<ImportRequest, 'paths' | 'options'>;
+
+/** Gives back the space of what was staged. Whatever a full disk keeps from that stays hidden, and can be erased. */
+async function discard(project: Project, { staged, hashes }: Intake): Promise<void> {
+  for (const ids of batchesOf(staged, ERASE_BATCH * 8)) {
+    project.transaction(() => project.targets.discard(ids));
+    await yieldTurn();
+  }
+  for (const batch of batchesOf(hashes.toReversed(), ERASE_BATCH)) {
+    project.transaction(() => project.chips.discard(batch));
+    await yieldTurn();
+  }
+}
+
+async function bringIn(
+  workers: WorkerPool,
+  project: Project,
+  { items, rejected }: ImportPlan,
+  { paths, options }: Request,
+  job: Job,
+): Promise<ImportResult & { ids: number[] }> {
+  const intake = new Intake(project);
+  const estimates = new Map(items.map(({ path, estimated }) => [path, estimated]));
+  const batches = await workers.run('batchesOfWork', items);
+  const total = sum(batches, (batch) => batch.length);
+  let done = 0;
+  try {
+    const inputs = batches.map((batch) => ({ items: batch, options }));
+    for await (const read of workers.map('readImportItems', inputs, job.signal)) {
+      project.transaction(() => {
+        for (const item of read) {
+          if (!('reason' in item)) intake.take(item, { ...options, estimated: estimates.get(item.path) });
+          else if (rejected.at(-1)?.path !== item.path) rejected.push(item);
+        }
+      });
+      job.report('Importing', (done += read.length) / total);
+      await yieldTurn();
+    }
+
+    // A copy of a scene takes the original's place only if that is gone.
+    const moved = [];
+    for (const scene of intake.scenes.values()) {
+      if (scene.foundAt !== scene.path && (await lossOf(scene))) moved.push(scene);
+    }
+    job.signal.throwIfAborted();
+    return finish(project, intake, { paths, rejected, moved });
+  } catch (error) {
+    await discard(project, intake).catch(() => undefined);
+    const message = userMessageOf(error);
+    throw message ? new UserError(`${message} Nothing was imported.`, { cause: error }) : error;
+  }
+}
+
+function finish(
+  project: Project,
+  intake: Intake,
+  {
+    paths,
+    rejected,
+    moved,
+  }: { paths: string[]; rejected: ImportPlan['rejected']; moved: { id: number; foundAt: string }[] },
+): ImportResult & { ids: number[] } {
+  return project.transaction(() => {
+    const edits = intake.edits();
+    for (const { id, foundAt } of moved) project.scenes.setPath(id, foundAt);
+    const { counts, updated, conflicts, importId } = intake;
+    const from = paths.length === 1 ? paths[0] : counted(paths.length, 'path');
+    const tally = `${counts.imported} new, ${counted(counts.duplicates, 'duplicate')}, ${rejected.length} rejected`;
+    const { step } = commit(project, { deeds: [['Import', `${from}: ${tally}`]], edits });
+    const ids = [...intake.scenes.keys()];
+    return { ...counts, updated, relinked: moved.length, rejected, conflicts, importId, step, ids };
+  });
+}
+
+/** Imports chips, scenes and annotated scenes. */
+export async function runImport(
+  workers: WorkerPool,
+  project: Project,
+  request: ImportRequest,
+  job: Job,
+): Promise<ImportResult> {
+  job.report('Looking for files');
+  const { ids, ...result } = await bringIn(workers, project, await planFor(workers, request), request, job);
+  return result;
+}
+
+/** Takes each file as a scene, however small, and gives their ids. */
+export async function addScenes(
+  workers: WorkerPool,
+  project: Project,
+  request: Request,
+  job: Job,
+): Promise<ImportResult & { ids: number[] }> {
+  const { files, rejected } = await listFiles(request.paths);
+  return bringIn(workers, project, { items: files.map((path) => ({ path, objects: [] })), rejected }, request, job);
+}

@@ -1,0 +1,146 @@
+import type { ImportResult } from '../../../src-preload/contract/imports.ts';
+import { resolveGeometry, sourcesOf } from '../../../src-preload/shared/geometry.ts';
+import type { ReadOptions, Rejection } from '../../../src-preload/shared/terms.ts';
+import type { ReadChip, ReadItem } from '../../imagery/read-batch.ts';
+import type { Project } from '../../store/project.ts';
+import type { Scene, SceneRow } from '../../store/scenes.ts';
+import type { Edits } from '../../store/steps.ts';
+import type { Patch } from '../../store/table.ts';
+import type { NewTarget, Target } from '../../store/targets.ts';
+import { decided } from '../labels/commands.ts';
+import { displaced } from '../scenes/targets.ts';
+
+const TWIN = [
+  'removed',
+  'importId',
+  'source',
+  'decision',
+  'classId',
+  'how',
+  'claims',
+  'givenRole',
+  'settledRole',
+] as const;
+
+/** Stores what an import reads where nothing shows it, and gathers the edits that will bring it all in at once. */
+export class Intake {
+  readonly counts = { imported: 0, duplicates: 0, skipped: 0, scenes: 0 };
+  readonly conflicts: ImportResult['conflicts'] = [];
+  /** Every scene that it met, and the path at which it did. */
+  readonly scenes = new Map<number, Scene & { foundAt: string }>();
+  /** The targets and pixels that it has stored. */
+  readonly staged: number[] = [];
+  readonly hashes: string[] = [];
+  importId = 0;
+  readonly #project: Project;
+  readonly #scenePatches: Patch<SceneRow>[] = [];
+  readonly #twinPatches = new Map<number, Patch<Target>>();
+  /** By the name in lower case. */
+  readonly #labels = new Map<string, Partial<Target>>();
+
+  constructor(project: Project) {
+    this.#project = project;
+  }
+
+  /** The duplicates that gain a label or a role. */
+  get updated(): number {
+    return [...this.#twinPatches.values()].filter(({ classId, givenRole }) => classId ?? givenRole).length;
+  }
+
+  /** `options` are those that it was read with. */
+  take(item: ReadItem, options: ReadOptions): void {
+    // Until a target holds the number, another import may take it.
+    if (this.staged.length === 0) this.importId = this.#project.targets.nextImportId();
+    const scene = item.scene && this.#takeScene({ ...item.scene, path: item.path }, options, item.chips.length === 0);
+    for (const chip of item.chips) this.#takeChip(item, chip, scene);
+  }
+
+  /** Inside the transaction that makes them. */
+  edits(): Edits {
+    const { targets, sceneTargets, scenes } = this.#project;
+    for (const { id, removed } of scenes.read([...this.scenes.keys()], ['removed'])) {
+      if (removed) scenes.setPath(id, this.scenes.get(id)!.foundAt);
+    }
+    const ids = this.staged.length > 0 ? targets.staged(this.importId) : [];
+    this.counts.imported -= this.staged.length - ids.length;
+    this.counts.duplicates += this.staged.length - ids.length;
+    const searched = new Set([...this.scenes.keys()].filter((id) => sceneTargets.untouched(id).length > 0));
+    const covered = (searched.size > 0 ? targets.read(ids, ['sceneId', 'box']) : []).flatMap(({ sceneId, box }) =>
+      searched.has(sceneId!) ? displaced(this.#project, sceneId!, box) : [],
+    );
+    return {
+      scenes: this.#scenePatches,
+      targets: [...ids.map((id) => ({ id, removed: 0 as const })), ...this.#twinPatches.values(), ...covered],
+    };
+  }
+
+  #takeScene(found: Omit<Scene, 'id' | 'options'>, options: ReadOptions, isBare: boolean): Scene {
+    const { removed, ...stored } = this.#project.scenes.stage(found);
+    const isNew = removed && !this.scenes.has(stored.id);
+    if (isBare) this.counts[isNew ? 'imported' : 'duplicates']++;
+    const scene = this.scenes.get(stored.id) ?? { ...stored, foundAt: found.path };
+    this.scenes.set(scene.id, scene);
+    if (!isNew) return scene;
+
+    this.counts.scenes++;
+    scene.path = found.path;
+    // A scene that comes back to chips that were cut from it keeps the geometry that they have.
+    const hasChips = this.#project.scenes.chipIds(scene.id).length > 0;
+    if (!hasChips || Object.keys(scene.options).length === 0) scene.options = options;
+    this.#scenePatches.push({ id: scene.id, removed: 0, options: scene.options });
+    return scene;
+  }
+
+  #takeChip({ path, role, sceneKey }: ReadItem, { chip, hash, box, label }: ReadChip, scene?: Scene): void {
+    const { targets, chips } = this.#project;
+    const place = { source: scene?.path ?? path, sceneId: scene?.id ?? null, sceneKey, box, hash };
+    const labelled = label ? this.#labelled(label) : {};
+    const target: NewTarget = { origin: 'imported', importId: this.importId, ...place, ...labelled, givenRole: role };
+    const twinId = targets.twinOf(target);
+    if (twinId !== undefined) return this.#takeDuplicate(twinId, target, labelled, { path, label });
+
+    if (!chips.has(hash)) this.hashes.push(hash);
+    const cut = chips.store(chip, hash);
+    // A new box in a scene that the project has takes that scene's geometry, and not this import's.
+    const { geometry: given, estimated } = scene?.options ?? {};
+    const geometry = scene ? resolveGeometry({ ...sourcesOf(cut), given, estimated }) : cut;
+    this.staged.push(targets.stage({ ...target, ...geometry }));
+    this.counts.imported++;
+  }
+
+  /** A duplicate gains a label or a role that it never had, and is otherwise left as it is. */
+  #takeDuplicate(
+    id: number,
+    { givenRole }: NewTarget,
+    labelled: Partial<Target>,
+    { path, label }: { path: string; label?: string },
+  ): void {
+    const { targets, classes } = this.#project;
+    const patch = this.#twinPatches.get(id) ?? { id };
+    const twin = { ...targets.read([id], TWIN)[0], ...patch };
+    if (twin.removed && twin.importId !== this.importId) return void this.counts.skipped++;
+    this.counts.duplicates++;
+
+    const { classId } = labelled;
+    if (givenRole && (twin.givenRole ?? twin.settledRole) === null) patch.givenRole = givenRole;
+    if (classId && twin.decision === 'open' && twin.how === null) {
+      Object.assign(patch, labelled);
+    } else if (classId && classId !== twin.classId) {
+      // A claim that is new opens a settled conflict again.
+      if (!twin.claims?.some((claim) => claim.classId === classId))
+        Object.assign(patch, { confirmed: 0, claims: [...(twin.claims ?? []), { classId, source: path }] });
+      const unlabelled = twin.decision === 'open' ? 'unlabelled' : 'set aside';
+      const state = twin.classId === null ? unlabelled : `labelled ${classes.state(twin.classId).name}`;
+      const reason = `it is labelled ${label}, but the same pixels (${twin.source}) stay ${state}`;
+      this.conflicts.push({ path, reason } satisfies Rejection);
+    }
+    if (Object.keys(patch).length > 1) this.#twinPatches.set(id, patch);
+  }
+
+  #labelled(name: string): Partial<Target> {
+    const key = name.toLowerCase();
+    if (!this.#labels.has(key))
+      this.#labels.set(key, decided('labelled', this.#project.classes.forLabel(name).id, 'imported'));
+    return this.#labels.get(key)!;
+  }
+}

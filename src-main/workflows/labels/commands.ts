@@ -1,0 +1,158 @@
+// What each command does to a target, wherever it was given.
+import type { Command, Outcome, Provenance, TargetDecision } from '../../../src-preload/contract/targets.ts';
+import { count, counted } from '../../../src-preload/shared/words.ts';
+import { UserError } from '../../errors.ts';
+import { systemUser } from '../../store/history.ts';
+import type { Project } from '../../store/project.ts';
+import type { Patch } from '../../store/table.ts';
+import type { Target } from '../../store/targets.ts';
+import { giveGeometry } from './geometry.ts';
+import { commit, type Change, type Deed } from './steps.ts';
+
+const FIELDS = [
+  'removed',
+  'sceneId',
+  'hash',
+  'decision',
+  'classId',
+  'how',
+  'confirmed',
+  'givenRole',
+  'settledRole',
+  'role',
+] as const;
+
+type State = Pick<Target, 'id' | (typeof FIELDS)[number]>;
+
+interface Effect {
+  patches: Patch<Target>[];
+  /** It is given the targets that change, as "3 chips". */
+  deed: (targets: string) => Deed;
+  notes?: Change['notes'];
+}
+
+/** The fields of a decision that is made now. */
+export function decided(decision: TargetDecision, classId: number | null, how: Provenance): Partial<Target> {
+  return { decision, classId, how, confirmed: 0, decidedBy: systemUser(), decidedAt: new Date().toISOString() };
+}
+
+/** A test chip that goes to another class stays in the test, where the app would otherwise choose its role anew. */
+export const keptInTest = ({ role, settledRole }: Pick<Target, 'role' | 'settledRole'>): Partial<Target> =>
+  role === 'test' && settledRole === null ? { givenRole: role } : {};
+
+const patchesOf = (states: State[], values: Partial<Target>): Patch<Target>[] =>
+  states.map(({ id }) => ({ id, ...values }));
+
+const noteOf = ({ length }: unknown[], one: string, many: string): string | false =>
+  length > 0 && `${count(length)} ${length === 1 ? one : many}.`;
+
+function label(project: Project, states: State[], name: string, keepLabels = false): Effect {
+  const taker = project.classes.forLabel(name);
+  const others = states.filter(({ classId }) => classId !== null && classId !== taker.id);
+  const changed = states.filter(({ classId, how }) =>
+    classId === taker.id ? how === 'accepted' : !(keepLabels && classId !== null),
+  );
+  const values = decided('labelled', taker.id, 'manual');
+  const patches = changed.map(({ id, decision, how, ...roles }): Patch<Target> => ({
+    id,
+    ...values,
+    ...keptInTest(roles),
+    corrected: decision === 'open' && how === null ? 0 : 1,
+  }));
+  return {
+    patches,
+    deed: (targets) => ['Label', `${targets} as ${taker.name}`],
+    notes: [
+      keepLabels
+        ? noteOf(others, 'keeps the label that it had', 'keep the labels that they had')
+        : noteOf(others, 'had another label', 'had other labels'),
+      taker.retired === 1 && `${taker.name} is retired, so no model learns it.`,
+    ],
+  };
+}
+
+function accept(project: Project, states: State[], version?: number): Effect {
+  if (version !== undefined && version !== project.versions.live()?.version)
+    throw new UserError(`Version ${version} is not the live model, so its answers cannot be accepted.`);
+  const open = states.filter(({ decision }) => decision === 'open');
+  // One with no chip was named only while the others were being cut, so the analyst has not seen its answer.
+  const named = project.search.namedClasses(open.flatMap(({ id, hash }) => (hash === null ? [] : id)));
+  const values = decided('labelled', null, 'accepted');
+  const decidedAlready = states.filter(({ decision }) => decision !== 'open');
+  const unnamed = open.filter(({ id }) => !named.has(id));
+  return {
+    patches: open.flatMap(({ id }) => (named.has(id) ? { id, ...values, classId: named.get(id) } : [])),
+    deed: (targets) => ['Accept', `the model's answer for ${targets}`],
+    notes: [
+      noteOf(decidedAlready, 'was decided already, and stays so', 'were decided already, and stay so'),
+      noteOf(unnamed, 'has no name from the model', 'have no name from the model'),
+    ],
+  };
+}
+
+function effectOf(project: Project, states: State[], command: Command): Effect {
+  switch (command.kind) {
+    case 'label': {
+      if (command.name !== null) return label(project, states, command.name, command.keepLabels);
+      const closed = states.filter(({ decision }) => decision !== 'open');
+      return { patches: patchesOf(closed, decided('open', null, 'manual')), deed: (targets) => ['Reopen', targets] };
+    }
+    case 'accept':
+      return accept(project, states, command.version);
+    case 'mark': {
+      const changed = states.filter(({ decision }) => decision !== command.decision);
+      const labelled = changed.filter(({ classId }) => classId !== null);
+      return {
+        patches: patchesOf(changed, { ...decided(command.decision, null, 'manual'), confirmed: 1 }),
+        deed: (targets) => ['Mark', `${targets} as ${command.decision === 'unsure' ? 'unsure' : 'not a target'}`],
+        notes: [noteOf(labelled, 'lost its label', 'lost their labels')],
+      };
+    }
+    case 'confirm': {
+      const doubtable = states.filter(({ decision, confirmed }) => decision !== 'open' && !confirmed);
+      return {
+        patches: patchesOf(doubtable, { confirmed: 1 }),
+        deed: (targets) => ['Keep', `the label of ${targets}`],
+      };
+    }
+    case 'role': {
+      const { role } = command;
+      const isBarred = ({ how }: State): boolean => role === 'test' && how === 'accepted';
+      const changed = states.filter((state) => state.givenRole !== role && !isBarred(state));
+      const why = 'by the model, and so cannot test it';
+      return {
+        patches: patchesOf(changed, { givenRole: role }),
+        deed: (targets) => (role ? ['Use', `${targets} to ${role}`] : ['Let', `the app choose the role of ${targets}`]),
+        notes: [noteOf(states.filter(isBarred), `was named ${why}`, `were named ${why}`)],
+      };
+    }
+    case 'geometry': {
+      const ids = states.flatMap(({ id, hash }) => (hash === null ? [] : id));
+      const { patches, note } = giveGeometry(project, ids, command.geometry);
+      return { patches, deed: (targets) => ['Set', `the geometry of ${targets}`], notes: [note] };
+    }
+    case 'remove':
+      return { patches: patchesOf(states, { removed: 1 }), deed: (targets) => ['Remove', targets] };
+  }
+}
+
+/**
+ * What a command would change. `pending` holds changes that come with it, such as a chip that has been cut for a
+ * detection: the command sees them, and they are made for the targets that it changes.
+ */
+export function changeFor(project: Project, ids: number[], command: Command, pending: Patch<Target>[] = []): Change {
+  const pendingOf = new Map(pending.map((patch) => [patch.id, patch]));
+  const states = project.targets
+    .read(ids, FIELDS)
+    .map((state) => Object.assign(state, pendingOf.get(state.id)))
+    .filter(({ removed }) => !removed);
+  const { patches, deed, notes } = effectOf(project, states, command);
+  const noun = states.every(({ sceneId }) => sceneId === null) ? 'chip' : 'target';
+  const targets = patches.map((patch) => ({ ...pendingOf.get(patch.id), ...patch }));
+  return { deeds: [deed(counted(patches.length, noun))], edits: { targets }, notes };
+}
+
+/** For targets that have their chips. `changeTargets` takes any. */
+export function applyCommand(project: Project, ids: number[], command: Command, pending?: Patch<Target>[]): Outcome {
+  return project.transaction(() => commit(project, changeFor(project, ids, command, pending)));
+}

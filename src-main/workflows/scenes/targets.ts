@@ -1,0 +1,171 @@
+// Commands for targets in scenes, which may first have to be cut from them.
+import { groups } from 'd3-array';
+import { pMapIterable } from 'p-map';
+import type { GreyImage } from '../../../src-preload/contract/chips.ts';
+import type { Prediction } from '../../../src-preload/contract/scenes.ts';
+import type { Command, Corners, Outcome } from '../../../src-preload/contract/targets.ts';
+import type { Box } from '../../../src-preload/shared/terms.ts';
+import { UserError } from '../../errors.ts';
+import type { Chip } from '../../imagery/chip.ts';
+import { pixelsHash } from '../../imagery/fingerprint.ts';
+import type { Engines } from '../../jobs/engines.ts';
+import { UNWATCHED, type Job } from '../../jobs/job.ts';
+import type { WorkerPool } from '../../jobs/worker-pool.ts';
+import type { Project } from '../../store/project.ts';
+import type { Patch } from '../../store/table.ts';
+import type { Target } from '../../store/targets.ts';
+import { batchesOf } from '../batches.ts';
+import { applyCommand, changeFor } from '../labels/commands.ts';
+import { commit, type Change } from '../labels/steps.ts';
+import { pictureOf } from '../labels/view-chips.ts';
+import { Classifier, liveModel } from '../models/classifier.ts';
+import { sceneAtHand } from './scenes.ts';
+
+/** The chips that a thread cuts, and one transaction saves, at a time. */
+export const CUT_BATCH = 64;
+
+type Tools = Pick<Engines, 'workers' | 'compute'>;
+
+async function cut(workers: WorkerPool, project: Project, sceneId: number, boxes: Box[]): Promise<Chip[]> {
+  const { path, options, stamp } = await sceneAtHand(project, sceneId);
+  return workers.run('cutChips', { scene: { path, options, stamp }, boxes });
+}
+
+/** The chip that a box would give, and the live model's answer for it. */
+export async function previewBox(
+  { workers, compute }: Tools,
+  project: Project,
+  sceneId: number,
+  box: Box,
+): Promise<{ image: GreyImage; prediction: Prediction | null }> {
+  const chips = await cut(workers, project, sceneId, [box]);
+  const [image, model] = [pictureOf(chips[0]), liveModel(project)];
+  if (!model) return { image, prediction: null };
+  const [{ best, ...score }] = await new Classifier(compute, model).scores(chips);
+  const { id, mergedInto } = project.classes.state(model.classes[best].id);
+  const bestId = mergedInto ?? id;
+  const isNamed = score.known >= 0 && !project.classes.state(bestId).retired;
+  return { image, prediction: { ...score, bestId, classId: isNamed ? bestId : null } };
+}
+
+/** Has the live model answer for a batch of targets of one scene, or for one that has its chip. */
+export async function scoreTargets(
+  { workers, compute }: Tools,
+  project: Project,
+  ids: number[],
+  job: Job,
+): Promise<void> {
+  job.signal.throwIfAborted();
+  const [live, asOf] = [project.versions.live(), project.targets.clock()];
+  if (!live) return;
+  const model = project.versions.model(live);
+  const targets = project.targets.read(ids, ['hash', 'sceneId', 'box']);
+  const [stored, uncut] = [targets.filter(({ hash }) => hash !== null), targets.filter(({ hash }) => hash === null)];
+  const boxes = uncut.map(({ box }) => box);
+  const chips = [
+    ...stored.map(({ id }) => project.chips.read(id)),
+    ...(uncut.length > 0 ? await cut(workers, project, uncut[0].sceneId!, boxes) : []),
+  ];
+  const scores = await new Classifier(compute, model).scores(chips, job);
+  const predictions = [...stored, ...uncut].map(({ id }, index) => {
+    const { best, ...score } = scores[index];
+    return { ...score, chipId: id, bestId: model.classes[best].id };
+  });
+  project.transaction(() => project.predictions.save(live.version, predictions, asOf));
+}
+
+/** Stores the chips of those targets that have none, and returns the patches that would give them those. */
+async function cutMissing(workers: WorkerPool, project: Project, ids: number[], job: Job): Promise<Patch<Target>[]> {
+  const uncut = project.targets.read(project.targets.uncut(ids), ['sceneId', 'box']);
+  const batches = groups(uncut, ({ sceneId }) => sceneId).flatMap(([, inScene]) => batchesOf(inScene, CUT_BATCH));
+  const cutBatch = async (batch: typeof uncut): Promise<Patch<Target>[]> => {
+    job.signal.throwIfAborted();
+    const boxes = batch.map(({ box }) => box);
+    const chips = await cut(workers, project, batch[0].sceneId!, boxes);
+    return project.transaction(() =>
+      batch.map(({ id }, index) => ({ id, ...project.chips.store(chips[index], pixelsHash(chips[index])) })),
+    );
+  };
+  const patches: Patch<Target>[] = [];
+  for await (const batch of pMapIterable(batches, cutBatch, { concurrency: workers.size + 1 }))
+    job.report('Cutting chips', patches.push(...batch) / uncut.length);
+  return patches;
+}
+
+/** Gives any targets a command. If it is cancelled, none is changed. */
+export async function changeTargets(
+  tools: Tools,
+  project: Project,
+  ids: number[],
+  command: Command,
+  job: Job,
+): Promise<Outcome> {
+  let wanting: number[] = [];
+  if (command.kind === 'accept') {
+    // The analyst sees the answer for a single target before it has been saved.
+    if (ids.length === 1 && project.search.summaries(ids).at(0)?.answer === null)
+      await scoreTargets(tools, project, ids, job);
+    wanting = [...project.search.namedClasses(ids).keys()];
+  } else if (
+    command.kind === 'label' ? command.name !== null : command.kind === 'mark' && command.decision === 'unsure'
+  ) {
+    wanting = ids;
+  }
+  const cuts = await cutMissing(tools.workers, project, wanting, job);
+  job.signal.throwIfAborted();
+  return applyCommand(project, ids, command, cuts);
+}
+
+/** A box that a person gives takes the place of the untouched detections of the same object. */
+export function displaced(project: Project, sceneId: number, box: Box): Patch<Target>[] {
+  return project.sceneTargets.untouched(sceneId, box).map((id) => ({ id, removed: 1 }));
+}
+
+export async function drawTarget(
+  tools: Tools,
+  project: Project,
+  { sceneId, box, command }: { sceneId: number; box: Box; command?: Command },
+): Promise<Outcome> {
+  const [chip] = await cut(tools.workers, project, sceneId, [box]);
+  const { path: source, fingerprint: sceneKey } = project.scenes.get(sceneId);
+  const id = project.transaction(() =>
+    project.targets.stage({
+      origin: 'drawn',
+      source,
+      sceneId,
+      sceneKey,
+      box,
+      ...project.chips.store(chip, pixelsHash(chip)),
+    }),
+  );
+  if (command?.kind === 'accept') await scoreTargets(tools, project, [id], UNWATCHED);
+  return project.transaction(() => {
+    const brought = [{ id, removed: 0 as const }];
+    const change: Change = command
+      ? changeFor(project, [id], command, brought)
+      : { deeds: [['Draw', 'a box']], edits: { targets: brought } };
+    if (change.edits.targets?.length) change.edits.targets.push(...displaced(project, sceneId, box));
+    return commit(project, change);
+  });
+}
+
+/** An oriented box stretches with the upright one that bounds it. */
+function stretched(corners: Corners, from: Box, to: Box): Corners {
+  const along = (value: number, axis: number): number =>
+    to[axis] + ((value - from[axis]) * (to[axis + 2] - to[axis])) / (from[axis + 2] - from[axis]);
+  return corners.map((corner) => corner.map(along)) as Corners;
+}
+
+export async function moveTarget(workers: WorkerPool, project: Project, id: number, box: Box): Promise<Outcome> {
+  const sceneId = project.targets.read([id], ['sceneId']).at(0)?.sceneId;
+  const [chip] = await cut(workers, project, sceneId ?? 0, [box]);
+  return project.transaction(() => {
+    const old = project.targets.read([id], ['removed', 'hash', 'box', 'corners']).at(0);
+    if (!old || old.removed) throw new UserError('That target has been removed.');
+    const { hash, ...geometry } = project.chips.store(chip, pixelsHash(chip));
+    const place = { box, corners: old.corners && stretched(old.corners, old.box, box), extent: null };
+    // A chip may have been given a geometry of its own.
+    const patch = { id, hash, ...place, ...(old.hash === null && geometry) };
+    return commit(project, { deeds: [['Move', 'a box']], edits: { targets: [patch] } });
+  });
+}
