@@ -3,6 +3,7 @@
   import { untrack, type Snippet } from 'svelte';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { followSteps } from '../labelling/commands.ts';
+  import { provideAnswers, type Evaluated } from './answers.ts';
   import Grid from './Grid.svelte';
   import Inspector from './Inspector.svelte';
   import { Labeller } from './labeller.ts';
@@ -16,6 +17,7 @@
     refresh: () => Promise<void>;
     /** Where the list starts, and from then on what is selected. */
     selected?: number[];
+    evaluation?: Evaluated;
     empty: Snippet;
     /** Starts with the first chip selected. */
     primed?: boolean;
@@ -28,11 +30,14 @@
     ids,
     refresh,
     selected = $bindable([]),
+    evaluation,
     empty,
     primed = false,
     oneByOne = $bindable(false),
     listKey,
   }: Props = $props();
+
+  provideAnswers(untrack(() => evaluation));
 
   const selection = $derived((void listKey, new Selection(() => ids)));
   const labeller = $derived(new Labeller(selection));
@@ -50,10 +55,10 @@
 
   // Undo leads back to its chips. Redo leads on from its chip, as the decision did when it was first made.
   followSteps(async ({ direction, ids: changed }) => {
-    const place = direction === 'redo' && changed.length === 1 ? ids.indexOf(changed[0]) : -1;
-    if (place >= 0) selection.only(place + 1);
+    const passesOn = direction === 'redo' && changed.length === 1 && ids.includes(changed[0]);
+    if (passesOn) selection.passOn(changed[0]);
     await refresh();
-    if (place < 0) selection.show(changed);
+    if (!passesOn) selection.show(changed);
   });
 
   useShortcuts('Viewing chips', [

@@ -9,14 +9,14 @@
   import Browser from './Browser.svelte';
   import { browsing, showChips, showDiscovery } from '../core/browsing.svelte.ts';
   import TestOnlyNotice from './TestOnlyNotice.svelte';
-  import { summaries, thumbnails } from './tiles.ts';
+  import { liveSummaries, thumbnails } from './tiles.ts';
   import Toolbar from './Toolbar.svelte';
 
   const listed = query<{ filter: ChipFilter; ids: number[] }>(async (last) => {
     const { filter } = browsing();
     const ids = await api.chips.list(filter);
     // Another list takes the screen whole, with no frame of empty tiles, which would also cost a second drawing.
-    if (filter !== last?.filter) await Promise.all([thumbnails().prepare(ids), summaries().prepare(ids)]);
+    if (filter !== last?.filter) await Promise.all([thumbnails().prepare(ids), liveSummaries().prepare(ids)]);
     return { filter, ids };
   });
   const filter = $derived(listed.value?.filter);

@@ -1,13 +1,16 @@
-<!-- @component Renames, recolours, merges, retires or restores a class. -->
+<!-- @component Changes a class's name, colour, key, state or geometry, as one step of undo. -->
 <script lang="ts">
   import { CLASS_COLOURS } from '../../src-preload/shared/constants.ts';
   import type { ClassSummary } from '../../src-preload/contract/chips.ts';
+  import type { Geometry } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import { api } from '../core/api.ts';
-  import { classes } from '../core/classes.svelte.ts';
+  import { chipCount, classes } from '../core/classes.svelte.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { counted } from '../../src-preload/shared/words.ts';
-  import { announce } from '../labelling/commands.ts';
+  import { run } from '../labelling/commands.ts';
+  import { CLASS_KEYS } from '../labelling/keys.ts';
+  import ChipsGeometry from './ChipsGeometry.svelte';
 
   let { entry, close }: { entry: ClassSummary } & Closable = $props();
 
@@ -16,6 +19,8 @@
   const wasColour = $derived(entry.colour % CLASS_COLOURS.length);
   let name = $derived(entry.name);
   let colour = $derived(wasColour);
+  let key = $derived(entry.key);
+  let geometry = $state.raw<Geometry>({});
   /** A number is the class that it is merged into. */
   let fate = $derived<number | 'retired' | 'in use'>(wasFate);
 
@@ -26,19 +31,20 @@
     const inModel = entry.inLiveModel ? ' The live model knows it until the next update is approved.' : '';
     if (fate === 'in use') return entry.retired ? 'The next update learns it from the chips that have its label.' : '';
     if (fate === 'retired') return `Its labels stay, but no new model learns it.${inModel}`;
-    const chips = entry.mergedInto ? 'Labels' : `Its ${counted(entry.train + entry.test, 'chip')}, and later labels`;
+    const chips = entry.mergedInto ? 'Labels' : `Its ${counted(chipCount(entry), 'chip')}, and later labels`;
     return `${chips} of this name${entry.mergedInto ? '' : ','} go to ${classes.byId.get(fate)?.name}.${inModel}`;
   });
 
   async function save(): Promise<void> {
-    const done = await api.classes.edit({
+    const edit = {
       id,
       name,
       colour: colour === wasColour ? undefined : colour,
+      key: key === entry.key ? undefined : (key ?? undefined),
+      geometry: Object.keys(geometry).length > 0 ? geometry : undefined,
       ...(fate !== wasFate && (typeof fate === 'number' ? { mergeInto: fate } : { retired: fate === 'retired' })),
-    });
-    if (done) announce(`${done}.`);
-    close();
+    };
+    if (await run(() => api.classes.edit(edit))) close();
   }
 </script>
 
@@ -72,6 +78,16 @@
     </div>
   </fieldset>
   <label class="field">
+    Key
+    <select bind:value={key}>
+      {#if entry.key === null}<option value={null}>None</option>{/if}
+      {#each CLASS_KEYS as digit, place (digit)}
+        {const holder = $derived(others.find((other) => other.key === place))}
+        <option value={place}>{digit}{holder ? `, in exchange with ${holder.name}` : ''}</option>
+      {/each}
+    </select>
+  </label>
+  <label class="field">
     State
     <select bind:value={fate}>
       <option value="in use">In use</option>
@@ -80,6 +96,12 @@
     </select>
   </label>
   <p class="muted consequence" aria-live="polite">{consequence}</p>
+  {#if chipCount(entry) > 0}
+    <details>
+      <summary>Geometry of its {counted(chipCount(entry), 'chip')}</summary>
+      <ChipsGeometry filter={{ classId: id }} bind:given={geometry} />
+    </details>
+  {/if}
   {#snippet actions()}
     <button type="button" onclick={() => close()}>Cancel</button>
     <button class="primary">Save</button>

@@ -29,6 +29,11 @@
   const untaught = $derived(classes.all.filter(({ inLiveModel }) => !inLiveModel));
 
   const proposed = $derived(discovery?.groups.filter(({ kind }) => kind === 'new') ?? []);
+
+  function check(): void {
+    const among = discovery?.doubted.map(({ id }) => id);
+    showList('Labels at odds with similar chips', { among }, { oneByOne: true, checking: true });
+  }
 </script>
 
 <div class="toolbar" {@attach returnKeys}>
@@ -60,7 +65,7 @@
   <button
     title="The chips whose labels would settle the most"
     disabled={!discovery?.next.length}
-    onclick={() => showList('Most worth labelling', { view: 'unlabelled', among: discovery?.next }, true)}
+    onclick={() => showList('Most worth labelling', { view: 'unlabelled', among: discovery?.next }, { oneByOne: true })}
   >
     Label next
   </button>
@@ -85,15 +90,13 @@
       <Notice tone="warn">
         {counted(discovery.doubted.length, 'label is', 'labels are')} at odds with the labels of the most similar chips.
         {#snippet action()}
-          <button onclick={() => showList('Labels at odds with similar chips', { among: discovery.doubted }, true)}>
-            Check
-          </button>
+          <button onclick={check}> Check </button>
         {/snippet}
       </Notice>
     </div>
   {/if}
   {#if discovery.groups.length > 0}
-    <Strips groups={discovery.groups} />
+    <Strips groups={discovery.groups} refresh={found.refresh} />
   {:else}
     <EmptyState
       title="Nothing to group"

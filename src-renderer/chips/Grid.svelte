@@ -1,20 +1,24 @@
 <!-- @component A grid of any number of chips. Only the rows in view are in the page. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import Notice from '../components/Notice.svelte';
   import { preferences } from '../core/preferences.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import { useAnswers } from './answers.ts';
   import { GridLayout, type Rectangle } from './grid-layout.ts';
   import { PointerSelection } from './pointer-selection.svelte.ts';
   import type { Selection } from './selection.svelte.ts';
   import { Slots } from './slots.ts';
   import Tile from './Tile.svelte';
-  import { summaries, thumbnails } from './tiles.ts';
+  import { thumbnails } from './tiles.ts';
 
   /** Rows beyond each edge that are ready before they scroll in. */
   const SPARE_ROWS = 2;
 
   let { ids, selection, onopen }: { ids: number[]; selection: Selection; onopen: () => void } = $props();
 
+  const { summaries } = useAnswers();
+  const failure = $derived(thumbnails().query.error ?? summaries.query.error);
   const prefix = $props.id();
   let scroller: HTMLElement;
   let width = $state(0);
@@ -35,7 +39,7 @@
   $effect(() => {
     const wanted = shown.map((index) => ids[index]);
     thumbnails().want(wanted);
-    summaries().want(wanted);
+    summaries.want(wanted);
   });
 
   // The cursor is kept in view when it moves, and when the tiles move under it.
@@ -85,6 +89,7 @@
     `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
 </script>
 
+{#if failure}<Notice tone="bad">{failure}</Notice>{/if}
 <div
   class="scroller"
   role="listbox"

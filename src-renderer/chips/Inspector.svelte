@@ -9,14 +9,18 @@
   import { query } from '../core/query.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import ChipScatterers from '../scattering/ChipScatterers.svelte';
-  import { MARK_WORDS } from '../labelling/changes.ts';
+  import { change } from '../labelling/commands.ts';
+  import Provenance from '../labelling/Provenance.svelte';
+  import { DECISION_WORDS } from '../labelling/words.ts';
+  import { useAnswers } from './answers.ts';
   import ChipFacts from './ChipFacts.svelte';
   import LabelDoubt from './LabelDoubt.svelte';
   import ModelAnswer from './ModelAnswer.svelte';
 
   let { id }: { id: number } = $props();
 
-  const details = query(() => api.chips.details({ id }));
+  const { evaluation } = useAnswers();
+  const details = query(() => api.chips.details({ id, evaluationId: evaluation?.id }));
   const chip = $derived(details.value);
   const label = $derived(classes.byId.get(chip?.classId ?? NaN));
 </script>
@@ -30,16 +34,25 @@
       <div class="row">
         <h2 class="grow truncate" title={chip.source}>{fileName(chip.source)}</h2>
         {#if label}<ClassName name={label.name} />{:else}<span class="muted">
-            {chip.mark ? MARK_WORDS[chip.mark] : 'No label'}
+            {DECISION_WORDS[chip.decision]}
           </span>{/if}
         {#if chip.role}<span class="badge">{chip.role}</span>{/if}
       </div>
-      {#if chip.flag}<LabelDoubt {chip} />{/if}
+      <Provenance {...chip} />
+      {#if chip.how === 'accepted' && !chip.role}
+        <div class="row small">
+          <span class="grow muted">The model does not learn from it.</span>
+          <button type="button" title="Shift+T" onclick={() => change([chip.id], { kind: 'role', role: 'train' })}>
+            Use for training
+          </button>
+        </div>
+      {/if}
+      <LabelDoubt {chip} />
       <ChipScatterers chipId={chip.id} complex={chip.complex}>
         <div class="picture"><GreyImage image={chip.image} alt="The whole chip" /></div>
       </ChipScatterers>
     </section>
-    {#if status.project?.live}<ModelAnswer {chip} />{/if}
+    {#if evaluation ?? status.project?.live}<ModelAnswer {chip} />{/if}
     <ChipFacts {chip} />
   {/if}
 </section>

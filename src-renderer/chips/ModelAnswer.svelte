@@ -1,4 +1,4 @@
-<!-- @component The live model's answer for a chip, and how well its best classes rebuild the chip. -->
+<!-- @component A model's prediction for a chip, and how well its best classes reconstruct the chip. -->
 <script lang="ts">
   import type { ChipDetails } from '../../src-preload/contract/chips.ts';
   import ClassName from '../components/ClassName.svelte';
@@ -7,25 +7,27 @@
   import { api } from '../core/api.ts';
   import { percent, signed } from '../../src-preload/shared/words.ts';
   import { query } from '../core/query.svelte.ts';
+  import { useAnswers } from './answers.ts';
 
   const PICTURES = [
     ['window', 'Aligned'],
-    ['reconstruction', 'Rebuilt'],
+    ['reconstruction', 'Reconstruction'],
     ['residual', 'Residual'],
   ] as const;
 
   let { chip }: { chip: ChipDetails } = $props();
 
+  const { evaluation } = useAnswers();
   const { id, answer } = $derived(chip);
   const explanation = query(async () => {
     const asked = id;
-    return { id: asked, best: await api.chips.explain({ id: asked }) };
+    return { id: asked, best: await api.chips.explain({ id: asked, evaluationId: evaluation?.id }) };
   });
 </script>
 
 <section class="stack">
   <div class="row">
-    <h3 class="eyebrow grow">Live model</h3>
+    <h3 class="eyebrow grow">{evaluation ? `Model v${evaluation.version}` : 'Live model'}</h3>
     {#if !answer}
       <span class="muted">Not scored yet</span>
     {:else if answer.label === null}
@@ -42,15 +44,15 @@
   {/if}
   {#if explanation.error}<Notice tone="bad">{explanation.error}</Notice>{/if}
   <div class={['stack', { overtaken: explanation.value?.id !== id }]}>
-    {#each explanation.value?.best ?? [] as fit, rank (rank)}
-      <div class="fit">
+    {#each explanation.value?.best ?? [] as match, rank (rank)}
+      <div class="match">
         <div class="row score">
-          <span class="grow row"><ClassName name={fit.name} /></span>
-          <span class="number">{percent(fit.probability)}</span>
+          <span class="grow row"><ClassName name={match.name} /></span>
+          <span class="number" title="Confidence">{percent(match.probability)}</span>
         </div>
         {#each PICTURES as [picture, title] (picture)}
           <figure>
-            <div class="picture"><GreyImage image={fit[picture]} alt="{title}, for {fit.name}" /></div>
+            <div class="picture"><GreyImage image={match[picture]} alt="{title}, for {match.name}" /></div>
             {#if rank === 0}<figcaption class="muted">{title}</figcaption>{/if}
           </figure>
         {/each}
@@ -60,7 +62,7 @@
 </section>
 
 <style>
-  .fit {
+  .match {
     display: grid;
     grid-template-columns: repeat(3, minmax(0, 1fr));
     gap: 4px;

@@ -2,15 +2,17 @@
 <script lang="ts">
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
+  import ShortName from '../components/ShortName.svelte';
   import { classes } from '../core/classes.svelte.ts';
   import { percent } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { changes, MARK_WORDS } from '../labelling/changes.ts';
-  import { CLASS_KEYS } from '../labelling/class-keys.ts';
+  import { classKey } from '../labelling/keys.ts';
+  import { DECISION_WORDS } from '../labelling/words.ts';
+  import { useAnswers } from './answers.ts';
   import type { Labeller } from './labeller.ts';
   import type { Selection } from './selection.svelte.ts';
   import Tile from './Tile.svelte';
-  import { pictures, summaries, thumbnails } from './tiles.ts';
+  import { pictures, thumbnails } from './tiles.ts';
 
   const FILM_PITCH_PX = 78;
 
@@ -19,19 +21,20 @@
 
   let { ids, selection, labeller }: { ids: number[]; selection: Selection; labeller: Labeller } = $props();
 
+  const { summaries, accepting } = useAnswers();
   let filmWidth = $state(0);
   const id = $derived(ids[selection.cursor]);
   const first = $derived(Math.max(selection.cursor - 1, 0));
   const film = $derived(ids.slice(first, first + Math.max(Math.floor(filmWidth / FILM_PITCH_PX), 2)));
   const picture = $derived(pictures().get(id));
-  const summary = $derived(summaries().get(id));
+  const summary = $derived(summaries.get(id));
   const answer = $derived(summary?.answer);
   const label = $derived(classes.byId.get(summary?.classId ?? NaN)?.name);
 
   $effect(() => {
     pictures().want(ids.slice(selection.cursor, selection.cursor + READY_AHEAD + 1));
     thumbnails().want(film);
-    summaries().want(film);
+    summaries.want(film);
   });
 
   const step = (by: number) => () => selection.only(selection.cursor + by);
@@ -44,7 +47,7 @@
 </script>
 
 {#snippet choice(key: string, title: string, onclick: () => unknown)}
-  <button type="button" class="item" {onclick}>
+  <button type="button" class="item" data-repeats={key === '→' || undefined} {onclick}>
     <kbd aria-hidden="true">{key}</kbd><span class="truncate">{title}</span>
   </button>
 {/snippet}
@@ -65,10 +68,12 @@
       <h2 class="row">
         {#if label}
           <ClassName name={label} />
-        {:else if summary?.mark}
-          <span class="truncate">Marked {MARK_WORDS[summary.mark]}</span>
+        {:else if summary && summary.decision !== 'open'}
+          <span class="truncate">{DECISION_WORDS[summary.decision]}</span>
         {:else if answer}
-          <em class={['truncate', { warn: !answer.label }]}>{answer.label ? `${answer.label}?` : 'Unknown'}</em>
+          <em class={{ warn: !answer.label }}>
+            {#if answer.label}<ShortName name={answer.label} />?{:else}Unknown{/if}
+          </em>
         {:else if summary}
           No label
         {/if}
@@ -77,22 +82,27 @@
         {#if summary?.flag === 'conflicting'}
           Imported under two labels
         {:else if answer?.label}
-          {label ? `The model says ${answer.label}` : 'The model'}, {percent(answer.confidence, 0)} sure
+          {label ? `Predicted ${answer.label}` : 'Predicted'}, confidence {percent(answer.confidence, 0)}
         {:else if answer}
-          {label ? 'The model says unknown' : `Nearest: ${answer.best}`}
+          {label ? 'Predicted unknown' : `Nearest: ${answer.best}`}
         {/if}
       </p>
     </div>
     <div class="choices">
-      {#each classes.all.slice(0, CLASS_KEYS.length) as { id, name }, index (id)}
-        <button type="button" class="item" onclick={() => labeller.apply(changes.label(name))}>
-          <kbd aria-hidden="true">{CLASS_KEYS[index]}</kbd><ClassName {name} />
+      {#each classes.all.filter(classKey).toSorted((a, b) => a.key! - b.key!) as entry (entry.id)}
+        <button type="button" class="item" onclick={() => labeller.apply({ kind: 'label', name: entry.name })}>
+          <kbd aria-hidden="true">{classKey(entry)}</kbd><ClassName name={entry.name} />
         </button>
       {/each}
+      {#if summary?.decision === 'open' && answer?.label}
+        {@render choice('A', 'Accept the prediction', () => labeller.apply(accepting()))}
+      {/if}
       {@render choice('L', 'Another class…', () => labeller.chooseLabel())}
-      {#if label ?? summary?.flag}{@render choice('K', 'Keep the label', () => labeller.apply(changes.confirm()))}{/if}
-      {@render choice('U', 'Unsure', () => labeller.apply(changes.mark('unsure')))}
-      {@render choice('X', 'Not a target', () => labeller.apply(changes.mark('not-target')))}
+      {#if label ?? summary?.flag}{@render choice('K', 'Keep the label', () =>
+          labeller.apply({ kind: 'confirm' }),
+        )}{/if}
+      {@render choice('U', 'Unsure', () => labeller.apply({ kind: 'mark', decision: 'unsure' }))}
+      {@render choice('X', 'Not a target', () => labeller.apply({ kind: 'mark', decision: 'not-target' }))}
       {@render choice('→', 'Skip', step(1))}
     </div>
   </div>
@@ -126,6 +136,8 @@
     font-size: 17px;
   }
   em {
+    display: flex;
+    min-width: 0;
     padding-right: 3px;
   }
   .choices {

@@ -3,11 +3,13 @@
   import Check from '@lucide/svelte/icons/check';
   import GalleryThumbnails from '@lucide/svelte/icons/gallery-thumbnails';
   import LayoutGrid from '@lucide/svelte/icons/layout-grid';
+  import type { Command } from '../../src-preload/contract/targets.ts';
   import ActionMenu from '../components/ActionMenu.svelte';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { isInDialog, useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
-  import { changes, labellingKeys, type Change } from '../labelling/changes.ts';
+  import { labellingKeys } from '../labelling/keys.ts';
+  import { useAnswers } from './answers.ts';
   import type { Labeller } from './labeller.ts';
   import type { Selection } from './selection.svelte.ts';
 
@@ -18,35 +20,46 @@
     oneByOne: boolean;
   }
 
+  let { ids, selection, labeller, oneByOne = $bindable() }: Props = $props();
+
+  const none = $derived(selection.ids.length === 0);
+  const ViewIcon = $derived(oneByOne ? LayoutGrid : GalleryThumbnails);
+  const { evaluation, accepting } = useAnswers();
+  const apply = (command: Command) => () => labeller.apply(command);
+  const accept = (): void => labeller.apply(accepting());
+  const canAccept = $derived(
+    status.project?.live && (evaluation ?? status.project.live).version === status.project.live.version,
+  );
+  const chooseLabel = (): unknown => labeller.chooseLabel();
+  const findSimilar = (): unknown => labeller.findSimilar();
+
   /** `key` is shown in the menu. `keys` are bound here, unless they are among the labelling keys. */
-  const MORE: { title: string; change: Change; key?: string; keys?: string[] }[] = [
-    { title: 'Keep the label, and drop its flag', change: changes.confirm(), key: 'K', keys: ['k'] },
-    { title: 'Take the label or mark off', change: changes.label(null), key: 'Del', keys: ['Delete', 'Backspace'] },
-    { title: 'Mark as unsure', change: changes.mark('unsure'), key: 'U' },
-    { title: 'Mark as not a target', change: changes.mark('not-target'), key: 'X' },
-    { title: 'Use for testing', change: changes.role('test'), key: 'T', keys: ['t'] },
-    { title: 'Use for training', change: changes.role('train'), key: '⇧T', keys: ['Shift+t'] },
-    { title: 'Let the app choose the role', change: changes.role(null) },
+  const more: { title: string; run: () => void; key?: string; keys?: string[] }[] = [
+    { title: 'Keep the label, and drop its flag', run: apply({ kind: 'confirm' }), key: 'K', keys: ['k'] },
+    {
+      title: 'Take the label or mark off',
+      run: apply({ kind: 'label', name: null }),
+      key: 'Del',
+      keys: ['Delete', 'Backspace'],
+    },
+    { title: 'Mark as unsure', run: apply({ kind: 'mark', decision: 'unsure' }), key: 'U' },
+    { title: 'Mark as not a target', run: apply({ kind: 'mark', decision: 'not-target' }), key: 'X' },
+    { title: 'Use for testing', run: apply({ kind: 'role', role: 'test' }), key: 'T', keys: ['t'] },
+    { title: 'Use for training', run: apply({ kind: 'role', role: 'train' }), key: '⇧T', keys: ['Shift+t'] },
+    { title: 'Let the app choose the role', run: apply({ kind: 'role', role: null }) },
+    { title: 'Set the geometry…', run: () => labeller.setGeometry(), key: '⇧G', keys: ['Shift+g'] },
     {
       title: 'Remove from the project',
-      change: changes.remove(),
+      run: apply({ kind: 'remove' }),
       key: '⇧Del',
       keys: ['Shift+Delete', 'Shift+Backspace'],
     },
   ];
 
-  let { ids, selection, labeller, oneByOne = $bindable() }: Props = $props();
-
-  const none = $derived(selection.ids.length === 0);
-  const ViewIcon = $derived(oneByOne ? LayoutGrid : GalleryThumbnails);
-  const apply = (change: Change): void => labeller.apply(change);
-  const chooseLabel = (): unknown => labeller.chooseLabel();
-  const findSimilar = (): unknown => labeller.findSimilar();
-
   useShortcuts('Labelling chips', [
-    ...labellingKeys(apply, chooseLabel),
-    { keys: 'a', title: "Accept the model's answer", run: () => apply(changes.accept()) },
-    ...MORE.flatMap(({ title, change, keys }) => (keys ? { keys, title, run: () => apply(change) } : [])),
+    ...labellingKeys((command) => labeller.apply(command), chooseLabel),
+    { keys: 'a', title: 'Accept the prediction, where there is no label', run: accept },
+    ...more.flatMap(({ title, run, keys }) => (keys ? { keys, title, run } : [])),
   ]);
 
   // The similar chips are shown in the workspace, which a dialog hides.
@@ -79,19 +92,15 @@
     </button>
   {/if}
   <span class="grow"></span>
-  <ActionMenu
-    title="More"
-    disabled={none}
-    actions={MORE.map(({ title, change, key }) => ({ title, key, run: () => apply(change) }))}
-  />
+  <ActionMenu title="More" disabled={none} actions={more} />
   {#if canLeave}
     <button type="button" title="Find similar chips (F)" disabled={none} onclick={findSimilar}>Similar</button>
   {/if}
   <button
     type="button"
-    title="Accept the model's answer (A)"
-    disabled={none || !status.project?.live}
-    onclick={() => apply(changes.accept())}
+    title="Accept the prediction, where there is no label (A)"
+    disabled={none || !canAccept}
+    onclick={accept}
   >
     <Check size={14} />Accept
   </button>

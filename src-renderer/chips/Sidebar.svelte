@@ -1,24 +1,27 @@
 <!-- @component Discovery, the views and the classes. -->
 <script lang="ts">
+  import Eraser from '@lucide/svelte/icons/eraser';
   import Inbox from '@lucide/svelte/icons/inbox';
   import Pencil from '@lucide/svelte/icons/pencil';
   import Telescope from '@lucide/svelte/icons/telescope';
   import type { ChipView, ClassSummary } from '../../src-preload/contract/chips.ts';
   import ClassName from '../components/ClassName.svelte';
   import { api } from '../core/api.ts';
-  import { classes } from '../core/classes.svelte.ts';
+  import { chipCount, classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { count } from '../../src-preload/shared/words.ts';
+  import { count, counted } from '../../src-preload/shared/words.ts';
   import { afterPause, query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
-  import { CLASS_KEYS } from '../labelling/class-keys.ts';
+  import { classKey } from '../labelling/keys.ts';
   import ClassDialog from './ClassDialog.svelte';
   import { browsing, showChips, showDiscovery } from '../core/browsing.svelte.ts';
+  import EraseDialog from './EraseDialog.svelte';
   import { VIEWS } from './views.ts';
 
   // Counting reads every chip, so it lets the grid go first.
   const counts = query(() => afterPause(() => api.chips.counts()));
+  const erasable = query(() => afterPause(() => api.targets.erasable()));
   const { discovering, filter, conditions } = $derived(browsing());
   const current = $derived(discovering || filter.among ? undefined : (filter.view ?? 'all'));
   const classId = $derived(discovering ? undefined : filter.classId);
@@ -49,8 +52,11 @@
       {:else if status.project?.live && !entry.inLiveModel && !entry.retired}
         <span class="badge accent" title="Not in the live model">new</span>
       {/if}
-      <span class="total number muted small" title="{entry.train} train, {entry.test} test">
-        {count(entry.train + entry.test)}
+      <span
+        class="total number muted small"
+        title="{entry.train} train, {entry.test} test{entry.accepted ? `, ${entry.accepted} accepted` : ''}"
+      >
+        {count(chipCount(entry))}
       </span>
     </button>
     <button class="icon edit" title="Edit {entry.name}" onclick={() => openDialog(ClassDialog, { entry })}>
@@ -93,8 +99,8 @@
   <h2 class="eyebrow">Classes</h2>
   <div class="classes">
     <ul>
-      {#each classes.all as entry, index (entry.id)}
-        {@render classItem(entry, CLASS_KEYS[index])}
+      {#each classes.all as entry (entry.id)}
+        {@render classItem(entry, classKey(entry))}
       {:else}
         <li class="muted hint">None yet. Let Discover propose some, or select chips and press <kbd>L</kbd>.</li>
       {/each}
@@ -106,6 +112,12 @@
       </ul>
     {/if}
   </div>
+  {#if erasable.value}
+    {const chips = $derived(erasable.value)}
+    <button class="item muted erase" onclick={() => openDialog(EraseDialog, { chips })}>
+      <Eraser size={15} /><span class="truncate">Erase {counted(chips, 'removed chip')}…</span>
+    </button>
+  {/if}
 </aside>
 
 <style>
@@ -123,6 +135,9 @@
   }
   h2 {
     padding: 16px 8px 6px;
+  }
+  .erase {
+    margin: auto 0 8px;
   }
   .hint {
     padding: 0 8px;

@@ -1,18 +1,19 @@
 <!-- @component Discovery's groups. Keys act on the current one. -->
 <script lang="ts">
   import { tick } from 'svelte';
-  import { SvelteSet } from 'svelte/reactivity';
   import type { ChipGroup } from '../../src-preload/contract/discovery.ts';
+  import type { Command } from '../../src-preload/contract/targets.ts';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { count, counted, percent } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { applyChange, changes, labellingKeys, type Change } from '../labelling/changes.ts';
+  import { change, followSteps } from '../labelling/commands.ts';
+  import { labellingKeys } from '../labelling/keys.ts';
   import { showList } from '../core/browsing.svelte.ts';
   import LabelDialog from '../labelling/LabelDialog.svelte';
-  import { thumbnails } from './tiles.ts';
+  import { liveSummaries, thumbnails } from './tiles.ts';
 
   /** A strip shows as many chips as fit at this size or a little more. */
   const LEAST_CHIP_PX = 92;
@@ -25,17 +26,33 @@
     suggested: { title: 'More' },
   };
 
-  let { groups }: { groups: ChipGroup[] } = $props();
+  let { groups, refresh }: { groups: ChipGroup[]; refresh: () => Promise<void> } = $props();
 
   let list: HTMLElement;
   let width = $state(0);
   let limit = $state(PAGE);
-  let wanted = $state(0);
 
   // A group leaves at once, so that the next key cannot reach it again while the rest are grouped anew.
-  const dealtWith = new SvelteSet<ChipGroup>();
-  const waiting = $derived(groups.filter((group) => !dealtWith.has(group)));
-  const cursor = $derived(Math.min(wanted, waiting.length - 1));
+  let dealtWith = $state.raw<ChipGroup[]>([]);
+  const waiting = $derived.by(() => {
+    const gone = new Set(dealtWith.flatMap(({ ids }) => ids));
+    const rest = groups.map((group) => ({ ...group, ids: group.ids.filter((id) => !gone.has(id)) }));
+    return rest.filter(({ ids }) => ids.length > 0);
+  });
+
+  // Grouping anew changes the order, so the cursor stays with a chip of its group, not with its place.
+  let wanted = $state.raw({ index: 0, chipId: NaN });
+  const placeOf = (chipId: number): number => waiting.findIndex(({ ids }) => ids.includes(chipId));
+  const cursor = $derived.by(() => {
+    const found = placeOf(wanted.chipId);
+    return found >= 0 ? found : Math.min(wanted.index, waiting.length - 1);
+  });
+
+  function point(index: number): void {
+    const within = Math.max(0, Math.min(index, waiting.length - 1));
+    wanted = { index: within, chipId: waiting.at(within)?.ids[0] ?? NaN };
+  }
+
   const columns = $derived(Math.max(Math.floor(width / LEAST_CHIP_PX) - 1, 1));
 
   /** An even choice from the most typical chip to the least, so that a mixed group shows as mixed. */
@@ -45,27 +62,37 @@
   }
 
   $effect(() => {
-    thumbnails().want(waiting.slice(0, limit).flatMap(sampleOf));
+    const shown = waiting.slice(0, limit).flatMap(sampleOf);
+    thumbnails().want(shown);
+    liveSummaries().want(shown);
   });
 
   const nameOf = (id: number | null): string | undefined => classes.byId.get(id ?? NaN)?.name;
   const titleOf = ({ kind, classId }: ChipGroup): string => `${KINDS[kind].title} ${nameOf(classId) ?? ''}`.trim();
 
-  async function apply(change: Change, group = waiting.at(cursor)): Promise<void> {
+  async function apply(command: Command, group = waiting.at(cursor)): Promise<void> {
     if (!group) return;
-    dealtWith.add(group);
-    if (!(await applyChange(group.ids, change))) dealtWith.delete(group);
+    dealtWith = [...dealtWith, group];
+    point(cursor);
+    await change(group.ids, command);
+    await refresh();
+    dealtWith = dealtWith.filter((other) => other !== group);
   }
+
+  followSteps(async ({ ids }) => {
+    await refresh();
+    if (placeOf(ids[0]) >= 0) void move(placeOf(ids[0]) - cursor);
+  });
 
   async function name(group = waiting.at(cursor)): Promise<void> {
     const chosen = group && (await openDialog(LabelDialog, { title: `Label ${counted(group.ids.length, 'chip')}` }));
-    if (chosen) await apply(changes.label(chosen), group);
+    if (chosen) await apply({ kind: 'label', name: chosen }, group);
   }
 
   function accept(group = waiting.at(cursor)): void {
     const suggested = group && nameOf(group.classId);
-    if (suggested) void apply(changes.label(suggested), group);
-    else if (group?.kind === 'ground') void apply(changes.mark('not-target'), group);
+    if (suggested) void apply({ kind: 'label', name: suggested }, group);
+    else if (group?.kind === 'ground') void apply({ kind: 'mark', decision: 'not-target' }, group);
   }
 
   function open(group = waiting.at(cursor)): void {
@@ -73,8 +100,8 @@
   }
 
   async function move(by: number): Promise<void> {
-    wanted = Math.max(0, Math.min(cursor + by, waiting.length - 1));
-    if (wanted >= limit) limit += PAGE;
+    point(cursor + by);
+    while (cursor >= limit) limit += PAGE;
     await tick();
     list.querySelector<HTMLElement>('[aria-current=true]')?.focus();
   }
@@ -93,7 +120,7 @@
     {#each waiting.slice(0, limit) as group, index (group.ids[0])}
       {const { kind, ids, unknown } = $derived(group)}
       {const [suggested, nearest] = $derived([group.classId, group.nearestId].map(nameOf))}
-      <li class="panel stack" tabindex="-1" aria-current={index === cursor} onfocusin={() => (wanted = index)}>
+      <li class="panel stack" tabindex="-1" aria-current={index === cursor} onfocusin={() => point(index)}>
         <div class="row">
           <h3 class="row">
             {KINDS[kind].title}{#if suggested}<ClassName name={suggested} />{/if}
@@ -115,7 +142,7 @@
               {suggested ? 'Accept' : 'Not a target'} <kbd aria-hidden="true">A</kbd>
             </button>
           {:else}
-            <button onclick={() => apply(changes.mark('not-target'), group)}>Not a target</button>
+            <button onclick={() => apply({ kind: 'mark', decision: 'not-target' }, group)}>Not a target</button>
             <button class={{ primary: index === cursor }} onclick={() => name(group)}>
               Name… <kbd aria-hidden="true">L</kbd>
             </button>

@@ -4,7 +4,7 @@
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
-  import { applyChange, changes } from '../labelling/changes.ts';
+  import { change } from '../labelling/commands.ts';
 
   /** Without `classId` it speaks of the newest such class. */
   let { classId }: { classId?: number } = $props();
@@ -16,7 +16,7 @@
   );
 
   const split = (id: number): Promise<unknown> =>
-    attempt(async () => applyChange(await api.chips.list({ classId: id }), changes.role(null)));
+    attempt(async () => change(await api.chips.list({ classId: id }), { kind: 'role', role: null }));
 </script>
 
 {#if entry}

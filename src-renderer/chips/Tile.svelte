@@ -3,14 +3,17 @@
   import Flag from '@lucide/svelte/icons/flag';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
+  import ShortName from '../components/ShortName.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { MARK_WORDS } from '../labelling/changes.ts';
-  import { summaries, thumbnails } from './tiles.ts';
+  import { DECISION_WORDS } from '../labelling/words.ts';
+  import { useAnswers } from './answers.ts';
+  import { thumbnails } from './tiles.ts';
 
   let { id }: { id: number } = $props();
 
+  const { summaries, evaluation } = useAnswers();
   const image = $derived(thumbnails().get(id));
-  const summary = $derived(summaries().get(id));
+  const summary = $derived(summaries.get(id));
   const labelClass = $derived(classes.byId.get(summary?.classId ?? NaN));
   const label = $derived(labelClass?.name);
   const answer = $derived(summary?.answer);
@@ -18,21 +21,28 @@
 
 <div class="picture">
   {#if image}<GreyImage {image} />{/if}
-  {#if summary?.role === 'test'}<span class="mark role">test</span>{/if}
+  {#if summary?.role === 'test'}
+    <span class="mark role">test</span>
+  {:else if summary?.how === 'accepted' && !summary.role}
+    <span class="mark role">accepted</span>
+  {/if}
   {#if summary?.flag}
     <span class="mark flag"><Flag size={11} /><span class="visually-hidden">{summary.flag}</span></span>
   {/if}
-  {#if label && answer && answer.label !== label && labelClass?.inLiveModel}
-    <em class="mark other truncate"><span class="visually-hidden">model says</span> {answer.label ?? 'unknown'}</em>
+  {#if label && answer && answer.label !== label && (evaluation ?? labelClass?.inLiveModel)}
+    <em class="mark other">
+      <span class="visually-hidden">model says</span>
+      <ShortName name={answer.label ?? 'unknown'} />
+    </em>
   {/if}
 </div>
 <div class="caption">
   {#if label}
     <ClassName name={label} />
-  {:else if summary?.mark}
-    <span class="muted truncate">{MARK_WORDS[summary.mark]}</span>
+  {:else if summary && summary.decision !== 'open'}
+    <span class="muted truncate">{DECISION_WORDS[summary.decision]}</span>
   {:else if answer?.label}
-    <em class="muted truncate">{answer.label}?</em>
+    <em class="muted"><ShortName name={answer.label} />?</em>
   {:else if answer}
     <em class="warn truncate">unknown</em>
   {:else if summary}
@@ -56,6 +66,8 @@
     font-size: 11px;
   }
   em {
+    display: flex;
+    min-width: 0;
     padding-right: 2px;
   }
   .mark {

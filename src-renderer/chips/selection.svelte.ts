@@ -50,9 +50,10 @@ export class Selection {
     this.#chosen = wanted;
   }
 
-  /** From the one chip that is selected to the one after it. */
-  passOn(): void {
-    this.only(this.#list().indexOf(this.ids[0]) + 1);
+  /** Selects the chip after this one. */
+  passOn(id: number): void {
+    const index = this.#list().indexOf(id);
+    this.only(index < 0 ? this.cursor : index + 1);
   }
 
   toggle(index: number): void {

@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import type { ChipSummary, GreyImage } from '../../src-preload/contract/chips.ts';
 import { api } from '../core/api.ts';
 import { Batches } from '../core/query.svelte.ts';
@@ -12,14 +13,34 @@ const TILES = { size: 128, kept: 6000 };
 /** A whole chip may hold a million pixels. */
 const PICTURES = { size: 4, kept: 16 };
 
-async function summariesOf(ids: number[]): Promise<(ChipSummary | undefined)[]> {
-  const found = await api.chips.summaries({ ids });
-  return ids.map((id) => found.find((summary) => summary.id === id));
+/** A chip is drawn anew when its box is moved or its scale is set. Only its summary tells of that. */
+const redrawings = perProject(() => ({ seen: new Map<number, string>(), latest: new SvelteMap<number, string>() }));
+
+function noteRedrawings(summaries: ChipSummary[]): void {
+  const { seen, latest } = redrawings();
+  for (const { id, picture } of summaries) {
+    if ((seen.get(id) ?? picture) !== picture) latest.set(id, picture);
+    seen.set(id, picture);
+  }
+}
+
+const stamp = (id: number): unknown => redrawings().latest.get(id);
+
+/** With the answers of an evaluation, or else of the live model. */
+export function summariesIn(evaluationId?: number): Batches<number, ChipSummary> {
+  async function fetch(ids: number[]): Promise<(ChipSummary | undefined)[]> {
+    const found = await api.chips.summaries({ ids, evaluationId });
+    noteRedrawings(found);
+    return ids.map((id) => found.find((summary) => summary.id === id));
+  }
+  return new Batches(fetch, { ...TILES, stamp: () => status.revision });
 }
 
 const picturesOf = (ids: number[]): Promise<GreyImage[]> =>
   Promise.all(ids.map(async (id) => (await api.chips.details({ id })).image));
 
-export const pictures = perProject(() => new Batches(picturesOf, PICTURES));
-export const thumbnails = perProject(() => new Batches((ids: number[]) => api.chips.thumbnails({ ids }), TILES));
-export const summaries = perProject(() => new Batches(summariesOf, { ...TILES, stamp: () => status.revision }));
+export const pictures = perProject(() => new Batches(picturesOf, { ...PICTURES, stamp }));
+export const thumbnails = perProject(
+  () => new Batches((ids: number[]) => api.chips.thumbnails({ ids }), { ...TILES, stamp }),
+);
+export const liveSummaries = perProject(() => summariesIn());

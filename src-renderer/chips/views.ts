@@ -19,6 +19,11 @@ export const VIEWS: Record<ChipView, View> = {
     meaning: 'Chips that the live model is sure are of another class than their label.',
     needsModel: true,
   },
+  accepted: {
+    title: 'Accepted',
+    meaning: 'Predictions that were accepted, and that the model does not learn from.',
+    occasional: true,
+  },
   conflicting: { title: 'Conflicting', meaning: 'Chips that were imported under two labels.', occasional: true },
   unsure: { title: 'Unsure', meaning: 'Chips that were set aside as unsure.', occasional: true },
   'not-target': { title: 'Not a target', meaning: 'Chips that were set aside as not a target.', occasional: true },

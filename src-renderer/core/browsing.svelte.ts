@@ -12,6 +12,8 @@ class Browsing {
   oneByOne = $state(false);
   /** Discovery's groups stand in place of the list. */
   discovering = $state(false);
+  /** The list is of the labels that discovery doubts. */
+  checking = $state(false);
   /** Left to the app until the analyst chooses. */
   breadth = $state<number>();
 
@@ -21,7 +23,7 @@ class Browsing {
   );
 
   constructor() {
-    keepInAddress(this, ['filter', 'title', 'selected', 'oneByOne', 'discovering', 'breadth']);
+    keepInAddress(this, ['filter', 'title', 'selected', 'oneByOne', 'discovering', 'checking', 'breadth']);
   }
 
   narrow(change: ChipFilter): void {
@@ -34,14 +36,20 @@ class Browsing {
 export const browsing = perProject(() => new Browsing());
 
 export function showChips(filter: ChipFilter): void {
-  Object.assign(browsing(), { filter, selected: [], discovering: false, oneByOne: filter.view === 'triage' });
+  Object.assign(browsing(), {
+    filter,
+    selected: [],
+    discovering: false,
+    checking: false,
+    oneByOne: filter.view === 'triage',
+  });
   goTo('chips');
 }
 
 /** Shows the chips that `filter.among` lists, under a title. */
-export function showList(title: string, filter: ChipFilter, oneByOne = false): void {
+export function showList(title: string, filter: ChipFilter, { oneByOne = false, checking = false } = {}): void {
   showChips(filter);
-  Object.assign(browsing(), { title, oneByOne });
+  Object.assign(browsing(), { title, oneByOne, checking });
 }
 
 export function showDiscovery(): void {

@@ -23,6 +23,8 @@ class Classes {
 
 export const classes = new Classes();
 
+export const chipCount = ({ train, test, accepted }: ClassSummary): number => train + test + accepted;
+
 /** A CSS colour. A chip with no class is grey. */
 export const classColour = (entry: ClassSummary | undefined): string =>
   entry ? `var(--class-${entry.colour % CLASS_COLOURS.length})` : 'var(--text-faint)';

@@ -93,24 +93,24 @@ export async function afterPause<T>(ask: () => Promise<T>): Promise<T> {
   return ask();
 }
 
-interface BatchOptions {
+interface BatchOptions<Key> {
   /** The most keys in one call. */
   size: number;
   /** The most values that are kept beside those that are wanted. */
   kept: number;
   /** A value from before its last change is fetched again, and is shown until the new one comes. */
-  stamp?: () => unknown;
+  stamp?: (key: Key) => unknown;
 }
 
 /** A query for each of many keys, asked a batch at a time, always for the keys that are wanted now. */
 export class Batches<Key, T> {
   readonly #held = new SvelteMap<Key, { value: T | undefined; stamp: unknown }>();
   readonly #fetch: (keys: Key[]) => Promise<(T | undefined)[]>;
-  readonly #options: BatchOptions;
+  readonly #options: BatchOptions<Key>;
   #wanted = $state.raw<Key[]>([]);
   readonly query: Query<void>;
 
-  constructor(fetch: (keys: Key[]) => Promise<(T | undefined)[]>, options: BatchOptions) {
+  constructor(fetch: (keys: Key[]) => Promise<(T | undefined)[]>, options: BatchOptions<Key>) {
     [this.#fetch, this.#options] = [fetch, options];
     this.query = query(() => this.#load(this.#wanted), { follows: 'nothing' });
   }
@@ -129,12 +129,14 @@ export class Batches<Key, T> {
   }
 
   async #load(keys: Key[]): Promise<void> {
-    const stamp = this.#options.stamp?.();
-    const isMissing = (key: Key): boolean => !this.#held.has(key) || this.#held.get(key)?.stamp !== stamp;
-    const batch = keys.filter(isMissing).slice(0, this.#options.size);
+    const { size, stamp = () => undefined } = this.#options;
+    const batch = keys
+      .filter((key) => !this.#held.has(key) || this.#held.get(key)?.stamp !== stamp(key))
+      .slice(0, size);
     if (batch.length === 0) return;
+    const stamps = batch.map(stamp);
     const values = await this.#fetch(batch);
-    batch.forEach((key, index) => this.#held.set(key, { value: values[index], stamp }));
+    batch.forEach((key, index) => this.#held.set(key, { value: values[index], stamp: stamps[index] }));
     for (const oldest of this.#held.keys()) {
       if (this.#held.size <= this.#options.kept + this.#wanted.length) break;
       if (!this.#wanted.includes(oldest)) this.#held.delete(oldest);

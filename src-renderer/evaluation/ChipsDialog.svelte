@@ -1,5 +1,6 @@
 <!-- @component The chips behind a number, where a wrong label can be mended without leaving the review. -->
 <script lang="ts">
+  import type { Evaluated } from '../chips/answers.ts';
   import Browser from '../chips/Browser.svelte';
   import Dialog from '../components/Dialog.svelte';
   import EmptyState from '../components/EmptyState.svelte';
@@ -7,7 +8,14 @@
   import { query } from '../core/query.svelte.ts';
   import UndoKeys from '../labelling/UndoKeys.svelte';
 
-  let { title, list, close }: { title: string; list: () => Promise<number[]> } & Closable = $props();
+  interface Props extends Closable {
+    title: string;
+    list: () => Promise<number[]>;
+    /** Whose answers are shown. Without it, the live model's. */
+    evaluation?: Evaluated;
+  }
+
+  let { title, list, evaluation, close }: Props = $props();
 
   const listed = query(() => list());
 </script>
@@ -17,7 +25,7 @@
   {#if listed.error}
     <EmptyState title="The chips could not be listed" text={listed.error} />
   {:else if listed.value}
-    <Browser ids={listed.value} refresh={listed.refresh} primed>
+    <Browser ids={listed.value} refresh={listed.refresh} {evaluation} primed>
       {#snippet empty()}
         <EmptyState
           title="No chips here"

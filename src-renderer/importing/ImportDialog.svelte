@@ -11,6 +11,7 @@
   import { counted } from '../../src-preload/shared/words.ts';
   import { ensureProject } from '../core/project.ts';
   import { query } from '../core/query.svelte.ts';
+  import { wasCancelled } from '../core/toasts.svelte.ts';
   import GeometryFields from '../components/GeometryFields.svelte';
   import ImportMapping from './ImportMapping.svelte';
   import ImportOutcome from './ImportOutcome.svelte';
@@ -18,23 +19,32 @@
 
   let { paths, close }: { paths: string[] } & Closable = $props();
 
-  let labelling = $state<'folders' | 'none' | 'one'>('folders');
+  let labelling = $state<'folders' | 'own' | 'none' | 'one'>('folders');
   let name = $state('');
   let role = $state<Role | ''>('');
   let options = $state.raw<ReadOptions>({});
   let running = $state(false);
+  let wasStopped = $state(false);
 
-  const label = $derived({ folders: undefined, none: null, one: name.trim() || null }[labelling]);
-  const request: ImportRequest = $derived({ paths, label, role: role || undefined });
+  const label = $derived({ folders: undefined, own: undefined, none: null, one: name.trim() || null }[labelling]);
+  const request: ImportRequest = $derived({
+    paths,
+    label,
+    role: role || undefined,
+    classFolders: labelling === 'own' ? 'always' : 'if-flat',
+  });
   const preview = query(() => (running ? undefined : api.imports.preview(request)));
 
   async function run(): Promise<void> {
-    running = true;
+    [running, wasStopped] = [true, false];
     try {
       await ensureProject();
       const result = await api.imports.run({ ...request, options });
       close();
       void openDialog(ImportOutcome, { result });
+    } catch (error) {
+      wasStopped = wasCancelled(error);
+      throw error;
     } finally {
       running = false;
     }
@@ -49,6 +59,7 @@
         Labels
         <select bind:value={labelling}>
           <option value="folders">From folders and annotations</option>
+          <option value="own">{paths.length > 1 ? 'Each chosen folder' : 'This folder'} is a class</option>
           <option value="none">Leave unlabelled</option>
           <option value="one">One class for all</option>
         </select>
@@ -76,6 +87,7 @@
       <GeometryFields bind:options />
     </details>
   </fieldset>
+  {#if wasStopped}<Notice>The import was cancelled. Nothing was imported.</Notice>{/if}
   {#if preview.error}
     <Notice tone="bad">{preview.error}</Notice>
   {:else if preview.value}

@@ -2,7 +2,6 @@
 <script lang="ts">
   import type { ImportPreview } from '../../src-preload/contract/imports.ts';
   import ClassName from '../components/ClassName.svelte';
-  import { classes } from '../core/classes.svelte.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
 
   const ROLES = [
@@ -31,8 +30,11 @@
           {#if label === null}
             <span class="muted">Unlabelled</span>
           {:else}
-            <ClassName name={label} />
-            {#if !classes.byName.has(label)}<span class="badge accent">new</span>{/if}
+            {const { becomes, retired } = $derived(own[0])}
+            {#if becomes !== null && becomes !== label}<bdi>{label}</bdi> <span class="muted">goes to</span>{/if}
+            <ClassName name={becomes ?? label} />
+            {#if becomes === null}<span class="badge accent">new</span>{/if}
+            {#if retired}<span class="badge warn" title="No new model learns it">retired</span>{/if}
           {/if}
         </th>
         {#each roles as [role] (role)}

@@ -8,6 +8,7 @@
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
+  import { undoStep } from '../labelling/commands.ts';
   import Rejections from '../components/Rejections.svelte';
 
   let { result, close }: { result: ImportResult } & Closable = $props();
@@ -29,12 +30,27 @@
     <Figure title="Rejected" value={count(result.rejected.length)} />
     {#if result.scenes > 0}<Figure title="Scenes" value={count(result.scenes)} />{/if}
   </div>
+  {#if result.duplicates > 0}
+    <p>
+      The project already held {counted(result.duplicates, 'duplicate')}. Their labels, boxes and geometry stay as they
+      were{result.updated > 0 ? `, but ${count(result.updated)} gained a label or a role that they lacked` : ''}.
+    </p>
+  {/if}
+  {#if result.skipped > 0}<p>
+      {counted(result.skipped, 'box stays', 'boxes stay')} out, since you removed {result.skipped === 1 ? 'it' : 'them'} earlier.
+    </p>{/if}
+  {#if result.relinked > 0}<p>{counted(result.relinked, 'scene')} whose file had gone turned up among these.</p>{/if}
   <Rejections title="{counted(result.rejected.length, 'file')} rejected" rejections={result.rejected} />
   <Rejections
     title="{counted(result.conflicts.length, 'duplicate')} kept under an earlier label"
     rejections={result.conflicts}
   />
   {#snippet actions()}
+    {#if result.step !== null}
+      {const { step } = $derived(result)}
+      <button type="button" class="quiet" onclick={() => (close(), undoStep(step))}>Undo the import</button>
+      <span class="grow"></span>
+    {/if}
     {#if result.conflicts.length > 0}
       <button type="button" onclick={() => (showChips({ view: 'conflicting' }), close())}>Settle the conflicts</button>
     {/if}

@@ -3,7 +3,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import ClassName from '../components/ClassName.svelte';
   import Dialog from '../components/Dialog.svelte';
-  import { classes } from '../core/classes.svelte.ts';
+  import { chipCount, classes } from '../core/classes.svelte.ts';
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { counted } from '../../src-preload/shared/words.ts';
 
@@ -65,7 +65,7 @@
           <span class="grow row"><ClassName {name} /></span>
           <span class="muted small truncate">
             {#if entry.mergedInto !== null}merged into {classes.byId.get(entry.mergedInto)
-                ?.name}{:else if entry.retired}retired{:else}{counted(entry.train + entry.test, 'chip')}{/if}
+                ?.name}{:else if entry.retired}retired{:else}{counted(chipCount(entry), 'chip')}{/if}
           </span>
         {:else}
           <Plus size={14} /><span class="truncate">New class <strong>{name}</strong></span>

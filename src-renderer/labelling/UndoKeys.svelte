@@ -4,7 +4,7 @@
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
 
   useShortcuts('Everywhere', [
-    { keys: '$mod+z', title: 'Undo a change to labels or classes', run: undo },
+    { keys: '$mod+z', title: 'Undo', run: undo },
     { keys: ['$mod+Shift+z', '$mod+y'], title: 'Redo', run: redo },
   ]);
 </script>

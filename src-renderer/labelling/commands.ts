@@ -1,5 +1,6 @@
 // Every change to targets, labels and classes leaves the page through here, from any workspace.
 import { onMount } from 'svelte';
+import type { Command, Outcome } from '../../src-preload/contract/targets.ts';
 import { api } from '../core/api.ts';
 import { holdInput } from '../core/input.ts';
 import { status } from '../core/status.svelte.ts';
@@ -8,15 +9,27 @@ import { attempt, toast } from '../core/toasts.svelte.ts';
 let lastCommand: Promise<unknown> = Promise.resolve();
 
 /** Keys come faster than answers, and each command must find what the one before it saved. A failure is shown. */
-export function send<T>(command: () => Promise<T>): Promise<T | undefined> {
+function send<T>(command: () => Promise<T>): Promise<T | undefined> {
   const project = status.projectPath;
   const sent = lastCommand.then(() => (project === status.projectPath ? attempt(command) : undefined));
   lastCommand = sent;
   return sent;
 }
 
-/** Says what a command did, and offers to take it back. */
-export const announce = (text: string): void => toast(text, { title: 'Undo', run: undo });
+/** Says what a command did, and offers to take back that step and no later one. */
+export function announce({ step, text }: Outcome): void {
+  toast(text, step === null ? undefined : { title: 'Undo', run: () => undoStep(step) });
+}
+
+/** Sends any call that is a step of undo, in its turn, and says what it did. */
+export async function run<Result extends Outcome>(command: () => Promise<Result>): Promise<Result | undefined> {
+  const outcome = await send(command);
+  if (outcome) announce(outcome);
+  return outcome;
+}
+
+export const change = (ids: number[], command: Command): Promise<Outcome | undefined> =>
+  run(() => api.targets.change({ ids, command }));
 
 /** An undo or a redo, and the targets that it changed. */
 export interface Step {
@@ -34,14 +47,16 @@ export function followSteps(follow: (typeof followers)[number]): void {
   });
 }
 
-const step = (direction: Step['direction'], done: string): Promise<void> =>
-  holdInput(async () => {
-    const taken = await send(() => api.chips[direction]());
+function travel(direction: Step['direction'], step?: number): Promise<void> {
+  return holdInput(async () => {
+    const taken = await send(() => (direction === 'undo' ? api.targets.undo({ step }) : api.targets.redo()));
     if (taken === null) toast(`Nothing to ${direction}.`);
     if (!taken) return;
     await Promise.all(followers.map((follow) => follow({ direction, ids: taken.ids })));
-    toast(`${done}: ${taken.text}`);
+    toast(`${direction === 'undo' ? 'Undone' : 'Redone'}: ${taken.text}`);
   });
+}
 
-export const undo = (): Promise<void> => step('undo', 'Undone');
-export const redo = (): Promise<void> => step('redo', 'Redone');
+export const undoStep = (step: number): Promise<void> => travel('undo', step);
+export const undo = (): Promise<void> => travel('undo');
+export const redo = (): Promise<void> => travel('redo');

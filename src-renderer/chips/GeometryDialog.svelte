@@ -1,0 +1,24 @@
+<script lang="ts">
+  import type { Geometry } from '../../src-preload/shared/terms.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
+  import Dialog from '../components/Dialog.svelte';
+  import type { Closable } from '../core/dialogs.svelte.ts';
+  import { change } from '../labelling/commands.ts';
+  import ChipsGeometry from './ChipsGeometry.svelte';
+
+  let { ids, close }: { ids: number[] } & Closable = $props();
+
+  let given = $state.raw<Geometry>({});
+
+  async function save(): Promise<void> {
+    if (await change(ids, { kind: 'geometry', geometry: given })) close();
+  }
+</script>
+
+<Dialog title="Geometry of {counted(ids.length, 'chip')}" {close} onsubmit={save}>
+  <ChipsGeometry filter={{ among: ids }} bind:given />
+  {#snippet actions()}
+    <button type="button" onclick={() => close()}>Cancel</button>
+    <button class="primary">Save</button>
+  {/snippet}
+</Dialog>

@@ -1,0 +1,24 @@
+import type { ClassSummary } from '../../src-preload/contract/chips.ts';
+import type { Command } from '../../src-preload/contract/targets.ts';
+import { classes } from '../core/classes.svelte.ts';
+import type { Shortcut } from '../core/shortcuts.svelte.ts';
+
+/** As they lie on the keyboard. */
+export const CLASS_KEYS = [...'1234567890'];
+
+/** A class keeps its key, whatever becomes of the others. */
+export const classKey = ({ key }: ClassSummary): string | undefined => (key === null ? undefined : CLASS_KEYS[key]);
+
+/** The keys that are the same for any targets. `chooseLabel` asks for a name. */
+export function labellingKeys(apply: (command: Command) => unknown, chooseLabel: () => unknown): Shortcut[] {
+  function labelByKey({ code }: KeyboardEvent): void {
+    const entry = classes.all.find((candidate) => classKey(candidate) === code.slice(-1));
+    if (entry) apply({ kind: 'label', name: entry.name });
+  }
+  return [
+    { keys: '((Digit|Numpad)\\d)', shown: '1 to 0', title: 'Label as that class', run: labelByKey },
+    { keys: ['l', 'n'], title: 'Label as any class, or a new one', run: chooseLabel },
+    { keys: 'u', title: 'Mark as unsure', run: () => apply({ kind: 'mark', decision: 'unsure' }) },
+    { keys: 'x', title: 'Mark as not a target', run: () => apply({ kind: 'mark', decision: 'not-target' }) },
+  ];
+}
