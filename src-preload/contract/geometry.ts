@@ -1,6 +1,7 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
 import { ReadOptions, ResolvedGeometry } from '../shared/terms.ts';
+import { ChipFilter } from './chips.ts';
 
 export const SceneGeometry = z.object({
   options: ReadOptions,
@@ -15,6 +16,8 @@ const Point = z.tuple([z.number(), z.number()]);
 
 export const geometry = {
   ofScene: oc.input(z.object({ id: z.int() })).output(SceneGeometry),
+  /** Each different geometry among some chips, and how many have it. */
+  ofChips: oc.input(ChipFilter).output(z.array(ResolvedGeometry.extend({ chips: z.int() }))),
   /** In metres on the Earth, between two points of a scene that has positions. */
   distance: oc.input(z.object({ id: z.int(), from: Point, to: Point })).output(z.number().optional()),
 };

@@ -7,6 +7,7 @@
   import CornerLeftUp from '@lucide/svelte/icons/corner-left-up';
   import File from '@lucide/svelte/icons/file';
   import Folder from '@lucide/svelte/icons/folder';
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
   import type { FolderListing, PathRequest } from '../../src-preload/contract/app.ts';
   import Dialog from './Dialog.svelte';
   import Notice from './Notice.svelte';
@@ -93,6 +94,11 @@
         oninput={() => ([ticked, replacing] = [[], undefined])}
         {@attach (input) => input.focus()}
       />
+      {#if request.mode === 'folders'}
+        <button type="button" class="icon" title="Open this path" onclick={() => enter(typed)}>
+          <FolderOpen size={16} />
+        </button>
+      {/if}
     {/if}
   </div>
   <ul aria-label="Files and folders">

@@ -1,6 +1,6 @@
 import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
-import { button, decide, statusBar } from './screen.ts';
+import { button, decide, statusBar, typePath } from './screen.ts';
 
 test('a newcomer follows the guide from the Start screen until the new type is recognised', async ({
   page,
@@ -63,4 +63,13 @@ test('a newcomer follows the guide from the Start screen until the new type is r
   await expect(guide).toBeHidden();
   await press('Simulated');
   await expect(guide).toBeVisible();
+
+  await test.step('real chips are led to a project of their own', async () => {
+    await page.keyboard.press('ControlOrMeta+i');
+    await typePath(page, scratch);
+    await expect(page.getByRole('dialog', { name: 'The demo is open' })).toBeVisible();
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('dialog', { name: 'Import' })).toBeVisible();
+    await expect(statusBar(page)).not.toContainText('Simulated');
+  });
 });

@@ -5,6 +5,7 @@ export const geometry = {
   ofScene: route.geometry.ofScene.handler(({ context: { workbench }, input }) =>
     geometryOfScene(workbench.viewer.workers, workbench.project, input.id),
   ),
+  ofChips: route.geometry.ofChips.handler(({ context, input }) => context.workbench.project.search.geometries(input)),
   distance: route.geometry.distance.handler(({ context: { workbench }, input }) =>
     distanceInScene(workbench.viewer.workers, workbench.project, input),
   ),
