@@ -18,7 +18,10 @@ export const workerTasks = {
   estimateInScene: async () => (await import('../detection/look-direction.ts')).estimateInScene,
   estimateInLook: async () => (await import('../detection/look-direction.ts')).estimateInLook,
   cutChips: async () => (await import('../detection/tasks.ts')).cutChips,
-  planImport: async () => (await import('../imagery/datasets/plan.ts')).planImport,
+  planImport: async () => {
+    const { planImport } = await import('../imagery/datasets/plan.ts');
+    return (given: Parameters<typeof planImport>) => planImport(...given);
+  },
   batchesOfWork: async () => (await import('../imagery/datasets/batches.ts')).batchesOfWork,
   describeSource: async () => (await import('../imagery/datasets/export-tasks.ts')).describeSource,
   writeChipFiles: async () => (await import('../imagery/datasets/export-tasks.ts')).writeChipFiles,

@@ -1,6 +1,6 @@
 import type { ChipFilter, ChipSummary, ChipView, Claim } from '../../src-preload/contract/chips.ts';
 import type { ImportSummary } from '../../src-preload/contract/imports.ts';
-import type { Answer } from '../../src-preload/shared/terms.ts';
+import type { Answer, ResolvedGeometry } from '../../src-preload/shared/terms.ts';
 import { OUT_OF_USE, standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries } from './database.ts';
 import { IS_CHIP, type Target } from './targets.ts';
@@ -89,6 +89,15 @@ export class ChipSearch extends Queries {
     return this.sql.all<Record<ChipView, number>>(
       `SELECT ${columns.join(', ')} FROM ${WITH_ANSWERS} WHERE ${IS_CHIP}`,
     )[0];
+  }
+
+  geometries(filter: ChipFilter): (ResolvedGeometry & { chips: number })[] {
+    const rows = this.sql.all<{ resolved: string; chips: number }>(
+      `SELECT json_object('geometry', json(geometry), 'origins', json(origins)) AS resolved, count(*) AS chips
+       FROM targets WHERE id ${IN_LIST} GROUP BY geometry, origins`,
+      JSON.stringify(this.ids(filter)),
+    );
+    return rows.map(({ resolved, chips }) => ({ ...(JSON.parse(resolved) as ResolvedGeometry), chips }));
   }
 
   imports(): ImportSummary[] {

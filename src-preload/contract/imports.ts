@@ -1,12 +1,13 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { ClassName, ReadOptions, Rejection, Role } from '../shared/terms.ts';
+import { ClassFolders, ClassName, ReadOptions, Rejection, Role } from '../shared/terms.ts';
 
 export const ImportRequest = z.object({
   paths: z.array(z.string()).min(1),
   /** These two override what the folders say. A null label imports everything unlabelled. */
   role: Role.optional(),
   label: ClassName.nullable().optional(),
+  classFolders: ClassFolders.optional(),
   options: ReadOptions.optional(),
 });
 export type ImportRequest = z.infer<typeof ImportRequest>;

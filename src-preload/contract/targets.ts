@@ -28,6 +28,8 @@ export const Command = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('label'), name: ClassName.nullable(), keepLabels: z.boolean().optional() }),
   /** Settles each open target as the live model names it. It is refused if `version` is not the live one. */
   z.object({ kind: z.literal('accept'), version: z.int().optional() }),
+  /** Takes up discovery's suggestion for open targets. Where the live model names them so too, that is an `accept`. */
+  z.object({ kind: z.literal('suggestion'), name: ClassName }),
   z.object({ kind: z.literal('mark'), decision: Mark }),
   /** Stands by each decision, so that it is flagged no more. */
   z.object({ kind: z.literal('confirm') }),

@@ -1,6 +1,6 @@
 <!-- @component Changes a class's name, colour, key, state or geometry, as one step of undo. -->
 <script lang="ts">
-  import { CLASS_COLOURS } from '../../src-preload/shared/constants.ts';
+  import { CLASS_COLOURS, CLASS_KEYS } from '../../src-preload/shared/constants.ts';
   import type { ClassSummary } from '../../src-preload/contract/chips.ts';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
@@ -9,7 +9,6 @@
   import type { Closable } from '../core/dialogs.svelte.ts';
   import { counted } from '../../src-preload/shared/words.ts';
   import { run } from '../labelling/commands.ts';
-  import { CLASS_KEYS } from '../labelling/keys.ts';
   import ChipsGeometry from './ChipsGeometry.svelte';
 
   let { entry, close }: { entry: ClassSummary } & Closable = $props();

@@ -91,7 +91,7 @@
 
   function accept(group = waiting.at(cursor)): void {
     const suggested = group && nameOf(group.classId);
-    if (suggested) void apply({ kind: 'label', name: suggested }, group);
+    if (suggested) void apply({ kind: 'suggestion', name: suggested }, group);
     else if (group?.kind === 'ground') void apply({ kind: 'mark', decision: 'not-target' }, group);
   }
 

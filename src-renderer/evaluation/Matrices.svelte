@@ -37,6 +37,7 @@
     const cell = { evaluationId: of.id, truthId: classes[row].id, answerId: classes[column]?.id ?? null };
     void openDialog(ChipsDialog, {
       title: `${cellName(of, row, column)} by v${of.version}`,
+      evaluation: { id: of.id, version: of.version },
       list: () => api.chips.list({ cell }),
     });
   }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ImportResult } from '../../src-preload/contract/imports.ts';
   import { showChips } from '../core/browsing.svelte.ts';
+  import { importNotes } from '../../src-preload/shared/import-words.ts';
   import Dialog from '../components/Dialog.svelte';
   import Figure from '../components/Figure.svelte';
   import { api } from '../core/api.ts';
@@ -28,18 +29,11 @@
     <Figure title="Imported" value={count(result.imported)} />
     <Figure title="Duplicates" value={count(result.duplicates)} />
     <Figure title="Rejected" value={count(result.rejected.length)} />
-    {#if result.scenes > 0}<Figure title="Scenes" value={count(result.scenes)} />{/if}
   </div>
   {#if result.duplicates > 0}
-    <p>
-      The project already held {counted(result.duplicates, 'duplicate')}. Their labels, boxes and geometry stay as they
-      were{result.updated > 0 ? `, but ${count(result.updated)} gained a label or a role that they lacked` : ''}.
-    </p>
+    <p>The project already held {counted(result.duplicates, 'duplicate')}. No label, box or geometry was replaced.</p>
   {/if}
-  {#if result.skipped > 0}<p>
-      {counted(result.skipped, 'box stays', 'boxes stay')} out, since you removed {result.skipped === 1 ? 'it' : 'them'} earlier.
-    </p>{/if}
-  {#if result.relinked > 0}<p>{counted(result.relinked, 'scene')} whose file had gone turned up among these.</p>{/if}
+  {#each importNotes(result) as note (note)}<p>{note}</p>{/each}
   <Rejections title="{counted(result.rejected.length, 'file')} rejected" rejections={result.rejected} />
   <Rejections
     title="{counted(result.conflicts.length, 'duplicate')} kept under an earlier label"
@@ -47,7 +41,7 @@
   />
   {#snippet actions()}
     {#if result.step !== null}
-      {const { step } = $derived(result)}
+      {const step = $derived(result.step)}
       <button type="button" class="quiet" onclick={() => (close(), undoStep(step))}>Undo the import</button>
       <span class="grow"></span>
     {/if}

@@ -1,10 +1,8 @@
 import type { ClassSummary } from '../../src-preload/contract/chips.ts';
 import type { Command } from '../../src-preload/contract/targets.ts';
+import { CLASS_KEYS } from '../../src-preload/shared/constants.ts';
 import { classes } from '../core/classes.svelte.ts';
 import type { Shortcut } from '../core/shortcuts.svelte.ts';
-
-/** As they lie on the keyboard. */
-export const CLASS_KEYS = [...'1234567890'];
 
 /** A class keeps its key, whatever becomes of the others. */
 export const classKey = ({ key }: ClassSummary): string | undefined => (key === null ? undefined : CLASS_KEYS[key]);

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import { rollup } from 'd3-array';
-import type { ReadOptions, Rejection, Role } from '../../../src-preload/shared/terms.ts';
+import type { ClassFolders, ReadOptions, Rejection, Role } from '../../../src-preload/shared/terms.ts';
 import type { LabelledBox } from '../annotations/annotation.ts';
 import { findAnnotatedScenes } from './annotated.ts';
-import { placeFiles, roleAbove } from './class-folders.ts';
+import { asClassFolders, placeFiles, roleAbove } from './class-folders.ts';
 import { IMAGE_FOLDER } from './names.ts';
 import { walk } from './walk.ts';
 
@@ -23,12 +23,12 @@ export interface ImportPlan {
 }
 
 /** Works out what the given files and folders hold, from their names and annotations, without decoding a chip. */
-export async function planImport(paths: string[]): Promise<ImportPlan> {
+export async function planImport(paths: string[], classFolders?: ClassFolders): Promise<ImportPlan> {
   const { trees, products, rejected } = await walk(paths);
   const { scenes, consumed, rejected: faults } = await findAnnotatedScenes(trees.flatMap((tree) => tree.files));
 
   const placed = new Map<string, ImportItem>();
-  for (const { root, files } of trees) {
+  for (const { root, files } of classFolders ? asClassFolders(trees, classFolders) : trees) {
     const rest = files.filter((path) => !consumed.has(path));
     const placements = await placeFiles({ root, files: rest });
     rest.forEach((path, index) => placed.set(path, { path, ...placements[index] }));

@@ -7,8 +7,11 @@ import { isSameName } from '../../store/classes.ts';
 import type { Project } from '../../store/project.ts';
 
 /** What the paths hold, with the request's overrides applied and every class name checked. */
-export async function planFor(workers: WorkerPool, { paths, role, label }: ImportRequest): Promise<ImportPlan> {
-  const { items, rejected } = await workers.run('planImport', paths);
+export async function planFor(
+  workers: WorkerPool,
+  { paths, role, label, classFolders }: ImportRequest,
+): Promise<ImportPlan> {
+  const { items, rejected } = await workers.run('planImport', [paths, classFolders]);
   const nameFor = (found?: string): string | undefined => {
     const name = label === undefined ? found : label;
     return name === undefined || name === null ? undefined : ClassName.parse(name);

@@ -90,6 +90,20 @@ function accept(project: Project, states: State[], version?: number): Effect {
   };
 }
 
+/** The model must not learn from its own answers, nor be tested on them, just because they came in a group. */
+function takeSuggestion(project: Project, states: State[], name: string): Effect {
+  const open = states.filter(({ decision }) => decision === 'open');
+  const named = project.search.namedClasses(open.map(({ id }) => id));
+  const { patches, deed } = label(project, open, name);
+  const predicted = new Set(patches.filter(({ id, classId }) => named.get(id) === classId));
+  const why = 'so by the model already, and will not train it';
+  return {
+    patches: patches.map((patch) => (predicted.has(patch) ? { ...patch, how: 'accepted' } : patch)),
+    deed,
+    notes: [noteOf([...predicted], `was named ${why}`, `were named ${why}`)],
+  };
+}
+
 function effectOf(project: Project, states: State[], command: Command): Effect {
   switch (command.kind) {
     case 'label': {
@@ -99,6 +113,8 @@ function effectOf(project: Project, states: State[], command: Command): Effect {
     }
     case 'accept':
       return accept(project, states, command.version);
+    case 'suggestion':
+      return takeSuggestion(project, states, command.name);
     case 'mark': {
       const changed = states.filter(({ decision }) => decision !== command.decision);
       const labelled = changed.filter(({ classId }) => classId !== null);

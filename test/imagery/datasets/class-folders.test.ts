@@ -44,6 +44,24 @@ test.each([
   expect(rejected).toEqual([]);
 });
 
+test.each([
+  ['several flat folders', 'if-flat', { 'train/T72/SN_132/a.png': 'T72 train', 'train/D7/b.png': 'D7 train' }],
+  ['the halves of a split', 'if-flat', { 'x/train/a.png': '- train', 'x/test/b.png': '- test' }],
+  ['one flat folder', 'if-flat', { 'x/T72/a.png': '- -' }],
+  ['whole data sets', 'if-flat', { 'x/tanks/T72/a.png': 'T72 -', 'x/ships/tug/b.png': 'tug -' }],
+  ['any folder, when asked', 'always', { 'x/T72/SN_132/a.png': 'T72 -' }],
+])('given folders as classes: %s', async (_, when, expected) => {
+  const paths = Object.keys(expected);
+  const { items } = await planOf(
+    filesAt(paths),
+    paths.map((path) => path.split('/', 2).join('/')),
+    when,
+  );
+  expect(Object.fromEntries(items.map(({ path, label = '-', role = '-' }) => [path, `${label} ${role}`]))).toEqual(
+    expected,
+  );
+});
+
 test('a folder inside one half of a split has its role', async () => {
   const { items } = await planOf(filesAt(['train/T72/a.png', 'test/T72/b.png']), ['test/T72']);
   expect(items).toEqual([{ path: 'test/T72/b.png', role: 'test' }]);

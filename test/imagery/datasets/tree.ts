@@ -18,8 +18,11 @@ export function treeOf(files: Record<string, string | Buffer>) {
 }
 
 /** The plan for some paths under a folder, with its own paths relative to that folder. */
-export async function planOf(root: string, paths = ['.']) {
-  const { items, rejected } = await planImport(paths.map((path) => join(root, path)));
+export async function planOf(root: string, paths = ['.'], classFolders?) {
+  const { items, rejected } = await planImport(
+    paths.map((path) => join(root, path)),
+    classFolders,
+  );
   const shortened = (entry) => ({ ...entry, path: relative(root, entry.path) });
   return { items: items.map(shortened), rejected: rejected.map(shortened) };
 }

@@ -25,6 +25,7 @@ export const importCommand = withImageryOptions(
     ),
   )
   .option('--label <name>', 'the class of every chip', className)
+  .option('--class-folders', 'take each given folder itself as a class')
   .option('--unlabelled', 'take no labels from folders or annotations')
   .action(async (paths, options) => {
     using project = new Project(options.project, { create: true });
@@ -33,6 +34,7 @@ export const importCommand = withImageryOptions(
       paths,
       role: options.role,
       label: options.unlabelled ? null : options.label,
+      classFolders: options.classFolders && ('always' as const),
       options: readOptionsOf(options),
     };
     const { importId, step, ...result } = await runImport(engines.workers, project, request, terminalJob());
