@@ -1,7 +1,7 @@
 // Vendors' JSON changes from version to version, so a field that is absent or of another type is just not known.
 import * as z from 'zod';
 
-export const number = z.number().catch(NaN);
+export const number = z.union([z.number(), z.string().transform(parseFloat)]).catch(NaN);
 export const text = z.string().optional().catch(undefined);
 export const texts = z.array(z.string()).optional().catch(undefined);
 export const vector = z.tuple([z.number(), z.number(), z.number()]).catch([NaN, NaN, NaN]);
