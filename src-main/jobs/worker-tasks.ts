@@ -36,7 +36,7 @@ export const workerTasks = {
   describeChips: async () => (await import('../grouping/tasks.ts')).describeChips,
   shortlistChips: async () => (await import('../grouping/tasks.ts')).shortlistChips,
   confirmGroups: async () => (await import('../grouping/tasks.ts')).confirmGroups,
-  flatten: async () => (await import('../evaluation/flatten.ts')).flatten,
+  umapProjection: async () => (await import('../evaluation/umap-projection.ts')).umapProjection,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;

@@ -1,6 +1,7 @@
 // The analyst's loop on MSTAR, through the command line and through the app.
 import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright';
 import { findBrowser } from '../../build/setup/browser.js';
 import { startApp } from '../support/api.ts';
@@ -14,6 +15,19 @@ const classFolder = (role: string, name = '') => dataPath('mstar-soc', role, nam
 async function importClasses(project: string, names: string[], role: string) {
   for (const name of names)
     await cliJson('import', classFolder(role, name), '--label', name, '--role', role, '-p', project);
+}
+
+const PING_MS = 4;
+
+/** The longest that a call with nothing to do waits for its answer, until `work` ends. */
+async function longestWaitMs(api, work: Promise<unknown>) {
+  let [longest, hasEnded] = [0, false];
+  void work.finally(() => (hasEnded = true));
+  while (!hasEnded) {
+    longest = Math.max(longest, 1000 * (await secondsOf(() => api.app.cancel({ jobId: 0 }))));
+    await sleep(PING_MS);
+  }
+  return longest;
 }
 
 /** Adds one class of 299 chips to a live model, on copies of the project. */
@@ -36,9 +50,11 @@ async function timeUpdate(project: string, added: string, report: BenchContext['
   await app.until(({ jobs }) => jobs.length > 0);
   await app.until(({ jobs }) => jobs.length === 0);
   let candidate;
-  const inApp = await secondsOf(async () => (candidate = await app.api.updates.run({})));
+  const updating = secondsOf(async () => (candidate = await app.api.updates.run({})));
+  const [inApp, waitMs] = await Promise.all([updating, longestWaitMs(app.api, updating)]);
   report({ name: `${name}, app: learning`, value: candidate.learnSeconds, unit: 's', goal: 'under 1' });
   report({ name: `${name}, app: ${whole}`, value: inApp, unit: 's' });
+  report({ name: `${name}, app: the main process is blocked`, value: waitMs, unit: 'ms', goal: 'under 50' });
   return byCommand;
 }
 

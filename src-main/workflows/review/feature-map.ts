@@ -39,7 +39,7 @@ export async function featureMapOf(
     places.map((place) => ({ place, classId: model.classes[index].id })),
   );
   const flat = await workers.run(
-    'flatten',
+    'umapProjection',
     [...located.chips, ...prototypes].map(({ place }) => place),
   );
   return {

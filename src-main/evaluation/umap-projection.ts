@@ -8,7 +8,7 @@ const MIN_DISTANCE = 0.7;
 const EPOCHS = 150;
 
 /** Lays points of any dimension out in the unit square, by UMAP, so that near ones stay near. It repeats exactly. */
-export function flatten(points: number[][]): [number, number][] {
+export function umapProjection(points: number[][]): [number, number][] {
   if (points.length < 3) return points.map((_, index) => [index, 0.5]);
   // With few points, a neighbourhood as large as a class would tie every class to every other.
   const nNeighbors = Math.min(NEIGHBOURS, Math.max(Math.floor(points.length / 4), 2));
