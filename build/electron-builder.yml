@@ -6,6 +6,7 @@ directories:
 files:
   - out/{main,preload,renderer}/**
   - resources/**
+  - docs/**
   # libtensorflow and its binding are copied whole, below.
   - '!node_modules/@tensorflow/tfjs-node-gpu/{deps,lib}/**'
   - '!**/*.map'
@@ -29,10 +30,22 @@ electronFuses:
 fileAssociations:
   - ext: trihedral
     name: Trihedral project
+    mimeType: application/x-trihedral
+
+# A .deb must name a home page, and the project's is its manual.
+extraMetadata:
+  homepage: file:///opt/Trihedral/resources/app/docs
 
 linux:
-  target: [AppImage, tar.gz]
+  # Ubuntu 24.04 forbids Chromium's sandbox to a program that has no AppArmor profile. The .deb installs one.
+  target: [deb, AppImage]
+  # `trihedral` is the command line, which npm may have put in the same folder.
+  executableName: trihedral-desktop
+  maintainer: Trihedral
   category: Science
+appImage:
+  # Its own launcher drops the sandbox only where the system forbids it. The default would always drop it.
+  executableArgs: []
 win:
   target: [nsis, zip]
 mac:

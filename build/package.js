@@ -2,16 +2,14 @@
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { npm, TFJS } from './setup/packages.js';
-import { root, say } from './setup/shell.js';
+import { installed, root, runAttached, say } from './setup/shell.js';
 import { installOwnLibrary } from './setup/tensorflow.js';
-
-const ELECTRON_BUILDER = 'electron-builder@26.18.1';
 
 // A copy of its own, so that the checkout keeps whatever libtensorflow its developer chose.
 const stage = join(root, 'dist', 'stage');
 rmSync(stage, { recursive: true, force: true });
 mkdirSync(stage, { recursive: true });
-for (const path of ['package.json', 'package-lock.json', 'out', 'resources', 'build']) {
+for (const path of ['package.json', 'package-lock.json', 'out', 'resources', 'docs', 'build']) {
   cpSync(join(root, path), join(stage, path), { recursive: true });
 }
 say('Installing the packages that ship');
@@ -27,4 +25,5 @@ const settings = [
   '--publish',
   'never',
 ];
-npm(['exec', '--yes', '--', ELECTRON_BUILDER, ...settings, ...process.argv.slice(2)], stage);
+const builder = [installed('electron-builder', 'cli.js'), ...settings, ...process.argv.slice(2)];
+process.exitCode = await runAttached(process.execPath, builder, { cwd: stage });

@@ -1,11 +1,11 @@
 // The npm scripts. Each sets up what it needs, so that it works on a fresh clone.
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname } from 'node:path';
 import { ensureBrowser } from './setup/browser.js';
 import { compileCache } from './setup/bundle.js';
 import { node } from './setup/packages.js';
 import { findElectron } from './setup/electron.js';
 import { setUp } from './setup/index.js';
-import { installed, root, runAttached, say } from './setup/shell.js';
+import { installed, root, runAttached, runCommandLine, say, statusAfter } from './setup/shell.js';
 
 const [task, ...args] = process.argv.slice(2);
 const env = { ...process.env, PATH: [dirname(node), process.env.PATH].join(delimiter), TRIHEDRAL_BUILT: '1' };
@@ -25,14 +25,23 @@ async function start() {
   process.env.NODE_COMPILE_CACHE ??= compileCache;
   const electron = findElectron({ download: true });
   if ('path' in electron) {
-    const status = await runAttached(electron.path, [root, ...args], { cwd });
-    if (status === 0) return 0;
+    if (electron.notice) say(electron.notice);
+    // An editor's terminal may have set this, with which Electron would open no window.
+    delete process.env.ELECTRON_RUN_AS_NODE;
+    const status = await runAttached(electron.path, [root, ...electron.switches, ...args], { cwd });
+    if ([0, statusAfter('SIGINT'), statusAfter('SIGTERM'), statusAfter('SIGKILL')].includes(status)) return status;
     say(`Electron stopped with status ${status}, so the app is served to a browser instead.`);
   } else {
     say(`${electron.obstacle}, so the app is served to a browser instead.`);
   }
   const project = args.length === 1 && !args[0].startsWith('-') ? ['--project'] : [];
-  return runAttached(node, [join(root, 'out', 'main', 'cli.js'), 'serve', ...project, ...args], { cwd });
+  return runCommandLine(node, ['serve', ...project, ...args], cwd);
+}
+
+function dev() {
+  const electron = findElectron({ download: true });
+  const sandbox = 'path' in electron && electron.switches.length > 0 ? ['--noSandbox'] : [];
+  return runAll([installed('electron-vite', 'bin', 'electron-vite.js'), 'dev', ...sandbox, ...args]);
 }
 
 /** @type {Record<string, () => Promise<number>>} */
@@ -40,7 +49,7 @@ const tasks = {
   start,
   setup: () => runAll(),
   package: () => runAll(['build/package.js', ...args]),
-  dev: () => runAll([installed('electron-vite', 'bin', 'electron-vite.js'), 'dev', ...args]),
+  dev,
   bench: () => (ensureBrowser(), runAll(['test/bench/main.ts', ...args])),
   test: () => (
     ensureBrowser(),

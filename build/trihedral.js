@@ -1,11 +1,10 @@
 #!/usr/bin/env node
 // The command line: sets itself up if need be, and runs on a suitable Node.
 import module from 'node:module';
-import { fileURLToPath } from 'node:url';
-import { compileCache } from './setup/bundle.js';
+import { commandLine, compileCache } from './setup/bundle.js';
 import { node } from './setup/packages.js';
 import { setUp } from './setup/index.js';
-import { runAttached } from './setup/shell.js';
+import { runCommandLine } from './setup/shell.js';
 
 // A set-up of TensorFlow that failed is tried again only by `doctor`, so that other commands stay quick.
 await setUp(process.argv[2] === 'doctor' ? 'wanted' : 'tried once');
@@ -16,10 +15,9 @@ if (process.env.npm_lifecycle_event === 'trihedral' && process.env.INIT_CWD) pro
 // In the environment, so that threads and the compute process use it too.
 process.env.NODE_COMPILE_CACHE ??= compileCache;
 
-const cli = new URL('../out/main/cli.js', import.meta.url);
 if (node === process.execPath) {
   module.enableCompileCache();
-  await import(cli.href);
+  await import(commandLine);
 } else {
-  process.exitCode = await runAttached(node, [fileURLToPath(cli), ...process.argv.slice(2)]);
+  process.exitCode = await runCommandLine(node, process.argv.slice(2));
 }

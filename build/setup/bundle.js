@@ -2,11 +2,14 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { node } from './packages.js';
 import { installed, root, runQuietly, say } from './shell.js';
 
 const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'resources'];
 const record = join(root, 'out', 'sources.txt');
+
+export const commandLine = pathToFileURL(join(root, 'out', 'main', 'cli.js')).href;
 
 /** Where Node keeps the compiled form of the build and of TensorFlow's JavaScript. */
 export const compileCache = join(root, 'out', 'compile-cache');

@@ -2,6 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -40,7 +41,7 @@ export function installed(...parts) {
   return join(root, 'node_modules', ...parts);
 }
 
-/** Runs a program on this terminal, passes signals on to it, and resolves to its exit status.
+/** Runs a program on this terminal, passes signals on to it, and resolves to its exit status, as a shell gives it.
  * @param {string} command
  * @param {string[]} args
  * @param {import('node:child_process').SpawnOptions} [options]
@@ -50,7 +51,25 @@ export async function runAttached(command, args, options = {}) {
   /** @param {NodeJS.Signals} signal */
   const passOn = (signal) => child.kill(signal);
   process.on('SIGINT', passOn).on('SIGTERM', passOn);
-  const [status] = await once(child, 'exit');
+  const [status, signal] = /** @type {[number, null] | [null, NodeJS.Signals]} */ (await once(child, 'exit'));
   process.off('SIGINT', passOn).off('SIGTERM', passOn);
-  return status ?? 1;
+  if (signal === null) return status;
+  if (signal !== 'SIGINT') {
+    say(`Stopped by ${signal}${signal === 'SIGKILL' ? ', which the system also sends when memory runs out' : ''}.`);
+  }
+  return statusAfter(signal);
+}
+
+/** @param {NodeJS.Signals} signal */
+export const statusAfter = (signal) => 128 + constants.signals[signal];
+
+/** Runs the command line on another Node, in a process that cannot outlive this one.
+ * @param {string} node
+ * @param {string[]} args
+ * @param {string} [cwd] */
+export function runCommandLine(node, args, cwd) {
+  return runAttached(node, [join(root, 'build', 'child.js'), ...args], {
+    cwd,
+    stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
+  });
 }

@@ -1,10 +1,13 @@
 // tfjs-node-gpu is installed without its script, which needs the internet. This supplies what that script would have.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { TFJS } from './packages.js';
 import { findProgram, installed, onWindows, runQuietly, say } from './shell.js';
 
 const CONDA_PACKAGE = 'libtensorflow=2.19.1';
+
+const WINDOWS_TOOLS =
+  'On Windows this needs Python 3, and the Visual Studio Build Tools with "Desktop development with C++".';
 
 const namedLibrary = process.env.TRIHEDRAL_LIBTENSORFLOW && resolve(process.env.TRIHEDRAL_LIBTENSORFLOW);
 
@@ -40,6 +43,23 @@ function compileBinding(tfjs, library) {
   renameSync(built, join(tfjs, BINDING));
 }
 
+/** The package's own script. No binding is published for Windows, so there it compiles one with node-gyp.
+ * @param {string} tfjs
+ * @param {string[]} args */
+function runUpstreamScript(tfjs, args) {
+  // The script calls node-pre-gyp by name.
+  const env = { ...process.env, PATH: [join(dirname(dirname(tfjs)), '.bin'), process.env.PATH].join(delimiter) };
+  try {
+    runQuietly(process.execPath, ['scripts/install.js', ...args], { cwd: tfjs, env });
+  } catch (error) {
+    if (onWindows) /** @type {Error} */ (error).message += `\n${WINDOWS_TOOLS}`;
+    throw error;
+  }
+  // Windows looks for the library beside the binding, where the script does not put it.
+  if (onWindows)
+    copyFileSync(join(tfjs, OWN_LIBRARY, 'lib', 'tensorflow.dll'), join(tfjs, BINDING_FOLDER, 'tensorflow.dll'));
+}
+
 /** @param {string} tfjs
  * @param {string} library */
 function useNamedLibrary(tfjs, library) {
@@ -47,7 +67,14 @@ function useNamedLibrary(tfjs, library) {
     throw new Error(`TRIHEDRAL_LIBTENSORFLOW names ${library}, which holds no include/tensorflow/c/c_api.h.`);
   }
   say(`Building the TensorFlow binding against ${library}`);
-  compileBinding(tfjs, library);
+  if (onWindows) {
+    rmSync(join(tfjs, OWN_LIBRARY), { recursive: true, force: true });
+    for (const part of ['include', 'lib'])
+      cpSync(join(library, part), join(tfjs, OWN_LIBRARY, part), { recursive: true });
+    runUpstreamScript(tfjs, ['gpu']);
+  } else {
+    compileBinding(tfjs, library);
+  }
   writeFileSync(join(tfjs, NAMED_LIBRARY_RECORD), library);
 }
 
@@ -67,12 +94,7 @@ function useConda(tfjs, conda, cpuOnly) {
  * @param {boolean} cpuOnly */
 function useUpstreamDownload(tfjs, cpuOnly) {
   say('Downloading libtensorflow');
-  // The script calls node-pre-gyp by name.
-  const env = { ...process.env, PATH: [join(dirname(dirname(tfjs)), '.bin'), process.env.PATH].join(delimiter) };
-  runQuietly(process.execPath, ['scripts/install.js', cpuOnly ? 'cpu' : 'gpu', 'download'], { cwd: tfjs, env });
-  // Windows looks for the library beside the binding, where the script does not put it.
-  if (onWindows)
-    copyFileSync(join(tfjs, OWN_LIBRARY, 'lib', 'tensorflow.dll'), join(tfjs, BINDING_FOLDER, 'tensorflow.dll'));
+  runUpstreamScript(tfjs, [cpuOnly ? 'cpu' : 'gpu', 'download']);
 }
 
 /** A named library is built against once, and then stays in use. */

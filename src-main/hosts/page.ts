@@ -1,9 +1,8 @@
-import { dirname, join } from 'node:path';
-import { findPackageJSON } from 'node:module';
+import { join } from 'node:path';
+import { programFolder } from '../program.ts';
 
 /** The built interface. A developer can point TRIHEDRAL_RENDERER at another build. */
-export const pageFolder =
-  process.env.TRIHEDRAL_RENDERER ?? join(dirname(findPackageJSON(import.meta.url) ?? ''), 'out', 'renderer');
+export const pageFolder = process.env.TRIHEDRAL_RENDERER ?? join(programFolder, 'out', 'renderer');
 
 /** The page runs only its own scripts, and can reach nothing but its own host. */
 export const pageHeaders = {

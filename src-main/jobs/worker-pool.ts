@@ -23,6 +23,8 @@ export class WorkerPool {
       filename: pathToFileURL(entryPath('worker-thread')).href,
       minThreads: this.size,
       maxThreads: this.size,
+      // Otherwise an idle thread blocks, and the timers that close its files never fire.
+      useAtomics: false,
     });
     return valueOf((await this.#threads.run({ name, input })) as Outcome<TaskResult<Name>>);
   }

@@ -3,6 +3,7 @@ import type * as TensorFlow from '@tensorflow/tfjs-node-gpu';
 import { createRequire, flushCompileCache } from 'node:module';
 import util from 'node:util';
 import { messageOf, UserError } from '../errors.ts';
+import { isFromInstaller } from '../program.ts';
 
 // libtensorflow reads these as it loads. oneDNN doubles the speed of training, and is off by default on many processors.
 process.env.TF_ENABLE_ONEDNN_OPTS ??= '1';
@@ -19,8 +20,9 @@ function load(): typeof TensorFlow {
     return createRequire(import.meta.url)('@tensorflow/tfjs-node-gpu') as typeof TensorFlow;
   } catch (error) {
     const cause = messageOf(error).split('\n')[0].trim();
+    const doctor = isFromInstaller() ? 'Click the device in the status bar' : 'Run `trihedral doctor`';
     throw new UserError(
-      `TensorFlow could not be loaded, so nothing can be learned or recognised. \`trihedral doctor\` says how to mend that. (${cause})`,
+      `TensorFlow could not be loaded, so nothing can be learned or recognised. ${doctor} to see how to mend that. (${cause})`,
     );
   }
 }

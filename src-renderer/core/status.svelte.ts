@@ -2,6 +2,9 @@ import { untrack } from 'svelte';
 import type { Status } from '../../src-preload/contract/app.ts';
 import { addressCallsTo, api } from './api.ts';
 
+/** How long the page stays blank for a host that does not answer. */
+const PATIENCE_MS = 8_000;
+
 /** The host's status. Each part is derived apart, so that a job's progress does not disturb readers of the others. */
 class HostStatus {
   #latest = $state.raw<Status>();
@@ -33,6 +36,8 @@ class HostStatus {
   }
 
   async follow(): Promise<void> {
+    // A late answer still opens the page.
+    setTimeout(() => this.connection === 'connecting' && (this.connection = 'lost'), PATIENCE_MS);
     try {
       for await (const latest of await api.app.watch()) {
         this.#show(latest);

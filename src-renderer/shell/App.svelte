@@ -1,5 +1,6 @@
 <script lang="ts">
   import EmptyState from '../components/EmptyState.svelte';
+  import { bridge } from '../core/api.ts';
   import { openDialogs } from '../core/dialogs.svelte.ts';
   import { guardClick, guardEnter } from '../core/input.ts';
   import { currentWorkspace } from '../core/navigation.svelte.ts';
@@ -16,6 +17,9 @@
   import UndoKeys from '../labelling/UndoKeys.svelte';
 
   const workspace = $derived(workspaces[currentWorkspace()]);
+  const remedy = bridge
+    ? 'If trying again does not help, quit Trihedral and start it again.'
+    : 'If Trihedral has stopped, start it again and open the address that it prints, with its token.';
 
   void status.follow();
   useCommands();
@@ -32,10 +36,7 @@
 
 {#if status.connection === 'lost'}
   <main class="alone" role="alert">
-    <EmptyState
-      title="No connection to Trihedral"
-      text="Your work is saved in the project. If Trihedral has stopped, start it again and open the address that it prints, with its token."
-    >
+    <EmptyState title="No connection to Trihedral" text={`Your work is saved in the project. ${remedy}`}>
       <button class="primary" onclick={() => location.reload()}>Try again</button>
     </EmptyState>
   </main>

@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { _electron, type Page } from 'playwright/test';
-import { findElectron } from '../../build/setup/electron.js';
+import type { Page } from 'playwright/test';
+import { cliJson } from '../support/cli.ts';
 import { hasData } from '../support/data.ts';
+import { dropFiles, findDesktopApp, launch, start } from './desktop.ts';
 import { expect, test } from './fixtures.ts';
 import { button, decide, labelAs, statusBar, tiles, typePath, visit } from './screen.ts';
 import { VEHICLES, writeVehicle } from './vehicles.ts';
@@ -10,7 +12,7 @@ import { VEHICLES, writeVehicle } from './vehicles.ts';
 const [TRAIN, TEST, NEW] = hasData ? [150, 40, 150] : [30, 10, 40];
 const data = hasData ? 'MSTAR' : 'generated';
 
-/** `importFolder` starts an import and answers the host's file dialog. */
+/** `importFolder` starts the import of a folder. */
 async function teachAFifthVehicle(page: Page, scratch: string, importFolder: (path: string) => Promise<void>) {
   const [known, found] = [join(scratch, 'known'), join(scratch, 'found')];
   const [oldNames, newName] = [VEHICLES.slice(0, 4), VEHICLES[4]];
@@ -119,21 +121,25 @@ test(`the analyst's loop on ${data} chips, in a browser`, async ({ page, scratch
   });
 });
 
-const electron = findElectron();
-const skipped = 'obstacle' in electron ? ` (skipped: ${electron.obstacle})` : '';
+const desktop = findDesktopApp();
+const skipped = 'obstacle' in desktop ? ` (skipped: ${desktop.obstacle})` : '';
 
 test(`the analyst's loop on ${data} chips, in Electron${skipped}`, async ({ scratch }) => {
-  if ('obstacle' in electron) return test.skip(true, electron.obstacle);
-  await using app = await _electron.launch({
-    executablePath: electron.path,
-    args: [join(import.meta.dirname, '..', '..'), `--user-data-dir=${join(scratch, 'electron')}`],
+  // In the workflow, a skip would pass for success.
+  if ('obstacle' in desktop) return process.env.GITHUB_ACTIONS ? expect(desktop).toBeUndefined() : test.skip();
+  await using app = await launch(desktop, scratch);
+  await teachAFifthVehicle(app.page, scratch, (path) => dropFiles(app.page, [path]));
+
+  await test.step('a second instance hands its project to the first', async () => {
+    const other = join(scratch, 'other.trihedral');
+    await cliJson('import', join(scratch, 'found'), '--project', other);
+    expect(await once(start(desktop, scratch, other), 'exit')).toEqual([0, null]);
+    await expect(app.page).toHaveTitle('other · Trihedral');
   });
-  const page = await app.firstWindow();
-  await teachAFifthVehicle(page, scratch, async (path) => {
-    // Playwright cannot reach a native dialog.
-    await app.evaluate(({ dialog }, chosen) => {
-      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
-    }, path);
-    await button(page, 'Import folders…').click();
+
+  await test.step('closing the window ends the program', async () => {
+    const ended = once(app.child, 'exit');
+    await app.page.evaluate(() => void setTimeout(close));
+    expect(await ended).toEqual([0, null]);
   });
 });

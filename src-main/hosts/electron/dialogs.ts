@@ -1,5 +1,8 @@
 import { dialog, type BrowserWindow, type OpenDialogOptions } from 'electron';
-import type { PathRequest } from '../../../src-preload/contract/app.ts';
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
+import type { PathRequest, RunningJob } from '../../../src-preload/contract/app.ts';
+import { SCORING_JOB } from '../../../src-preload/shared/constants.ts';
 
 const properties = {
   file: ['openFile'],
@@ -26,5 +29,23 @@ export async function pickPaths(
     defaultPath: suggestedName,
     properties: ['createDirectory', 'showOverwriteConfirmation'],
   });
-  return canceled ? [] : [filePath];
+  if (canceled) return [];
+  // On Linux the dialog adds no extension, and so has not asked about replacing a file that has one.
+  const completed = `${filePath}.${extension}`;
+  return [extension && !extname(filePath) && !existsSync(completed) ? completed : filePath];
+}
+
+/** Asks before work that the analyst started is cancelled. Scoring goes on by itself the next time. */
+export function mayCancel(window: BrowserWindow, jobs: RunningJob[], action: string): boolean {
+  const titles = jobs.map(({ title }) => title).filter((title) => title !== SCORING_JOB);
+  if (titles.length === 0) return true;
+  const choice = dialog.showMessageBoxSync(window, {
+    type: 'question',
+    message: `Still running: ${titles.join(', ')}`,
+    detail: 'It would be cancelled. Everything else is saved.',
+    buttons: [action, 'Keep working'],
+    defaultId: 1,
+    cancelId: 1,
+  });
+  return choice === 0;
 }

@@ -1,6 +1,8 @@
 import { EventPublisher } from '@orpc/server';
-import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
+import { app, dialog, Menu, shell, type MenuItemConstructorOptions as Item } from 'electron';
+import { existsSync } from 'node:fs';
 import type { MenuCommand } from '../../../src-preload/contract/app.ts';
+import { logPath } from '../../log.ts';
 
 const choices = new EventPublisher<{ chosen: MenuCommand }>();
 
@@ -11,6 +13,11 @@ export function menuCommands(signal?: AbortSignal): AsyncIterable<MenuCommand> {
 /** The page sees a key first. Where it handles one, the menu's accelerator does not fire. */
 function item(label: string, command: MenuCommand, accelerator?: string): Item {
   return { label, accelerator, click: () => choices.publish('chosen', command) };
+}
+
+function showLog(): void {
+  if (existsSync(logPath())) shell.showItemInFolder(logPath());
+  else void dialog.showMessageBox({ message: 'No fault has been logged.' });
 }
 
 export function applicationMenu(): Menu {
@@ -52,6 +59,9 @@ export function applicationMenu(): Menu {
       ],
     },
     ...roles('windowMenu'),
-    { role: 'help', submenu: [item('Keyboard shortcuts', 'shortcuts'), ...roles('about')] },
+    {
+      role: 'help',
+      submenu: [item('Keyboard shortcuts', 'shortcuts'), { label: 'Show the log', click: showLog }, ...roles('about')],
+    },
   ]);
 }

@@ -27,10 +27,13 @@ async function pageFile({ url }: { url: string }): Promise<Response> {
   );
 }
 
+export const isOurAddress = (url: string): boolean => url.startsWith(`${pageOrigin}/`);
+
 export function isOurPage(window: BrowserWindow, frame: WebFrameMain | null): boolean {
   return frame === window.webContents.mainFrame && frame.origin === pageOrigin;
 }
 
+/** It is empty until `loadPage`. */
 export function openWindow(): BrowserWindow {
   protocol.handle(SCHEME, pageFile);
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
@@ -48,6 +51,7 @@ export function openWindow(): BrowserWindow {
     backgroundColor: '#0e1116',
     webPreferences: {
       preload: join(pageFolder, '..', 'preload', 'bridge.cjs'),
+      // Set here, since `app.enableSandbox()` undoes the --no-sandbox that a system without user namespaces needs.
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
@@ -56,12 +60,9 @@ export function openWindow(): BrowserWindow {
   });
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-navigate', (event) => {
-    if (!event.url.startsWith(`${pageOrigin}/`)) event.preventDefault();
+    if (!isOurAddress(event.url)) event.preventDefault();
   });
-  // Everything is saved in the project, so a page that has crashed loses nothing by loading again.
-  window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') window.reload();
-  });
-  void window.loadURL(`${pageOrigin}/index.html`);
   return window;
 }
+
+export const loadPage = (window: BrowserWindow): Promise<void> => window.loadURL(`${pageOrigin}/index.html`);

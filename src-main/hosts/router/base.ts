@@ -3,7 +3,8 @@ import type { ZodType } from 'zod';
 import type { MenuCommand, PathRequest } from '../../../src-preload/contract/app.ts';
 import { contract } from '../../../src-preload/contract/index.ts';
 import { PROJECT_HEADER } from '../../../src-preload/shared/doorway.ts';
-import { isCancellation, messageOf, userMessageOf } from '../../errors.ts';
+import { isCancellation, userMessageOf } from '../../errors.ts';
+import { logFault } from '../../log.ts';
 import { validated } from '../../validation.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
 
@@ -52,9 +53,6 @@ export async function explainFailures<Result>({ next }: { next: () => Promise<Re
     if (isCancellation(error)) throw new ORPCError('CANCELLED', { message: 'Cancelled.' });
     const message = userMessageOf(error);
     if (message) throw new ORPCError('BAD_REQUEST', { message });
-    console.error(error);
-    throw new ORPCError('INTERNAL_SERVER_ERROR', {
-      message: `Trihedral ran into a fault of its own: ${messageOf(error)}`,
-    });
+    throw new ORPCError('INTERNAL_SERVER_ERROR', { message: logFault(error) });
   }
 }

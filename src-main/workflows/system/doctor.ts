@@ -4,26 +4,22 @@ import { dirname, join } from 'node:path';
 import type { Finding } from '../../../src-preload/contract/app.ts';
 import { messageOf } from '../../errors.ts';
 import type { Compute } from '../../jobs/compute.ts';
-
-const NAME_A_LIBRARY =
-  'set TRIHEDRAL_LIBTENSORFLOW to a folder that holds its include and lib folders, and start Trihedral again';
+import { logPath } from '../../log.ts';
+import { isFromInstaller } from '../../program.ts';
+import { remediesFor } from './remedies.ts';
 
 async function tensorflowFindings(compute: Compute): Promise<Finding[]> {
+  const remedies = remediesFor(process.platform, isFromInstaller());
   try {
     const device = await compute.run('device', undefined);
     const [kind, library] = device.split(', ');
     const gpu: Finding =
       kind === 'GPU'
         ? { name: 'GPU', state: 'found', detail: 'in use' }
-        : {
-            name: 'GPU',
-            state: 'optional',
-            detail: 'none in use, and none is needed',
-            remedy: `To use an NVIDIA GPU, get a CUDA build of libtensorflow, ${NAME_A_LIBRARY}.`,
-          };
+        : { name: 'GPU', state: 'optional', detail: 'none in use, and none is needed', remedy: remedies.gpu };
     return [{ name: 'libtensorflow', state: 'found', detail: library }, gpu];
   } catch (error) {
-    const remedy = `Viewing and labelling work without it. To learn and recognise, install a C++ compiler and micromamba and run \`trihedral doctor\`; or, with a libtensorflow of your own, ${NAME_A_LIBRARY}.`;
+    const remedy = `Viewing and labelling work without it. To learn and recognise, ${remedies.tensorflow}`;
     return [{ name: 'libtensorflow', state: 'missing', detail: messageOf(error), remedy }];
   }
 }
@@ -51,5 +47,6 @@ export async function examine(compute: Compute): Promise<Finding[]> {
     state: 'found',
     detail: `${process.versions.node} on ${process.platform} ${process.arch}`,
   };
-  return [node, ...(await tensorflowFindings(compute)), electronFinding()];
+  const log: Finding = { name: 'Log', state: 'found', detail: existsSync(logPath()) ? logPath() : 'nothing is logged' };
+  return [node, ...(await tensorflowFindings(compute)), electronFinding(), log];
 }
