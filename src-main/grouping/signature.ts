@@ -11,7 +11,8 @@ export const CONSTELLATION = 8;
 export const NO_LANDMARK = 255;
 
 /** Landmarks are placed to this many steps a cell, so that a shift by one pixel keeps their distances. */
-export const STEPS = 4;
+export const STEP_BITS = 2;
+export const STEPS = 1 << STEP_BITS;
 
 /** With fewer cells than this, unrelated chips can agree by chance. */
 export const MIN_CELLS = 144;

@@ -7,6 +7,8 @@ import type { Benchmark, Figure } from './benchmark.ts';
 const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {
   loop: { needsData: true, load: () => import('./loop.ts') },
   scale: { needsData: false, load: () => import('./scale.ts') },
+  review: { needsData: true, load: () => import('./review.ts') },
+  grouping: { needsData: true, load: () => import('./grouping.ts') },
   learning: { needsData: true, load: () => import('./learning.ts') },
   training: { needsData: true, load: () => import('./training.ts') },
   scattering: { needsData: false, load: () => import('./scattering.ts') },

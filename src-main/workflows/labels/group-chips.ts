@@ -14,7 +14,7 @@ import { assignRoles } from './roles.ts';
 const STAGE = 'Finding repeats';
 
 /** So many chips are read, or rows fetched, between two turns of the event loop. */
-const CHIPS_A_TURN = 128;
+const CHIPS_A_TURN = 256;
 const ROWS_A_TURN = 2048;
 
 async function describeNewChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
