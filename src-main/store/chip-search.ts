@@ -3,6 +3,7 @@ import type { ImportSummary } from '../../src-preload/contract/imports.ts';
 import type { Answer, ResolvedGeometry } from '../../src-preload/shared/terms.ts';
 import { OUT_OF_USE, standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries } from './database.ts';
+import { COUNTED_RESULTS } from './evaluations.ts';
 import { IS_CHIP, type Target } from './targets.ts';
 
 /** Below this confidence, a named chip is worth a second look. Above it, a label that differs is. */
@@ -47,8 +48,8 @@ const views: Record<ChipView, { condition: string; order?: string }> = {
 };
 
 const IN_CELL = `targets.id IN (
-  SELECT chip_id FROM evaluation_results AS result
-  WHERE evaluation_id = :evaluationId AND truth_id = :truthId AND iif(result.known < 0, NULL, result.best_id) IS :answerId)`;
+  SELECT result.chip_id FROM ${COUNTED_RESULTS}
+  AND result.truth_id = :truthId AND iif(result.known < 0, NULL, result.best_id) IS :answerId)`;
 
 type SummaryRow = Omit<ChipSummary, 'answer'> & Omit<Answer, 'best'> & { best: string | null };
 
@@ -75,7 +76,7 @@ export class ChipSearch extends Queries {
     const ids = this.sql.column<number>(
       `SELECT targets.id FROM ${WITH_ANSWERS} WHERE ${conditions.filter(Boolean).join(' AND ')}
        ORDER BY ${order ? `${order}, ` : ''}targets.id`,
-      { classId, role, importId, text, ...cell },
+      { classId, role, importId, text, ...cell, comparedWith: cell?.comparedWith ?? null },
     );
     if (!among) return ids;
     const matching = new Set(ids);

@@ -34,7 +34,11 @@ const UNDESCRIBED = `FROM chips CROSS JOIN targets USING (hash)
 /** Which chips show one object or one look. Chips go by their pixels here, as they do in a model. */
 export class Groups extends Queries {
   areUpToDate(): boolean {
-    return !this.sql.get(`SELECT 1 ${UNDESCRIBED} UNION ALL SELECT 1 FROM chip_groups WHERE NOT matched`);
+    const areAllDescribed = this.sql.column(
+      'SELECT (SELECT count(*) FROM chips) = (SELECT count(*) FROM chip_groups)',
+    )[0];
+    if (!areAllDescribed && this.sql.get(`SELECT 1 ${UNDESCRIBED}`)) return false;
+    return !this.sql.get('SELECT 1 FROM chip_groups WHERE NOT matched');
   }
 
   undescribed(): UndescribedChip[] {
@@ -83,11 +87,14 @@ export class Groups extends Queries {
     return new Set([...all, ...this.sql.column<string>(query, JSON.stringify(all))]);
   }
 
-  sharedByClasses(): SharedGroups {
+  /** Those of a class's groups that have chips in other classes too. */
+  sharedBy(classId: number): SharedGroups {
     const rows = this.sql.all<{ key: string; fixed: Role | null }>(
       `SELECT group_key AS key, max(coalesce(given_role, settled_role)) AS fixed
-       FROM chip_groups CROSS JOIN targets USING (hash) WHERE group_key IS NOT NULL AND role IS NOT NULL
+       FROM chip_groups CROSS JOIN targets USING (hash) WHERE role IS NOT NULL AND group_key IN (
+         SELECT group_key FROM targets CROSS JOIN chip_groups USING (hash) WHERE class_id = ? AND NOT removed)
        GROUP BY group_key HAVING min(class_id) != max(class_id)`,
+      classId,
     );
     return new Map(rows.map(({ key, fixed }) => [key, fixed]));
   }

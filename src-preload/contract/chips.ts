@@ -58,7 +58,12 @@ export const ChipView = z.enum([
 export type ChipView = z.infer<typeof ChipView>;
 
 /** A cell of a confusion matrix. A null answer is the unknown column. */
-export const MatrixCell = z.object({ evaluationId: z.int(), truthId: z.int(), answerId: z.int().nullable() });
+export const MatrixCell = z.object({
+  evaluationId: z.int(),
+  comparedWith: z.int().nullable().optional(),
+  truthId: z.int(),
+  answerId: z.int().nullable(),
+});
 export type MatrixCell = z.infer<typeof MatrixCell>;
 
 /** A chip must meet every field that is given. */

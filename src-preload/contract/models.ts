@@ -223,6 +223,8 @@ export const models = {
   /** For each version with a parent: how each class's recall differs from the parent's, on chips that both were measured on. */
   recallChanges: oc.output(z.array(Version.extend({ name: z.string(), points: z.number() }))),
   review: oc.input(Version).output(Review),
+  /** Why the live model's answers for these chips, or these targets of one scene, may not be as good as it measured. */
+  advice: oc.input(z.object({ ids: z.array(z.int()) })).output(z.array(z.string())),
   /** For a version that has an extractor. */
   featureMap: oc.input(Version).output(FeatureMap),
   /** Measures a version, and the live model beside it, on the test chips as they are now. */

@@ -7,7 +7,7 @@ import { readChipFile } from '../../src-main/imagery/open.ts';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { groupChips } from '../../src-main/workflows/labels/group-chips.ts';
-import { runImport } from '../../src-main/workflows/labels/import.ts';
+import { runImport } from '../../src-main/workflows/imports/import.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import { writePng } from '../support/image-writers.ts';
 import { newProject } from '../support/projects.ts';

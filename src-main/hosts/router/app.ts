@@ -2,6 +2,7 @@ import { examine } from '../../workflows/system/doctor.ts';
 import { listFolder, recentProjects } from '../../workflows/system/files.ts';
 import { runImport } from '../../workflows/imports/import.ts';
 import { previewImport } from '../../workflows/imports/plan.ts';
+import { groupChips, GROUPING_JOB } from '../../workflows/labels/group-chips.ts';
 import { route } from './base.ts';
 
 export const app = {
@@ -28,7 +29,11 @@ export const imports = {
   preview: route.imports.preview.handler(({ context, input }) =>
     previewImport(context.workbench.engines.workers, context.workbench.projectIfOpen, input),
   ),
-  run: route.imports.run.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run('Import', (job) => runImport(workbench.engines.workers, workbench.project, input, job)),
-  ),
+  run: route.imports.run.handler(async ({ context: { workbench }, input }) => {
+    const { project, engines, jobs } = workbench;
+    const result = await jobs.run('Import', (job) => runImport(engines.workers, project, input, job));
+    // The analyst need not wait. If it is cancelled or fails, the next update does it, and reports why.
+    jobs.run(GROUPING_JOB, (job) => groupChips(engines.workers, project, job)).catch(() => undefined);
+    return result;
+  }),
 };

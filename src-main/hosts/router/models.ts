@@ -5,6 +5,7 @@ import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
 import { groupChips } from '../../workflows/labels/group-chips.ts';
 import { approveReviewed, reject, rollBack } from '../../workflows/models/decide.ts';
+import { adviceOn } from '../../workflows/review/advise.ts';
 import { evaluateVersion } from '../../workflows/review/evaluate.ts';
 import { featureMapOf } from '../../workflows/review/feature-map.ts';
 import { exportModel, importModel } from '../../workflows/models/hand-over.ts';
@@ -48,6 +49,9 @@ export const models = {
   list: route.models.list.handler(({ context, input }) => listVersions(context.workbench.project, input?.state)),
   recallChanges: route.models.recallChanges.handler(({ context }) => recallChanges(context.workbench.project)),
   review: route.models.review.handler(({ context, input }) => reviewOf(context.workbench.project, input.version)),
+  advice: route.models.advice.handler(({ context: { workbench }, input }) =>
+    adviceOn(workbench.engines, workbench.project, input.ids),
+  ),
   featureMap: route.models.featureMap.handler(({ context: { workbench }, input }) =>
     workbench.jobs.run('Map of features', (job) =>
       featureMapOf(workbench.engines, workbench.project, input.version, job),

@@ -13,6 +13,7 @@ import { Project } from '../../store/project.ts';
 import { approve } from '../models/decide.ts';
 import { addScenes } from '../imports/import.ts';
 import { decided } from '../labels/commands.ts';
+import { groupChips } from '../labels/group-chips.ts';
 import { commit } from '../labels/steps.ts';
 import { planUpdate } from '../models/update-plan.ts';
 import { runUpdate } from '../models/update.ts';
@@ -48,6 +49,7 @@ async function addKnownTypes({ workers }: Engines, project: Project, job: Job): 
 async function fill(engines: Engines, project: Project, scenePaths: string[], job: Job): Promise<void> {
   engines.compute.warmUp();
   await addKnownTypes(engines, project, stepOf(job, 'Simulating vehicles', 0, 2));
+  await groupChips(engines.workers, project, { ...job, report: () => undefined });
   // The scenes are simulated while the model is learned.
   const [tiffs, version] = await Promise.all([
     Array.fromAsync(engines.workers.map('simulateScene', SCENES, job.signal)),

@@ -6,6 +6,7 @@ import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
 import { NEW_TYPE, placementsOf, SCENES, type Layout } from '../../scattering/simulator/demo-layout.ts';
 import type { Project } from '../../store/project.ts';
+import { groupChips } from '../labels/group-chips.ts';
 import { approve } from '../models/decide.ts';
 import { searchScene } from '../scenes/detections.ts';
 import { changeTargets } from '../scenes/targets.ts';
@@ -64,6 +65,7 @@ export async function playDemo(engines: Engines, project: Project, job: Job): Pr
   const [first, ofNewType] = await survey(engines, project, sceneId!, SCENES[0], job);
   const ids = ofNewType.filter(isUnknown).map(({ id }) => id);
   await changeTargets(engines, project, ids, { kind: 'label', name: NEW_TYPE.name }, job);
+  await groupChips(engines.workers, project, job);
   const version = await runUpdate(engines.compute, project, planUpdate(project, {}), job);
   approve(project, version, { reason: 'Played by the demo command' });
   const [later] = await survey(engines, project, laterSceneId!, SCENES[1], job);

@@ -11,7 +11,7 @@ import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
 import { assignRoles } from './roles.ts';
 
-const STAGE = 'Finding repeats';
+export const GROUPING_JOB = 'Finding repeats';
 
 /** So many chips are read, or rows fetched, between two turns of the event loop. */
 const CHIPS_A_TURN = 256;
@@ -33,7 +33,7 @@ async function describeNewChips(workers: WorkerPool, project: Project, job: Job)
         project.groups.describe(hash, described[i], spot);
       }),
     );
-    job.report(STAGE, ++done / (batches.length + 1));
+    job.report(GROUPING_JOB, ++done / (batches.length + 1));
   }
 }
 
@@ -65,7 +65,7 @@ function firstsOf(keys: (string | null)[]): Int32Array {
 }
 
 /** Each set keeps the key of its first chip, so that a split does not move when a repeat arrives. */
-function saveGrouping(project: Project, chips: DescribedChip[], grouping: Grouping): void {
+async function saveGrouping(project: Project, chips: DescribedChip[], grouping: Grouping): Promise<void> {
   const [lookOf, groupOf] = (['look', 'group'] as const).map((kind) => {
     const firsts = grouping[`${kind}s`];
     const withOthers = new Set(firsts.filter((first, chip) => first !== chip));
@@ -76,15 +76,20 @@ function saveGrouping(project: Project, chips: DescribedChip[], grouping: Groupi
     const [look, group] = [lookOf(chip), groupOf(chip)];
     return look === before.look && group === before.group ? [] : { id: before.id, look, group };
   });
-  project.transaction(() => {
-    for (const chip of changed) project.groups.assign(chip);
-    project.groups.setMatchedUpTo(chips.reduce((last, { id }) => Math.max(last, id), 0));
-    if (changed.length > 0) assignRoles(project, project.classes.names().keys());
-  });
+  for (const batch of batchesOf(changed, ROWS_A_TURN)) {
+    project.transaction(() => batch.forEach((chip) => project.groups.assign(chip)));
+    await nextTurn();
+  }
+  const hasNewRepeats = grouping.groups.some((first, chip) => first !== chip && !chips[chip].matched);
+  for (const classId of hasNewRepeats ? project.classes.names().keys() : []) {
+    project.transaction(() => assignRoles(project, [classId]));
+    await nextTurn();
+  }
+  // Last of all, so that a run that was cut short is done again.
+  project.transaction(() => project.groups.setMatchedUpTo(chips.reduce((last, { id }) => Math.max(last, id), 0)));
 }
 
-/** Groups the chips that are new since it last ran, and reads no others. Whatever measures a model awaits it first. */
-export async function groupChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
+async function groupNewChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
   if (project.groups.areUpToDate()) return;
   await describeNewChips(workers, project, job);
   const { earlier, fresh } = await describedChips(project);
@@ -105,5 +110,17 @@ export async function groupChips(workers: WorkerPool, project: Project, job: Job
     ),
   });
   job.signal.throwIfAborted();
-  saveGrouping(project, chips, grouping);
+  await saveGrouping(project, chips, grouping);
+}
+
+const lastRuns = new WeakMap<Project, Promise<unknown>>();
+
+/**
+ * Groups the chips that are new since it last ran, and reads no others. It follows each import, and whatever measures a
+ * model awaits it first.
+ */
+export function groupChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
+  const run = Promise.allSettled([lastRuns.get(project)]).then(() => groupNewChips(workers, project, job));
+  lastRuns.set(project, run);
+  return run;
 }

@@ -1,12 +1,12 @@
 import { chooseTestChips } from '../../evaluation/split.ts';
 import type { Project } from '../../store/project.ts';
 
-/** Gives each free chip of these classes the role that the class's size and scenes now call for. */
+/** Gives each free chip of these classes the role that the class's size, scenes and groups now call for. */
 export function assignRoles(project: Project, classIds: Iterable<number>): void {
-  const shared = project.groups.sharedByClasses();
   for (const classId of new Set(classIds)) {
     const examples = project.labels.examples(classId);
-    const setAside = chooseTestChips(examples, shared);
+    if (!examples.some(({ roleOrigin }) => roleOrigin === 'free')) continue;
+    const setAside = chooseTestChips(examples, project.groups.sharedBy(classId));
     for (const role of ['train', 'test'] as const) {
       const moved = examples.filter(
         (one) => one.roleOrigin === 'free' && one.role !== role && setAside.has(one) === (role === 'test'),

@@ -31,6 +31,18 @@ async function cut(workers: WorkerPool, project: Project, sceneId: number, boxes
   return workers.run('cutChips', { scene: { path, options, stamp }, boxes });
 }
 
+/** By id, the chips of targets of one scene, or of any that have their chips. */
+export async function chipsOfTargets(workers: WorkerPool, project: Project, ids: number[]): Promise<Map<number, Chip>> {
+  const targets = project.targets.read(ids, ['hash', 'sceneId', 'box']);
+  const [stored, uncut] = [targets.filter(({ hash }) => hash !== null), targets.filter(({ hash }) => hash === null)];
+  const boxes = uncut.map(({ box }) => box);
+  const chips = [
+    ...stored.map(({ id }) => project.chips.read(id)),
+    ...(uncut.length > 0 ? await cut(workers, project, uncut[0].sceneId!, boxes) : []),
+  ];
+  return new Map([...stored, ...uncut].map(({ id }, index) => [id, chips[index]]));
+}
+
 /** The chip that a box would give, and the live model's answer for it. */
 export async function previewBox(
   { workers, compute }: Tools,
@@ -59,15 +71,9 @@ export async function scoreTargets(
   const [live, asOf] = [project.versions.live(), project.targets.clock()];
   if (!live) return;
   const model = project.versions.model(live);
-  const targets = project.targets.read(ids, ['hash', 'sceneId', 'box']);
-  const [stored, uncut] = [targets.filter(({ hash }) => hash !== null), targets.filter(({ hash }) => hash === null)];
-  const boxes = uncut.map(({ box }) => box);
-  const chips = [
-    ...stored.map(({ id }) => project.chips.read(id)),
-    ...(uncut.length > 0 ? await cut(workers, project, uncut[0].sceneId!, boxes) : []),
-  ];
-  const scores = await new Classifier(compute, model).scores(chips, job);
-  const predictions = [...stored, ...uncut].map(({ id }, index) => {
+  const chips = await chipsOfTargets(workers, project, ids);
+  const scores = await new Classifier(compute, model).scores([...chips.values()], job);
+  const predictions = [...chips.keys()].map((id, index) => {
     const { best, ...score } = scores[index];
     return { ...score, chipId: id, bestId: model.classes[best].id };
   });

@@ -46,7 +46,11 @@ export function supersededText(versions: number[]): string {
 }
 
 /** Which test chips count in no figure and why, in a sentence for each reason. */
-export function leftOutNotes({ leftOut: { leaking, unshared, validation }, withLeftOut }: Evaluation): string[] {
+export function leftOutNotes({
+  leftOut: { leaking, unshared, validation },
+  withLeftOut,
+  namedRightly,
+}: Evaluation): string[] {
   const are = (chips: number): string => `${counted(chips, 'test chip is', 'test chips are')} left out`;
   const flattered = withLeftOut?.namedRightly;
   return [
@@ -57,6 +61,7 @@ export function leftOutNotes({ leftOut: { leaking, unshared, validation }, withL
     leaking + unshared > 0 &&
       flattered &&
       `With them, ${percent(flattered.value)} (${fraction(flattered)}) would count as named rightly.`,
+    leaking > (namedRightly?.total ?? 0) && 'For a split that does not leak, let the app choose the roles, and update.',
   ].filter((note) => typeof note === 'string');
 }
 

@@ -8,6 +8,7 @@ import { counted, percent } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { classifyFiles } from '../../../workflows/models/classify-files.ts';
 import { runImport } from '../../../workflows/imports/import.ts';
+import { groupChips } from '../../../workflows/labels/group-chips.ts';
 import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
@@ -37,7 +38,8 @@ export const importCommand = withImageryOptions(
       classFolders: options.classFolders && ('always' as const),
       options: readOptionsOf(options),
     };
-    const { importId, step, ...result } = await runImport(engines.workers, project, request, terminalJob());
+    const job = terminalJob();
+    const { importId, step, ...result } = await runImport(engines.workers, project, request, job);
     const { imported, duplicates, skipped, rejected, conflicts } = result;
     reportRejections(rejected);
     for (const { path, reason } of conflicts) warn(`Warning: ${path}: ${reason}`);
@@ -45,6 +47,7 @@ export const importCommand = withImageryOptions(
     print(options, [result], () => [counts, ...importNotes(result)].join('\n'));
     if (imported + duplicates + skipped + rejected.length === 0)
       throw new UserError(`There are no files to import in ${paths.join(', ')}.`);
+    await groupChips(engines.workers, project, job);
   });
 
 export const labelsCommand = projectCommand('labels', 'list the labelled chips').action((options) => {
