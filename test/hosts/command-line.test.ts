@@ -28,7 +28,7 @@ test('import, train, add a class, approve, hand over and roll back', async () =>
   expect(labels.filter(({ role }) => role === 'test')).toHaveLength(5);
 
   const update = await runCli('update', ...project);
-  expect(update.stdout).toMatch(/Best class right: 100.0% \(15\/15\)/);
+  expect(update.stdout).toMatch(/named rightly +100.0% +15\/15/);
   expect(update.stderr).not.toMatch(/out of date/);
   await cliJson('approve', '--by', 'night shift', '--reason', 'all is well', ...project);
   const file = join(root, 'm.trimodel');

@@ -35,7 +35,9 @@ export function simulateChips({
     const [x, y] = range(2).map(() => CHIP_SIDE / 2 + uniform(-2, 2)());
     const placements = [{ vehicle: VEHICLES[type], x, y, headingDeg: (360 * (index + uniform()())) / count }];
     const level = ground * uniform(0.8, 1.2)();
-    const chip = simulate({ width: CHIP_SIDE, height: CHIP_SIDE, placements, ground: () => level, seed: uniform()() });
+    // A draw is this generator's own state. As a seed, it would give every chip the same speckle, shifted.
+    const own = Math.sqrt(uniform()());
+    const chip = simulate({ width: CHIP_SIDE, height: CHIP_SIDE, placements, ground: () => level, seed: own });
     return { chip, hash: pixelsHash(chip) };
   });
 }
