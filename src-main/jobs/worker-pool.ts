@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { pMapIterable } from 'p-map';
@@ -37,7 +38,13 @@ export class WorkerPool {
   ): AsyncIterable<TaskResult<Name>> {
     const runOne = (input: TaskInput<Name>): Promise<TaskResult<Name>> => {
       signal?.throwIfAborted();
-      return this.run(name, input);
+      return new Promise((resolve, reject) => {
+        // One task may be long, as where it unpacks a zip. It is left to finish, but is not waited for.
+        const listener = signal && addAbortListener(signal, () => reject(signal.reason as Error));
+        void this.run(name, input)
+          .then(resolve, reject)
+          .finally(() => listener?.[Symbol.dispose]());
+      });
     };
     return pMapIterable(inputs, runOne, { concurrency: this.size + 1, backpressure: 2 * this.size + 1 });
   }

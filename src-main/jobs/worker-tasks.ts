@@ -24,6 +24,7 @@ export const workerTasks = {
   },
   batchesOfWork: async () => (await import('../imagery/datasets/batches.ts')).batchesOfWork,
   describeSource: async () => (await import('../imagery/datasets/export-tasks.ts')).describeSource,
+  copyImage: async () => (await import('../imagery/datasets/export-tasks.ts')).copyImage,
   writeChipFiles: async () => (await import('../imagery/datasets/export-tasks.ts')).writeChipFiles,
   viewScatterers: async () => (await import('../scattering/tasks.ts')).viewScatterers,
   fitScatterers: async () => (await import('../scattering/tasks.ts')).fitScatterers,

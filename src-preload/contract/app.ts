@@ -60,13 +60,17 @@ export const PathRequest = z.object({
   /** Without the dot. */
   extension: z.string().optional(),
   suggestedName: z.string().optional(),
+  /** A vendor's product may be chosen by its folder, like a file. */
+  products: z.boolean().optional(),
 });
 export type PathRequest = z.infer<typeof PathRequest>;
 
 export const FolderListing = z.object({
   path: z.string(),
   parent: z.string().nullable(),
-  entries: z.array(z.object({ name: z.string(), path: z.string(), folder: z.boolean() })),
+  /** It is a vendor's product, as an entry may be. Both are told only where they are asked for. */
+  product: z.boolean(),
+  entries: z.array(z.object({ name: z.string(), path: z.string(), folder: z.boolean(), product: z.boolean() })),
 });
 export type FolderListing = z.infer<typeof FolderListing>;
 
@@ -91,7 +95,9 @@ export const app = {
   /** Shows a native dialog. Null where the host has none: the page then shows its own, on `listFolder`. */
   pickPaths: oc.input(PathRequest).output(z.array(z.string()).nullable()),
   /** With no path, the folder in which the app was started. */
-  listFolder: oc.input(z.object({ path: z.string().optional() })).output(FolderListing),
+  listFolder: oc
+    .input(PathRequest.pick({ products: true }).extend({ path: z.string().optional() }))
+    .output(FolderListing),
 };
 
 export { PROJECT_EXTENSION } from '../shared/constants.ts';

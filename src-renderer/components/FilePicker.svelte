@@ -8,6 +8,7 @@
   import File from '@lucide/svelte/icons/file';
   import Folder from '@lucide/svelte/icons/folder';
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import Satellite from '@lucide/svelte/icons/satellite';
   import type { FolderListing, PathRequest } from '../../src-preload/contract/app.ts';
   import Dialog from './Dialog.svelte';
   import Notice from './Notice.svelte';
@@ -48,7 +49,8 @@
     typed = next.path + (next.path.endsWith(separator) ? '' : separator) + name;
   }
 
-  const enter = (path?: string): unknown => attempt(async () => show(await api.app.listFolder({ path })));
+  const list = (path?: string): Promise<FolderListing> => api.app.listFolder({ path, products: request.products });
+  const enter = (path?: string): unknown => attempt(async () => show(await list(path)));
 
   async function save(chosen: string): Promise<void> {
     const path = chosen.endsWith(suffix) ? chosen : chosen + suffix;
@@ -61,14 +63,14 @@
   async function choose(): Promise<void> {
     if (ticked.length > 0) return close([...ticked]);
     if (request.mode === 'folders') return close([typed]);
-    const folder = await api.app.listFolder({ path: typed }).catch(() => undefined);
-    if (folder) show(folder);
+    const folder = await list(typed).catch(() => undefined);
+    if (folder && !folder.product) show(folder);
     else if (request.mode === 'save') await save(typed);
     else close([typed]);
   }
 
   // The folder of the last visit may be gone.
-  api.app.listFolder({ path: lastFolder }).then(show, () => enter());
+  list(lastFolder).then(show, () => enter());
 </script>
 
 <Dialog title={request.title} size="medium" {close} onsubmit={choose}>
@@ -102,15 +104,15 @@
     {/if}
   </div>
   <ul aria-label="Files and folders">
-    {#each entries.slice(0, MOST_SHOWN) as { name, path, folder } (path)}
-      {const Icon = $derived(folder ? Folder : File)}
+    {#each entries.slice(0, MOST_SHOWN) as { name, path, folder, product } (path)}
+      {const Icon = $derived(folder ? Folder : product ? Satellite : File)}
       <li class="row">
         {#if several}
           <input
             type="checkbox"
             aria-label="Choose {name}"
             value={path}
-            disabled={folder && request.mode === 'files'}
+            disabled={folder && request.mode === 'files' && !request.products}
             bind:group={ticked}
           />
         {/if}

@@ -16,7 +16,7 @@ export async function importPaths(paths: string[]): Promise<void> {
 
 export const chooseImport = (mode: 'files' | 'folders', hint?: string): Promise<unknown> =>
   attempt(async () => {
-    const paths = await pickPaths({ title: `Import ${mode}`, mode }, hint);
+    const paths = await pickPaths({ title: `Import ${mode}`, mode, products: true }, hint);
     if (paths.length > 0) await importPaths(paths);
   });
 

@@ -10,7 +10,7 @@ import { showScene } from './session.svelte.ts';
 const MAX_REASONS = 3;
 
 export async function addScenes(): Promise<void> {
-  const paths = await pickPaths({ title: 'Add scenes', mode: 'files' });
+  const paths = await pickPaths({ title: 'Add scenes', mode: 'files', products: true });
   if (paths.length === 0 || !(await offerToLeaveDemo())) return;
   const { ids, rejected } = await api.scenes.add({ paths });
   if (ids.length > 0) showScene(ids[0]);
@@ -20,6 +20,6 @@ export async function addScenes(): Promise<void> {
 }
 
 export async function relinkScene(id: number, oldPath: string): Promise<void> {
-  const [path] = await pickPaths({ title: `Find ${fileName(oldPath)}`, mode: 'file' });
+  const [path] = await pickPaths({ title: `Find ${fileName(oldPath)}`, mode: 'file', products: true });
   if (path) toast(`Relinked ${counted(await api.scenes.relink({ id, path }), 'scene')}.`);
 }

@@ -8,7 +8,7 @@ import { gdalItems, mapGrid } from './products/vendors.ts';
 const SIDE = 210;
 
 /** `valueOf` takes the power of speckle with a mean of 1, and a standard normal number. */
-function band(valueOf, { looks = 1, Type = Float32Array as Function, side = SIDE, seed = 0.5 } = {}) {
+function band(valueOf, { looks = 1, Type = Float32Array, side = SIDE, seed = 0.5 } = {}) {
   const source = randomLcg(seed);
   const [power, normal] = [randomGamma.source(source)(looks, 1 / looks), randomNormal.source(source)()];
   return Type.from({ length: side * side }, () => valueOf(power(), normal()));

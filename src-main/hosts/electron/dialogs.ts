@@ -13,7 +13,7 @@ const properties = {
 /** Empty if the analyst cancels. */
 export async function pickPaths(
   window: BrowserWindow,
-  { title, mode, extension, suggestedName }: PathRequest,
+  { title, mode, extension, suggestedName, products }: PathRequest,
 ): Promise<string[]> {
   const filters = extension
     ? [
@@ -21,8 +21,12 @@ export async function pickPaths(
         { name: 'All files', extensions: ['*'] },
       ]
     : [];
-  if (mode !== 'save')
-    return (await dialog.showOpenDialog(window, { title, filters, properties: properties[mode] })).filePaths;
+  if (mode !== 'save') {
+    // Only macOS offers files and folders in one dialog. Elsewhere a product is chosen by its header.
+    const folders = products && process.platform === 'darwin' ? (['openDirectory'] as const) : [];
+    return (await dialog.showOpenDialog(window, { title, filters, properties: [...properties[mode], ...folders] }))
+      .filePaths;
+  }
   const { canceled, filePath } = await dialog.showSaveDialog(window, {
     title,
     filters,

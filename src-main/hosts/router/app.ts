@@ -14,7 +14,7 @@ export const app = {
     yield* context.desktop?.menuCommands(signal) ?? [];
   }),
   pickPaths: route.app.pickPaths.handler(({ context, input }) => context.desktop?.pickPaths(input) ?? null),
-  listFolder: route.app.listFolder.handler(({ input }) => listFolder(input.path)),
+  listFolder: route.app.listFolder.handler(({ input }) => listFolder(input.path, input.products)),
 };
 
 export const projects = {

@@ -35,7 +35,9 @@ function piecesOf(item: ImportItem): ImportItem[] {
 /** Stands in for the size of a chip that has not been opened. A fault is left for its reader to name. */
 function bytesIn(path: string): number {
   try {
-    return statSync(path).size;
+    const stats = statSync(path);
+    // A folder is a vendor's whole product.
+    return stats.isDirectory() ? BATCH_PIXELS : stats.size;
   } catch {
     return 0;
   }

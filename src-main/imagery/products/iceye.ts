@@ -5,7 +5,7 @@ import { floatsOf, fromPolar } from '../formats/samples.ts';
 import { bandsNamed, described, type StoredImage } from '../formats/stored-image.ts';
 import { rangeAwayFrom } from '../geolocation/look.ts';
 import { vendorScale, withBandName } from './bands.ts';
-import { parsed } from './files.ts';
+import { type Files, parsed } from './files.ts';
 import { number, section, text, texts } from './json.ts';
 import type { Describe } from './product.ts';
 
@@ -59,18 +59,37 @@ function radarGridOf(properties: Properties, isSlc: boolean): Geometry {
     : { plane, rangeDirection: 'right', spacingM: { x: range, y: azimuth } };
 }
 
+/** Older GRDs have an item of GDAL's metadata for each fact, and their range along the rows. */
+const legacyProperties = (items: NonNullable<StoredImage['tags']>): unknown => ({
+  start_datetime: items.ACQUISITION_START_UTC,
+  platform: items.SATELLITE_NAME,
+  'sar:product_type': 'GRD',
+  'sar:instrument_mode': items.ACQUISITION_MODE,
+  'sar:observation_direction': items.LOOK_SIDE,
+  'sar:polarizations': [items.POLARIZATION],
+  'sar:center_frequency': items.CARRIER_FREQUENCY,
+  'sar:pixel_spacing_range': items.RANGE_SPACING,
+  'sar:pixel_spacing_azimuth': items.AZIMUTH_SPACING,
+  'view:incidence_angle': items.INCIDENCE_CENTER,
+  'iceye:orientation': 'native',
+  'iceye:processing_bandwidth_range': items.CHIRP_BANDWIDTH,
+});
+
+async function propertiesOf({ tags = {} }: StoredImage, sidecar: string, files: Files): Promise<Properties> {
+  if (tags.ICEYE_PROPERTIES) return Properties.parse(JSON.parse(tags.ICEYE_PROPERTIES));
+  if (tags.INCIDENCE_CENTER) return Properties.parse(legacyProperties(tags));
+  return section({ properties: Properties }).parse(await parsed(files, sidecar, JSON.parse)).properties;
+}
+
 export const describe: Describe = async (image, [sidecar], files) => {
-  const embedded = image.tags?.ICEYE_PROPERTIES;
-  const properties = embedded
-    ? Properties.parse(JSON.parse(embedded))
-    : section({ properties: Properties }).parse(await parsed(files, sidecar, JSON.parse)).properties;
+  const properties = await propertiesOf(image, sidecar, files);
   const type = properties['sar:product_type'];
   if (!type) return image;
   const isSlc = type.startsWith('SLC');
   return described(withBandName(decoded(image, properties, isSlc), properties['sar:polarizations']?.[0]), {
     geometry: {
       // The properties stay as they were when a product is warped onto a map.
-      ...(!image.isOnMap && radarGridOf(properties, isSlc)),
+      ...(!image.isOnMap && (isSlc || type.startsWith('GRD')) && radarGridOf(properties, isSlc)),
       depressionDeg: properties['iceye:grazing_angle'] || 90 - properties['view:incidence_angle'],
     },
     derived: { rangeDirection: rangeAwayFrom(image, properties['view:azimuth']), scale: vendorScale(image) },

@@ -57,7 +57,7 @@ export const PRODUCTS: Product[] = [
       extras: /^(ICEYE.*)_(?:QLK|THM|CSI|VID|QUICKLOOK|THUMBNAIL)(_.*)?\.\w+$/i,
     },
     sidecars: beside(/^ICEYE.*\.tiff?$/i, ({ name }) => [`${name}.json`]),
-    isTagged: (tags) => tags.ICEYE_PROPERTIES,
+    isTagged: (tags) => tags.ICEYE_PROPERTIES ?? (tags.SATELLITE_NAME?.startsWith('ICEYE') && tags.INCIDENCE_CENTER),
     load: () => import('./iceye.ts'),
   },
   {

@@ -1,4 +1,4 @@
-import { constants, copyFile, mkdir, mkdtemp, readdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import { groups, sum } from 'd3-array';
 import pMap from 'p-map';
@@ -149,7 +149,12 @@ async function writeSet(work: Export, format: keyof typeof setLayouts, folder: s
     }
     for (const [role, objects] of groups(labels, ({ role }) => role)) {
       const name = stemOf(path) + extname(path);
-      await copyFile(path, await placeFor(join(layout.imageFolder(role), name)), constants.COPYFILE_FICLONE);
+      const to = await placeFor(join(layout.imageFolder(role), name));
+      const refusal = await work.workers.run('copyImage', { from: path, to });
+      if (refusal) {
+        rejected.push(refusal);
+        break;
+      }
       images.push({ name, role, objects, width: facts.width, height: facts.height });
     }
   }

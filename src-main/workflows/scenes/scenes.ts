@@ -8,6 +8,8 @@ import { UserError } from '../../errors.ts';
 import { discardOverviews } from '../../imagery/display/overview-cache.ts';
 import { fileFingerprint } from '../../imagery/fingerprint.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
+import { DISK } from '../../imagery/products/files.ts';
+import { scenePathOf } from '../../imagery/products/layout.ts';
 import { identityOf, stampOf } from '../../imagery/stamp.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
@@ -59,7 +61,7 @@ export function removeScene(project: Project, id: number): Outcome {
 /** Returns how many were relinked: missing scenes that lie in the same way about the new path are found too. */
 export async function relinkScene(project: Project, id: number, newPath: string): Promise<number> {
   const { path: oldPath, ...scene } = project.scenes.get(id);
-  const path = resolve(newPath);
+  const path = scenePathOf(resolve(newPath), DISK);
   const loss = await lossOf({ ...scene, path });
   if (loss === 'missing') throw new UserError(`There is no file at ${path}.`);
   if (loss) throw new UserError(`${path} is not this scene: its content differs from what ${oldPath} held.`);

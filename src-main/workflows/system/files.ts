@@ -6,6 +6,8 @@ import * as z from 'zod';
 import { PROJECT_EXTENSION } from '../../../src-preload/shared/constants.ts';
 import type { FolderListing } from '../../../src-preload/contract/app.ts';
 import { appFolder } from '../../home.ts';
+import { DISK } from '../../imagery/products/files.ts';
+import { bundleFilling } from '../../imagery/products/layout.ts';
 
 const MAX_RECENT = 12;
 
@@ -40,17 +42,20 @@ export function freeProjectPath(name = 'Untitled'): string {
 }
 
 /** Folders first, each kind in natural order, without hidden entries. */
-export async function listFolder(given = '.'): Promise<FolderListing> {
+export async function listFolder(given = '.', products = false): Promise<FolderListing> {
+  const isProduct = async (folder: string): Promise<boolean> =>
+    products && bundleFilling(folder, DISK, await readdir(folder).catch(() => [])) !== undefined;
   const path = resolve(given);
   const visible = (await readdir(path, { withFileTypes: true })).filter(({ name }) => !name.startsWith('.'));
   const entries = await Promise.all(
     visible.map(async (entry) => {
       const entryPath = join(path, entry.name);
       const target = entry.isSymbolicLink() ? await stat(entryPath).catch(() => entry) : entry;
-      return { name: entry.name, path: entryPath, folder: target.isDirectory() };
+      const product = target.isDirectory() && (await isProduct(entryPath));
+      return { name: entry.name, path: entryPath, folder: target.isDirectory() && !product, product };
     }),
   );
   const collator = new Intl.Collator('en', { numeric: true });
   entries.sort((a, b) => Number(b.folder) - Number(a.folder) || collator.compare(a.name, b.name));
-  return { path, entries, parent: dirname(path) === path ? null : dirname(path) };
+  return { path, entries, product: await isProduct(path), parent: dirname(path) === path ? null : dirname(path) };
 }

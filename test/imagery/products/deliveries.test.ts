@@ -2,6 +2,7 @@
 import * as fc from 'fast-check';
 import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { appFolder } from '../../../src-main/home.ts';
 import { copyImage } from '../../../src-main/imagery/datasets/export-tasks.ts';
@@ -12,6 +13,7 @@ import { withRaster } from '../../../src-main/imagery/held-open.ts';
 import { inspectImage } from '../../../src-main/imagery/inspect.ts';
 import { UnreadableImage } from '../../../src-main/imagery/open.ts';
 import { stampOf } from '../../../src-main/imagery/stamp.ts';
+import { WorkerPool } from '../../../src-main/jobs/worker-pool.ts';
 import { scratchFolder } from '../../support/data.ts';
 import * as made from './vendors.ts';
 
@@ -74,7 +76,8 @@ test('class folders keep chips that only look like extras, and chips that have s
 
 describe('a scene is known', () => {
   test('as the same when it is moved, zipped or completed, and not as another of its layout', async () => {
-    const { 'measurement/s1a-iw-grd-vh-a-002.tiff': _, ...partial } = made.sentinelGrd();
+    const partial = made.sentinelGrd();
+    delete partial['measurement/s1a-iw-grd-vh-a-002.tiff'];
     const paths = [
       written(made.sentinelGrd()),
       written(partial),
@@ -110,6 +113,15 @@ test('a copy for a data set takes its sidecars along', async () => {
   expect(copyImage({ from, to })).toBeUndefined();
   expect(await inspect(to)).toEqual(await inspect(from));
   expect(copyImage({ from: written(made.sentinelGrd()), to })?.reason).toContain('several files');
+});
+
+test('a cancelled job does not wait for the task that is under way', async () => {
+  const [workers, cancel] = [new WorkerPool(1), new AbortController()];
+  const reading = Array.fromAsync(workers.map('readInfo', [{ path: zipped(made.sentinelGrd()) }], cancel.signal));
+  await setImmediate();
+  cancel.abort();
+  await expect(reading).rejects.toMatchObject({ name: 'AbortError' });
+  await workers.close();
 });
 
 describe('a refusal names the cause', () => {

@@ -10,7 +10,7 @@ import { dataPath, hasData, scratchFolder } from '../../support/data.ts';
 
 const FOLDER = dataPath('formats', 'vendors');
 const answers = Object.entries(hasData ? JSON.parse(readFileSync(join(FOLDER, 'expected.json'), 'utf8')) : {}).map(
-  ([name, { how, ...expected }]) => ({ name, path: join(FOLDER, name), ...expected }),
+  ([name, expected]) => ({ name, path: join(FOLDER, name), ...expected }),
 );
 const having = (field) => answers.filter((answer) => field in answer);
 const pathsOf = (some) => some.map(({ path }) => path);
@@ -27,6 +27,7 @@ function roughly(value, share) {
 describe.skipIf(!hasData)("vendors' samples", () => {
   test('every kind of answer is checked here', () => {
     const checked = [
+      'how',
       'name',
       'path',
       'geometry',

@@ -138,6 +138,15 @@ describe('ICEYE', () => {
     });
   });
 
+  test('an older one has its range along the rows', async () => {
+    const items = { SATELLITE_NAME: 'ICEYE-X2', INCIDENCE_CENTER: 30, RANGE_SPACING: 2.5, AZIMUTH_SPACING: 2 };
+    const tags = made.gdalItems([...Object.entries(items), ['ACQUISITION_START_UTC', TIME.replace('Z', '000')]]);
+    expect(await inspect({ a: tiff([ramp()], { ...tags, ...TIE_POINTS }) }, 'a')).toMatchObject({
+      geometry: { plane: 'ground', rangeDirection: 'right', spacingM: { x: 2.5, y: 2 }, depressionDeg: 60 },
+      time: TIME,
+    });
+  });
+
   test('one that was warped onto a map no longer has', async () => {
     const { geometry } = await inspect({ a: tiff([ramp()], { ...tagged('GRD-COG'), ...mapGrid() }) }, 'a');
     expect(geometry).toMatchObject({ rangeDirection: 280, spacingM: TEN_METRES });

@@ -57,7 +57,7 @@ export function mapGrid({ width = WIDTH, height = HEIGHT, spacingM = 10, turnDeg
 }
 
 /** The pixel at column 3 of row 2 holds `first` + 83. */
-export const ramp = (Type = Uint16Array as Function, first = 0, height = HEIGHT) =>
+export const ramp = (Type = Uint16Array, first = 0, height = HEIGHT) =>
   Type.from({ length: WIDTH * height }, (_, index) => first + index);
 
 export const tiff = (channels, tags = {}, more = {}) =>
