@@ -21,6 +21,9 @@ export interface Chip extends Pixels {
 /** A longer side makes an image a scene, from which chips are cut. */
 export const MAX_CHIP_SIDE = 1024;
 
+/** An image with no label and a longer side is taken for a scene. */
+export const MAX_UNLABELLED_CHIP_SIDE = 512;
+
 /** Room for a vehicle and its shadow, with a click that is well off centre. Coarse pixels still show enough ground. */
 const MIN_CUT_M = 25;
 const MIN_CUT_SIDE = 128;

@@ -2,13 +2,10 @@
 import { sort } from 'd3-array';
 import type { Box, ReadOptions, Rejection } from '../../src-preload/shared/terms.ts';
 import { messageOf } from '../errors.ts';
-import { MAX_CHIP_SIDE, cutChip, readChip, type Chip } from './chip.ts';
+import { MAX_CHIP_SIDE, MAX_UNLABELLED_CHIP_SIDE, cutChip, readChip, type Chip } from './chip.ts';
 import type { ImportItem } from './datasets/plan.ts';
 import { fileFingerprint, pixelsHash } from './fingerprint.ts';
 import { openRaster, readChipFile } from './open.ts';
-
-/** An image with no label and a longer side is taken for a scene. */
-const MAX_UNLABELLED_CHIP_SIDE = 512;
 
 export interface ReadChip {
   chip: Chip;

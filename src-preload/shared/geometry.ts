@@ -49,3 +49,9 @@ export function sourcesOf({ geometry, origins }: ResolvedGeometry): Partial<Reco
     Object.fromEntries(Object.entries(geometry).filter(([field]) => origins[field as keyof Origins] === origin));
   return Object.fromEntries(ORIGINS.map((origin) => [origin, from(origin)]));
 }
+
+/** A geometry with more fields from one origin. Each takes its place unless a stronger origin has that field. */
+export function amended(resolved: ResolvedGeometry, origin: Origin, fields?: Geometry): ResolvedGeometry {
+  const sources = sourcesOf(resolved);
+  return resolveGeometry({ ...sources, [origin]: { ...sources[origin], ...fields } });
+}

@@ -1,15 +1,19 @@
 // An import is one step of undo. Until that step it shows nowhere, so one that fails or is cancelled leaves nothing.
 import { sum } from 'd3-array';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
+import pMap from 'p-map';
 import type { ImportRequest, ImportResult } from '../../../src-preload/contract/imports.ts';
+import type { Rejection } from '../../../src-preload/shared/terms.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import { UserError, userMessageOf } from '../../errors.ts';
 import type { ImportPlan } from '../../imagery/datasets/plan.ts';
 import { listFiles } from '../../imagery/datasets/walk.ts';
+import type { ReadItem } from '../../imagery/read-batch.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
+import { withEstimates } from '../estimates.ts';
 import { ERASE_BATCH } from '../labels/erase.ts';
 import { commit } from '../labels/steps.ts';
 import { lossOf } from '../scenes/scenes.ts';
@@ -33,18 +37,27 @@ async function discard(project: Project, { staged, hashes }: Intake): Promise<vo
 async function bringIn(
   workers: WorkerPool,
   project: Project,
-  { items, rejected }: ImportPlan,
+  { items: planned, rejected }: ImportPlan,
   { paths, options }: Request,
   job: Job,
 ): Promise<ImportResult & { ids: number[] }> {
   const intake = new Intake(project);
-  const estimates = new Map(items.map(({ path, estimated }) => [path, estimated]));
+  const items = await withEstimates(workers, planned, options, job);
+  const annotated = items.filter(({ objects }) => objects?.length);
+  const estimates = new Map(annotated.map(({ path, estimated }) => [path, estimated]));
+  // Only reading shows which other files are scenes. Each has a look direction of its own, whatever its folder's.
+  const estimate = async (item: ReadItem | Rejection): Promise<void> => {
+    if ('reason' in item || !item.scene || estimates.has(item.path)) return;
+    job.signal.throwIfAborted();
+    estimates.set(item.path, await workers.run('estimateInScene', { scene: { path: item.path, options } }));
+  };
   const batches = await workers.run('batchesOfWork', items);
   const total = sum(batches, (batch) => batch.length);
   let done = 0;
   try {
     const inputs = batches.map((batch) => ({ items: batch, options }));
     for await (const read of workers.map('readImportItems', inputs, job.signal)) {
+      await pMap(read, estimate, { concurrency: workers.size });
       project.transaction(() => {
         for (const item of read) {
           if (!('reason' in item)) intake.take(item, { ...options, estimated: estimates.get(item.path) });

@@ -1,5 +1,5 @@
 import type { ImportResult } from '../../../src-preload/contract/imports.ts';
-import { resolveGeometry, sourcesOf } from '../../../src-preload/shared/geometry.ts';
+import { amended, resolveGeometry, sourcesOf } from '../../../src-preload/shared/geometry.ts';
 import type { ReadOptions, Rejection } from '../../../src-preload/shared/terms.ts';
 import type { ReadChip, ReadItem } from '../../imagery/read-batch.ts';
 import type { Project } from '../../store/project.ts';
@@ -103,7 +103,7 @@ export class Intake {
     const cut = chips.store(chip, hash);
     // A new box in a scene that the project has takes that scene's geometry, and not this import's.
     const { geometry: given, estimated } = scene?.options ?? {};
-    const geometry = scene ? resolveGeometry({ ...sourcesOf(cut), given, estimated }) : cut;
+    const geometry = scene ? amended(resolveGeometry({ ...sourcesOf(cut), given }), 'estimated', estimated) : cut;
     this.staged.push(targets.stage({ ...target, ...geometry }));
     this.counts.imported++;
   }

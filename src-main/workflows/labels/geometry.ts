@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { resolveGeometry, sourcesOf } from '../../../src-preload/shared/geometry.ts';
+import { amended } from '../../../src-preload/shared/geometry.ts';
 import type { Geometry, ResolvedGeometry } from '../../../src-preload/shared/terms.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import type { Project } from '../../store/project.ts';
@@ -26,10 +26,7 @@ export function giveGeometry(
   geometry: Geometry,
 ): { patches: Patch<Target>[]; note: string | false } {
   const given = Object.fromEntries(Object.entries(geometry).filter(([, value]) => value !== undefined));
-  const patches = geometryPatches(project, ids, (present) => {
-    const sources = sourcesOf(present);
-    return resolveGeometry({ ...sources, given: { ...sources.given, ...given } });
-  });
+  const patches = geometryPatches(project, ids, (present) => amended(present, 'given', given));
   const stated = project.targets
     .gather(ids, ['origins'])
     .filter(({ values }) => Object.keys(given).some((field) => values.origins![field as keyof Geometry] === 'stated'))

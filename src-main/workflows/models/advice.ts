@@ -4,6 +4,8 @@ import type { Answer } from '../../../src-preload/shared/terms.ts';
 import { traitsOf, unfamiliarity, type Traits } from '../../evaluation/familiarity.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { spreadOver } from '../review/test-set.ts';
+import type { Classifier } from './classifier.ts';
+import { GeometryDoubts, type Venue } from './geometry-doubts.ts';
 
 /** Each batch is sampled until there are enough traits, and more thinly from then on. */
 const ENOUGH_TRAITS = 24;
@@ -12,6 +14,7 @@ const LATER_TRAITS_A_BATCH = 2;
 /** Watches chips being answered for. Loose `chips` each hold a target, whereas many `detections` are rightly unknown. */
 export class Adviser {
   readonly #measuredOn?: MeasuredOn;
+  readonly #doubts = new GeometryDoubts();
   readonly #traits: Traits[] = [];
   readonly #answers?: { unknown: number; total: number };
 
@@ -23,12 +26,16 @@ export class Adviser {
   see(chips: Chip[], answers: Pick<Answer, 'known'>[]): void {
     const wanted = Math.max(ENOUGH_TRAITS - this.#traits.length, LATER_TRAITS_A_BATCH);
     this.#traits.push(...spreadOver(chips, wanted).flatMap((chip) => traitsOf(chip) ?? []));
+    chips.forEach(({ geometry }, i) => this.#doubts.see(geometry, answers[i].known < 0));
     if (!this.#answers) return;
     this.#answers.unknown += answers.filter(({ known }) => known < 0).length;
     this.#answers.total += answers.length;
   }
 
-  advice(): string[] {
-    return unfamiliarity(this.#measuredOn, this.#traits, this.#answers);
+  async advice(classifier: Classifier, venue: Venue): Promise<string[]> {
+    return [
+      ...(await this.#doubts.advice(classifier, venue)),
+      ...unfamiliarity(this.#measuredOn, this.#traits, this.#answers),
+    ];
   }
 }

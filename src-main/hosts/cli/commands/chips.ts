@@ -6,6 +6,7 @@ import { Project } from '../../../store/project.ts';
 import { importNotes } from '../../../../src-preload/shared/import-words.ts';
 import { counted, percent } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
+import { Classifier } from '../../../workflows/models/classifier.ts';
 import { classifyFiles } from '../../../workflows/models/classify-files.ts';
 import { runImport } from '../../../workflows/imports/import.ts';
 import { groupChips } from '../../../workflows/labels/group-chips.ts';
@@ -102,5 +103,6 @@ export const classifyCommand = withImageryOptions(withModelOptions(command('clas
       );
     }
     if (count === 0) throw new UserError(`There are no files to classify in ${paths.join(', ')}.`);
-    for (const advice of adviser.advice()) warn(`Warning: ${advice}`);
+    for (const advice of await adviser.advice(new Classifier(engines.compute, model), 'command'))
+      warn(`Warning: ${advice}`);
   });

@@ -10,6 +10,7 @@ import { stepOf } from '../../../jobs/job.ts';
 import { refuseToReplace, saveFile } from '../../../save-file.ts';
 import { counted, percent } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
+import { Classifier } from '../../../workflows/models/classifier.ts';
 import { detect } from '../../../workflows/scenes/detect.ts';
 import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
@@ -108,6 +109,7 @@ export const detectCommand = withImageryOptions(
 
     const job = terminalJob();
     const saved: DetectionRow[] = [];
+    const advised = new Map<string, string[]>();
     let [count, searched] = [0, 0];
     for (const [index, path] of files.entries()) {
       const given = readOptionsOf(options);
@@ -121,12 +123,16 @@ export const detectCommand = withImageryOptions(
           if (save) saved.push(...rows);
           count += rows.length;
         }
-        for (const advice of adviser.advice()) warn(`Warning: ${path}: ${advice}`);
+        const advice = model ? await adviser.advice(new Classifier(engines.compute, model), 'command') : [];
+        for (const text of advice) advised.set(text, [...(advised.get(text) ?? []), path]);
         searched++;
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         reportRejections([{ path, reason: error.message.replace(`${path}: `, '') }]);
       }
+    }
+    for (const [text, [first, ...others]] of advised) {
+      warn(`Warning: ${first}${others.length > 0 ? ` and ${counted(others.length, 'other scene')}` : ''}: ${text}`);
     }
     if (searched === 0) return;
     await save?.(saved);

@@ -66,14 +66,9 @@ export const inspectCommand = withImageryOptions(command('inspect', "show an ima
     (text, earlier: { x: number; y: number }[] = []) => [...earlier, pixel(text)],
   )
   .action(async (paths, options) => {
-    const { inspectImage } = await import('../../../imagery/inspect.ts');
-    const { UnreadableImage } = await import('../../../imagery/open.ts');
-    for (const path of paths) {
-      try {
-        print(options, [await inspectImage(path, options.pixel ?? [], readOptionsOf(options))], describe);
-      } catch (error) {
-        if (!(error instanceof UnreadableImage)) throw error;
-        reportRejections([error]);
-      }
+    const { inspectFiles } = await import('../../../workflows/inspect.ts');
+    for await (const found of inspectFiles(paths, options.pixel ?? [], readOptionsOf(options))) {
+      if ('reason' in found) reportRejections([found]);
+      else print(options, [found], describe);
     }
   });
