@@ -18,9 +18,14 @@ const IS_UNTOUCHED = `origin = 'detected' AND NOT touched`;
 
 const WITH_PREDICTIONS = `targets LEFT JOIN predictions ON chip_id = targets.id AND version = ${LIVE}`;
 
-const TARGET = `json_object('id', targets.id, 'origin', origin, 'box', json(box), 'corners', json(corners), 'strength', strength,
-  'extent', json(extent),   'decision', decision, 'classId', class_id, 'how', how, 'prediction', iif(best_id IS NULL, NULL,
-  json_object('bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'known', known, 'confidence', confidence)))`;
+const flag = (condition: string): string => `json(iif(${condition}, 'true', 'false'))`;
+
+const TARGET = `json_object(
+  'id', targets.id, 'origin', origin, 'box', json(box), 'corners', json(corners), 'strength', strength,
+  'extent', json(extent), 'hasChip', ${flag('hash NOT NULL')}, 'teaches', ${flag('role NOT NULL')},
+  'decision', decision, 'classId', class_id, 'how', how, 'decidedBy', decided_by, 'decidedAt', decided_at,
+  'prediction', iif(best_id IS NULL, NULL, json_object(
+    'bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'known', known, 'confidence', confidence)))`;
 
 const edges = (sceneId: number, [x0, y0, x1, y1]: Box): object => ({ sceneId, x0, y0, x1, y1 });
 

@@ -44,7 +44,8 @@ export class Scenes extends Table<SceneRow> {
 
   list(): SceneSummary[] {
     return this.sql.all(`
-      SELECT id, path, width, height, (SELECT count(*) FROM targets WHERE scene_id = scenes.id AND ${IS_CHIP}) AS boxes
+      SELECT id, path, width, height, (SELECT count(*) FROM targets WHERE scene_id = scenes.id AND ${IS_CHIP}) AS boxes,
+        json_array(options ->> 'band', options ->> '$.geometry.scale') AS reading
       FROM scenes WHERE NOT removed ORDER BY id`);
   }
 

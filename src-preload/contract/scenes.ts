@@ -11,6 +11,8 @@ export const SceneSummary = z.object({
   width: z.int(),
   height: z.int(),
   boxes: z.int(),
+  /** Differs wherever the file is read to other values, as for another band. */
+  reading: z.string(),
 });
 export type SceneSummary = z.infer<typeof SceneSummary>;
 
@@ -69,6 +71,12 @@ export const SceneTarget = z.object({
   decision: TargetDecision,
   classId: z.int().nullable(),
   how: Provenance.nullable(),
+  decidedBy: z.string().nullable(),
+  decidedAt: z.string().nullable(),
+  /** The project holds its pixels, and it is listed under Chips. */
+  hasChip: z.boolean(),
+  /** It trains or tests, which an accepted prediction does only once it is sent to. */
+  teaches: z.boolean(),
   prediction: Prediction.nullable(),
 });
 export type SceneTarget = z.infer<typeof SceneTarget>;

@@ -43,7 +43,7 @@
     {status.project?.live
       ? 'The live model then names each object.'
       : 'There is no live model yet, so you name each object.'}
-    {#if again}This replaces the last search, and keeps what you labelled or dismissed.{/if}
+    {#if again}This replaces the last search, and keeps what you labelled, moved or dismissed.{/if}
   </p>
   <label class="field">
     <span>

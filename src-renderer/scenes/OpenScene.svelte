@@ -36,7 +36,7 @@
   const first = untrack(() => view);
   const map = new SceneMap(first, onReadFailure);
   const targets = new Targets(first.id);
-  const scene = new SceneGeometry(first.id, () => reopen());
+  const scene = new SceneGeometry(first.id);
   const gestures = new Gestures(map, targets, scene);
 
   const remembered = session();

@@ -8,7 +8,7 @@
   import { counted } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { Batches } from '../core/query.svelte.ts';
-  import { centreOf } from './marks.ts';
+  import { centreOf, isDismissed } from './listing.ts';
   import type { SceneMap } from './scene-map.svelte.ts';
   import type { Targets } from './targets.svelte.ts';
   import Marks from '../scattering/Marks.svelte';
@@ -40,7 +40,7 @@
   const boxes = $derived.by(() => {
     if (!viewing().inScene || resolution > MAX_RESOLUTION) return [];
     const [x, y] = centreOf(seen);
-    const others = targets.drawn.filter(({ key, state }) => key !== selected?.key && state !== 'dismissed');
+    const others = targets.drawn.filter((target) => target.id !== selected?.id && !isDismissed(target));
     const inView = others.filter(
       ({ box }) => box[2] > seen[0] && box[0] < seen[2] && box[3] > seen[1] && box[1] < seen[3],
     );

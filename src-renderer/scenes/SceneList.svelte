@@ -3,13 +3,13 @@
   import Trash from '@lucide/svelte/icons/trash';
   import type { SceneSummary } from '../../src-preload/contract/scenes.ts';
   import { api } from '../core/api.ts';
-  import { openDialog } from '../core/dialogs.svelte.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
   import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { attempt } from '../core/toasts.svelte.ts';
-  import RemoveDialog from './RemoveDialog.svelte';
+  import { status } from '../core/status.svelte.ts';
+  import { run } from '../labelling/commands.ts';
   import { addScenes } from './scene-actions.ts';
   import { session } from './session.svelte.ts';
   import VirtualList from '../components/VirtualList.svelte';
@@ -26,6 +26,8 @@
 
   const missing = query(() => (void paths, api.scenes.missing()), { follows: 'files' });
 
+  const remove = ({ id }: SceneSummary): unknown => run(() => api.scenes.remove({ id }));
+
   function step(by: number): void {
     session().sceneId = (matching[index + by] ?? current).id;
   }
@@ -39,7 +41,7 @@
 <section aria-label="Scenes">
   <div class="toolbar">
     <h2 class="eyebrow grow">{counted(scenes.length, 'scene')}</h2>
-    <button class="icon" title="Remove this scene" onclick={() => openDialog(RemoveDialog, { scene: current })}>
+    <button class="icon" title="Remove this scene" onclick={() => remove(current)}>
       <Trash size={15} />
     </button>
     <button class="icon" title="Add scenes" onclick={() => attempt(addScenes)}><Plus size={16} /></button>
@@ -55,6 +57,7 @@
           {count(width)} × {count(height)}{boxes > 0 ? ` · ${counted(boxes, 'chip')}` : ''}
         </div>
       </div>
+      {#if status.jobs.some(({ sceneId }) => sceneId === id)}<span class="badge">searching</span>{/if}
       {#if missing.value?.includes(id)}<span class="badge warn">moved</span>{/if}
     {/snippet}
   </VirtualList>

@@ -8,11 +8,11 @@
   import { relinkScene } from './scene-actions.ts';
   import { session } from './session.svelte.ts';
 
-  let { id, path }: { id: number; path: string } = $props();
+  let { id, path, reading }: { id: number; path: string; reading: string } = $props();
 
-  // The list is fetched anew with every change, and a derived value passes on only a path that differs.
-  const location = $derived(path);
-  const scene = query(() => (void location, api.scenes.open({ id })), { follows: 'files' });
+  // The list is fetched anew with every change, and a derived value passes on only what differs.
+  const source = $derived(path + reading);
+  const scene = query(() => (void source, api.scenes.open({ id })), { follows: 'files' });
   const opened = $derived(scene.value);
   const open = scene.refresh;
 

@@ -19,7 +19,7 @@
 {:else if current}
   <div class="workspace">
     <SceneList {scenes} {current} />
-    {#key current.id}<SceneLoader id={current.id} path={current.path} />{/key}
+    {#key current.id}<SceneLoader id={current.id} path={current.path} reading={current.reading} />{/key}
   </div>
 {:else if listed.value}
   <EmptyState

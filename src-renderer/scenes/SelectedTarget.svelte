@@ -4,21 +4,28 @@
   import Tag from '@lucide/svelte/icons/tag';
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import X from '@lucide/svelte/icons/x';
+  import type { Command } from '../../src-preload/contract/targets.ts';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
-  import { CLASS_KEYS } from '../labelling/class-keys.ts';
+  import { percent } from '../../src-preload/shared/words.ts';
+  import ActionMenu from '../components/ActionMenu.svelte';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { percent } from '../../src-preload/shared/words.ts';
+  import { openDialog } from '../core/dialogs.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
-  import { acceptSelected, chooseLabel, decideSelected, dismiss, label, restore } from './decisions.ts';
-  import { predictedId } from './marks.ts';
+  import { classKey, labellingKeys } from '../labelling/keys.ts';
+  import LabelDialog from '../labelling/LabelDialog.svelte';
+  import Provenance from '../labelling/Provenance.svelte';
+  import { DECISION_WORDS } from '../labelling/words.ts';
+  import { accepting, decide } from './decisions.ts';
+  import { canAccept, isDismissed } from './listing.ts';
   import type { Targets } from './targets.svelte.ts';
 
   let { targets, geometry }: { targets: Targets; geometry: Geometry } = $props();
 
-  const { selected, preview, guess } = $derived(targets);
+  const { selected, preview, prediction } = $derived(targets);
+  const keyed = $derived(classes.all.filter(({ key }) => key !== null).sort((a, b) => a.key! - b.key!));
   const nameOf = (classId: number): string => classes.byId.get(classId)?.name ?? '';
 
   const size = $derived.by(() => {
@@ -28,30 +35,31 @@
     return `${((x1 - x0) * spacingM.x).toFixed(1)} × ${((y1 - y0) * spacingM.y).toFixed(1)} m`;
   });
 
-  const labelAs = (name: string): void => decideSelected(targets, (mark) => label(targets, [mark], name));
+  const apply = (command: Command) => () => decide(targets, command);
+  const accept = (): void => decide(targets, accepting());
+  const reopen = apply({ kind: 'label', name: null });
 
-  async function labelAsChosen(): Promise<void> {
-    const name = selected && (await chooseLabel([selected]));
-    if (name) labelAs(name);
+  async function chooseLabel(): Promise<void> {
+    const target = selected;
+    const name = target && (await openDialog(LabelDialog, { title: 'Label 1 target' }));
+    if (name) decide(targets, { kind: 'label', name }, target);
   }
 
-  function labelByKey({ code }: KeyboardEvent): void {
-    const entry = classes.all[CLASS_KEYS.indexOf(code.slice(-1))];
-    if (entry) labelAs(entry.name);
-  }
-
-  function dismissOrRestore(): void {
-    decideSelected(targets, (mark) => (mark.state === 'dismissed' ? restore([mark]) : dismiss(targets, [mark])));
-    if (!targets.stepping) targets.select(undefined);
-  }
+  /** `key` is shown in the menu. `keys` are bound here, unless they are among the labelling keys. */
+  const more = [
+    { title: 'Take the label or mark off', run: reopen, key: 'Del', keys: ['Delete', 'Backspace'] },
+    { title: 'Mark as unsure', run: apply({ kind: 'mark', decision: 'unsure' }), key: 'U' },
+    { title: 'Use for training', run: apply({ kind: 'role', role: 'train' }), key: '⇧T', keys: ['Shift+t'] },
+    { title: 'Use for testing', run: apply({ kind: 'role', role: 'test' }), key: 'T', keys: ['t'] },
+    { title: 'Remove the box', run: apply({ kind: 'remove' }), key: '⇧Del', keys: ['Shift+Delete', 'Shift+Backspace'] },
+  ];
 
   useShortcuts('Deciding on a target', [
     { keys: ['j', 'ArrowDown'], title: 'Next target', repeats: true, run: () => targets.step(1) },
     { keys: ['k', 'ArrowUp'], title: 'Previous target', repeats: true, run: () => targets.step(-1) },
-    { keys: 'a', title: "Accept the model's answer", run: () => acceptSelected(targets) },
-    { keys: '((Digit|Numpad)\\d)', shown: '1 to 0', title: 'Label as that class', run: labelByKey },
-    { keys: ['l', 'n'], title: 'Label as any class, or a new one', run: labelAsChosen },
-    { keys: ['x', 'Delete', 'Backspace'], title: 'Dismiss, or restore', run: dismissOrRestore },
+    { keys: 'a', title: 'Accept the prediction, where there is no label', run: accept },
+    ...labellingKeys((command) => decide(targets, command), chooseLabel),
+    ...more.flatMap(({ title, run, keys }) => (keys ? { keys, title, run } : [])),
   ]);
 </script>
 
@@ -67,28 +75,29 @@
           {#if selected.classId !== null}
             <ClassName name={nameOf(selected.classId)} />
           {:else}
-            <span class="muted">{selected.remark ?? (selected.state === 'dismissed' ? 'Dismissed' : 'None yet')}</span>
+            <span class="muted">{DECISION_WORDS[selected.decision]}</span>
           {/if}
         </dd>
         <dt>Model</dt>
         <dd>
-          {#if !guess}
+          {#if !prediction}
             <span class="muted">{targets.previewError ?? (status.project?.live ? '…' : 'None is live')}</span>
-          {:else if guess.known < 0}
+          {:else if prediction.classId === null}
             <span class="badge warn">unknown</span>
           {:else}
-            <ClassName name={nameOf(guess.bestId)} />
+            <ClassName name={nameOf(prediction.classId)} />
           {/if}
         </dd>
-        {#if guess}
-          <dt>{guess.known < 0 ? 'Nearest' : 'Chance'}</dt>
-          <dd class="truncate">{guess.known < 0 ? nameOf(guess.bestId) : percent(guess.confidence)}</dd>
+        {#if prediction}
+          {const { classId, bestId, confidence, known } = $derived(prediction)}
+          <dt>{classId === null ? 'Nearest' : 'Confidence'}</dt>
+          <dd class="truncate">{classId === null ? nameOf(bestId) : percent(confidence)}</dd>
           <dt title="Below 0 is unknown">Fit</dt>
-          <dd>{guess.known.toFixed(2)}</dd>
+          <dd>{known.toFixed(2)}</dd>
         {/if}
         <dt>Box</dt>
         <dd>{size}</dd>
-        {#if selected.strength !== undefined}
+        {#if selected.strength !== null}
           <dt>Strength</dt>
           <dd>{selected.strength.toFixed(1)} dB</dd>
         {/if}
@@ -99,27 +108,44 @@
       </p>
     {/if}
   </div>
+  <div class="provenance row">
+    {#if selected}
+      <div class="grow truncate"><Provenance {...selected} /></div>
+      {#if selected.how === 'accepted' && !selected.teaches}
+        <button
+          class="quiet accent small"
+          title="It trains no model until then (Shift+T)"
+          onclick={apply({ kind: 'role', role: 'train' })}
+        >
+          Use for training
+        </button>
+      {/if}
+    {/if}
+  </div>
   <fieldset class="stack" disabled={!selected}>
     <div class="row actions">
       <button
-        title="Accept the model's answer (A)"
-        disabled={predictedId(guess) === null || selected?.state === 'labelled'}
-        onclick={() => acceptSelected(targets)}
+        title="Accept the prediction (A)"
+        disabled={!selected || !canAccept({ ...selected, prediction })}
+        onclick={accept}
       >
         <Check size={14} />Accept
       </button>
-      <button title="Label as any class, or a new one (L)" onclick={labelAsChosen}><Tag size={14} />Label…</button>
-      <button title="Dismiss, or restore (X)" onclick={dismissOrRestore}>
-        {#if selected?.state === 'dismissed'}<Undo2 size={14} />Restore{:else}<X size={14} />{selected?.chipId
-            ? 'Remove'
-            : 'Dismiss'}{/if}
-      </button>
+      <button title="Label as any class, or a new one (L)" onclick={chooseLabel}><Tag size={14} />Label…</button>
+      {#if selected && isDismissed(selected)}
+        <button title="Take the mark off (Del)" onclick={reopen}><Undo2 size={14} />Restore</button>
+      {:else}
+        <button title="Mark as not a target (X)" onclick={apply({ kind: 'mark', decision: 'not-target' })}>
+          <X size={14} />Dismiss
+        </button>
+      {/if}
+      <ActionMenu title="More" actions={more} />
     </div>
-    {#if classes.all.length > 0}
+    {#if keyed.length > 0}
       <div class="keys">
-        {#each classes.all.slice(0, CLASS_KEYS.length) as { id, name }, index (id)}
-          <button class="quiet small" title={name} onclick={() => labelAs(name)}>
-            <kbd>{CLASS_KEYS[index]}</kbd><ClassName {name} />
+        {#each keyed as entry (entry.id)}
+          <button class="quiet small" title={entry.name} onclick={apply({ kind: 'label', name: entry.name })}>
+            <kbd>{classKey(entry)}</kbd><ClassName name={entry.name} />
           </button>
         {/each}
       </div>
@@ -151,11 +177,22 @@
   fieldset {
     gap: 6px;
   }
-  .actions {
-    gap: 6px;
+  /* Its height is kept, so that the buttons under it stay where the pointer is. */
+  .provenance {
+    height: 18px;
+    margin: -6px 0 -4px;
+    white-space: nowrap;
   }
-  .actions button {
-    flex: 1;
+  .provenance button {
+    height: 20px;
+    padding: 0 4px;
+  }
+  .actions {
+    gap: 4px;
+  }
+  .actions :global(button) {
+    flex: auto;
+    gap: 3px;
     padding: 0 4px;
   }
   .keys {

@@ -1,14 +1,15 @@
 <script lang="ts">
   import { max } from 'd3';
+  import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
   import Segmented from '../components/Segmented.svelte';
   import { classes } from '../core/classes.svelte.ts';
-  import { ORDERS, type Mark } from './marks.ts';
+  import { ORDERS } from './listing.ts';
   import { session } from './session.svelte.ts';
 
-  let { marks }: { marks: Mark[] } = $props();
+  let { targets }: { targets: SceneTarget[] } = $props();
 
   const { filter } = $derived(session());
-  const strongest = $derived(Math.ceil(max(marks, ({ strength }) => strength) ?? 0));
+  const strongest = $derived(Math.ceil(max(targets, ({ strength }) => strength) ?? 0));
 </script>
 
 <Segmented

@@ -2,12 +2,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { api } from '../core/api.ts';
+  import { deferred } from '../core/input.ts';
   import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ScattererLayer from './ScattererLayer.svelte';
   import Compass from './Compass.svelte';
   import { distanceText, scaleBarOf } from './distances.ts';
-  import { drawMarks, paletteOf } from './draw-marks.ts';
+  import { drawTargets, paletteOf } from './draw-targets.ts';
   import type { SceneGeometry } from './geometry.svelte.ts';
   import type { Gestures } from './gestures.svelte.ts';
   import OverviewMap from './OverviewMap.svelte';
@@ -35,7 +36,7 @@
   let hidden = $state(false);
   const outlined = $derived(gestures.dragged ?? targets.selected?.box);
   const scaleBar = $derived(scaleBarOf(map.frame.resolution, SCALE_BAR_PX, geometry));
-  const steppedTo = $derived(targets.stepping && targets.selected?.key);
+  const steppedTo = $derived(targets.stepping && targets.selected?.id);
 
   $effect(() => {
     if (steppedTo) untrack(() => map.reveal(targets.selected!.box));
@@ -48,7 +49,7 @@
 
   function draw(canvas: HTMLCanvasElement): void {
     const palette = paletteOf(canvas);
-    $effect(() => drawMarks(canvas, map.frame, targets.drawn, palette));
+    $effect(() => drawTargets(canvas, map.frame, targets.drawn, palette));
   }
 
   const stepOf = ({ key, repeat }: KeyboardEvent, px: number): number[] =>
@@ -57,7 +58,9 @@
   /** With no key, the window has lost the focus, and will not hear of any key that is let go. */
   function letGo(key?: string): void {
     if (!key || key.toLowerCase() === 'h') hidden = false;
-    if (!key || key === 'Alt') gestures.endNudge();
+    // The arrows that were pressed before it may still be waiting their turn.
+    const endNudge = (): void => gestures.endNudge();
+    if ((!key || key === 'Alt') && !deferred(endNudge)) endNudge();
   }
 
   useShortcuts('Moving about a scene', [

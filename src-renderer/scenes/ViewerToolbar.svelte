@@ -50,15 +50,15 @@
   }
 
   async function detect(): Promise<void> {
-    const { sceneId: id, detections } = targets;
-    if (detections.job) return;
+    const { sceneId: id, saved } = targets;
+    if (saved.job) return;
     const defaults = await api.detections.defaults();
-    const last = detections.search?.settings ?? session().settings ?? defaults;
+    const last = saved.search?.settings ?? session().settings ?? defaults;
     const settings = await openDialog(DetectDialog, {
       last,
       defaults,
       spacingM: geometry.spacingM,
-      again: detections.search !== null,
+      again: saved.search !== null,
     });
     if (!settings) return;
     Object.assign(session(), { settings, panel: 'targets' });
@@ -107,12 +107,7 @@
   </select>
   <ScattererToggle complex={map.scene.complex} />
   <span class="grow"></span>
-  <button
-    class="primary"
-    title="Detect targets (D)"
-    disabled={!!targets.detections.job}
-    onclick={() => attempt(detect)}
-  >
+  <button class="primary" title="Detect targets (D)" disabled={!!targets.saved.job} onclick={() => attempt(detect)}>
     <ScanSearch size={15} />Detect…
   </button>
 </div>

@@ -3,20 +3,19 @@ import { resolveGeometry, sourcesOf } from '../../src-preload/shared/geometry.ts
 import type { ReadOptions, ResolvedGeometry } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { query, type Query } from '../core/query.svelte.ts';
-import { attempt } from '../core/toasts.svelte.ts';
+import { run } from '../labelling/commands.ts';
 
 const NOTHING_KNOWN: ResolvedGeometry = { geometry: {}, origins: {} };
 
 /** The geometry of the open scene, and the analyst's changes to it. */
 export class SceneGeometry {
   readonly id: number;
-  readonly #reopen: () => Promise<void>;
   readonly #facts: Query<Facts>;
   /** A change that is still being saved, which a second one must not undo. */
   #saving = $state.raw<ReadOptions>();
 
-  constructor(id: number, reopen: () => Promise<void>) {
-    [this.id, this.#reopen] = [id, reopen];
+  constructor(id: number) {
+    this.id = id;
     this.#facts = query(() => api.geometry.ofScene({ id }));
   }
 
@@ -36,8 +35,8 @@ export class SceneGeometry {
 
   async change(change: ReadOptions): Promise<void> {
     const options = (this.#saving = { ...this.options, ...change });
-    await attempt(() => api.scenes.setOptions({ id: this.id, options }));
-    await Promise.all([this.#facts.refresh(), this.#reopen()]);
+    await run(() => api.scenes.setOptions({ id: this.id, options }));
+    await this.#facts.refresh();
     if (this.#saving === options) this.#saving = undefined;
   }
 }

@@ -1,12 +1,13 @@
 import Pointer from 'ol/interaction/Pointer.js';
 import type MapBrowserEvent from 'ol/MapBrowserEvent.js';
+import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import { angleOf, directionAt, directionOfStep } from '../../src-preload/shared/geometry.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 import { drawBox, moveBox } from './decisions.ts';
 import type { SceneGeometry } from './geometry.svelte.ts';
-import { markAt } from './marks.ts';
+import { targetAt } from './listing.ts';
 import { flipped, type Point, type SceneMap } from './scene-map.svelte.ts';
-import type { Draft, Targets } from './targets.svelte.ts';
+import { draftAt, type Targets } from './targets.svelte.ts';
 
 export type Tool = 'select' | 'box' | 'ruler' | 'range';
 
@@ -47,8 +48,8 @@ export class Gestures {
   #drag?: Drag;
   /** A drag that a key began at the middle of the view, and that follows it until the key is pressed again. */
   #keyDrag?: Drag;
-  /** The mark that the arrow keys are moving. */
-  #nudged?: Draft;
+  /** The target that the arrow keys are moving. */
+  #nudged?: SceneTarget;
 
   constructor(map: SceneMap, targets: Targets, geometry: SceneGeometry) {
     this.#geometry = geometry;
@@ -96,10 +97,10 @@ export class Gestures {
 
   /** Moves the selected box, or its right and bottom edges, by pixels of the screen. `endNudge` saves it. */
   nudge(by: number[], resize: boolean): void {
-    const mark = (this.#nudged ??= this.#targets.selected);
-    if (!mark) return;
+    const target = (this.#nudged ??= this.#targets.selected);
+    if (!target) return;
     const { frame, scene } = this.#map;
-    const box = [...(this.dragged ?? mark.box)] as Box;
+    const box = [...(this.dragged ?? target.box)] as Box;
     for (const [axis, extent] of [scene.width, scene.height].entries()) {
       const wanted = Math.sign(by[axis]) * Math.max(1, Math.round(Math.abs(by[axis]) * frame.resolution));
       const step = clamp(wanted, resize ? box[axis] - box[axis + 2] + 1 : -box[axis], extent - box[axis + 2]);
@@ -110,8 +111,8 @@ export class Gestures {
   }
 
   endNudge(): void {
-    const mark = this.#nudged;
-    if (mark) this.#drop((box) => this.#move(mark, box));
+    const target = this.#nudged;
+    if (target) this.#drop((box) => this.#move(target, box));
   }
 
   /** Gives up the drag that is under way, or else the tool, or else the selection. */
@@ -151,15 +152,15 @@ export class Gestures {
     if (box && box[2] > box[0] && box[3] > box[1]) end?.(box);
   }
 
-  #move(mark: Draft, box: Box): void {
-    if (box.join() !== mark.box.join()) moveBox(this.#targets, mark, box);
+  #move(target: SceneTarget, box: Box): void {
+    if (box.join() !== target.box.join()) moveBox(this.#targets, target, box);
   }
 
-  /** Selects the mark at a point, or else the chip about it. */
+  /** Selects the target at a point, or else the chip about it. */
   #pick(point: Point): void {
     const { drawn, selected } = this.#targets;
-    const mark = markAt(drawn, point, this.#reach);
-    if (mark || !this.#map.holds(point)) return this.#targets.select(mark);
+    const target = targetAt(drawn, point, this.#reach);
+    if (target || !this.#map.holds(point)) return this.#targets.select(target);
     const [x, y] = point.map(Math.round);
     // The box shrinks at an edge of the scene, so that the chip stays centred on the click.
     const { width, height } = this.#map.scene;
@@ -167,7 +168,7 @@ export class Gestures {
       clamp(room, 1, CLICK_BOX_PX / 2),
     );
     const box = this.#fitted([x - across, y - down, x + across, y + down]);
-    if (box.join() !== selected?.box.join()) this.#targets.selectDraft(box);
+    if (box.join() !== selected?.box.join()) this.#targets.selectUnsaved(draftAt(box));
   }
 
   get #reach(): number {
@@ -184,13 +185,15 @@ export class Gestures {
   #gripAt(point: Point): Grip | undefined {
     const { selected } = this.#targets;
     const reach = this.#reach;
-    if (!selected || this.#drawsLines || !markAt([selected], point, reach)) return undefined;
+    if (!selected || this.#drawsLines || !targetAt([selected], point, reach)) return undefined;
     const { box } = selected;
     if (Math.max(box[2] - box[0], box[3] - box[1]) < 3 * reach) return undefined;
     const near = box.map(
       (edge, i) => Math.abs(point[i % 2] - edge) < Math.min(reach, Math.abs(point[i % 2] - box[(i + 2) % 4])),
     );
     if (near.includes(true)) return near;
+    // With the box tool, a drag inside a box draws another.
+    if (this.tool === 'box') return undefined;
     // A drag inside a box that fills the view is meant to pan.
     const seen = this.#map.frame.box;
     return box.some((edge, i) => edge > seen[i % 2] && edge < seen[(i % 2) + 2]) ? box.map(() => true) : undefined;
@@ -198,14 +201,19 @@ export class Gestures {
 
   #dragFrom({ coordinate, originalEvent }: MapBrowserEvent): Drag | undefined {
     const from = flipped(coordinate);
-    const [mark, grip] = [this.#targets.selected, this.#gripAt(from)];
-    if (mark && grip && !originalEvent.shiftKey) {
+    const [target, grip] = [this.#targets.selected, this.#gripAt(from)];
+    if (target && grip && !originalEvent.shiftKey) {
+      const [{ box }, { width, height }] = [target, this.#map.scene];
       const to = (point: Point): void => {
-        this.dragged = this.#fitted(
-          mark.box.map((edge, i) => (grip[i] ? edge + Math.round(point[i % 2] - from[i % 2]) : edge)),
-        );
+        const steps = [0, 1].map((axis) => {
+          const step = Math.round(point[axis] - from[axis]);
+          // A box that is moved whole stops at the scene's edge, and keeps its size.
+          return grip.every(Boolean) ? clamp(step, -box[axis], [width, height][axis] - box[axis + 2]) : step;
+        });
+        const edges = box.map((edge, i) => (grip[i] ? edge + steps[i % 2] : edge));
+        this.dragged = grip.every(Boolean) ? (edges as Box) : this.#fitted(edges);
       };
-      return { from, to, end: (box) => this.#move(mark, box) };
+      return { from, to, end: (box) => this.#move(target, box) };
     }
     return this.tool !== 'select' || originalEvent.shiftKey ? this.#toolDrag(from) : undefined;
   }

@@ -1,60 +1,50 @@
-import type { SceneBoxes } from '../../src-preload/contract/scenes.ts';
+import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { query, type Query } from '../core/query.svelte.ts';
-import { Detections } from './detections.svelte.ts';
-import { marksOf, matcherOf, ORDERS, type Mark } from './marks.ts';
+import { followSteps, type Step } from '../labelling/commands.ts';
+import { comparerOf, isDismissed, matcherOf } from './listing.ts';
+import { SavedTargets } from './saved-targets.svelte.ts';
 import { session } from './session.svelte.ts';
 
-/** A box that is not in the project, or is on its way there. */
-export interface Draft extends Mark {
-  savedAs?: number;
-}
+/** The id of a box that is not in the project. */
+export const DRAFT_ID = 0;
 
-/** Everything that is boxed in one scene, and the one that is selected. Made while a component is set up. */
+export const draftAt = (box: Box): SceneTarget => ({
+  ...{ id: DRAFT_ID, origin: 'drawn', box, corners: null, strength: null, extent: null, hasChip: false },
+  ...{ decision: 'open', classId: null, how: null, decidedBy: null, decidedAt: null, teaches: false, prediction: null },
+});
+
+/** The targets of one scene as they are shown, and the one that is selected. Made while a component is set up. */
 export class Targets {
   readonly sceneId: number;
-  readonly detections: Detections;
+  readonly saved: SavedTargets;
   /** The selection came from the list, so a decision moves on to the next. */
   stepping = $state(false);
-  readonly #chips: Query<SceneBoxes>;
-  #chosen = $state.raw<Draft>();
-  #draftCount = 0;
+  /** The selection, where it differs from what is saved: a draft, or a box that has just been moved. */
+  #unsaved = $state.raw<SceneTarget>();
+  /** The boxes that were drawn under the present filter. */
+  #newIds: number[] = $derived.by(() => (void JSON.stringify(session().filter), []));
 
-  readonly all = $derived.by(() => marksOf(this.#chips.value, this.detections.byId));
-
-  /** Those that pass the filter, in its order. */
+  /** Those that pass the filter, in its order. A new box does so until something is decided of it. */
   readonly listed = $derived.by(() => {
-    const { filter } = session();
-    const { rankOf } = ORDERS[filter.order];
-    return this.all
-      .filter(matcherOf(filter))
-      .sort((a, b) => rankOf(a) - rankOf(b) || a.box[1] - b.box[1] || a.box[0] - b.box[0]);
+    const [{ filter }, newIds] = [session(), this.#newIds];
+    const matches = matcherOf(filter);
+    return this.saved.all
+      .filter((target) => matches(target) || (target.decision === 'open' && newIds.includes(target.id)))
+      .sort(comparerOf(filter));
   });
 
-  /** Labels are always drawn, so that nothing is boxed twice. */
+  /** What a person has boxed or labelled is drawn under any filter, so that nothing is boxed twice. */
   readonly drawn = $derived.by(() => {
     const matches = matcherOf(session().filter);
-    return this.all.filter((mark) => mark.state === 'labelled' || matches(mark));
+    return this.saved.all.filter((target) => (target.hasChip && !isDismissed(target)) || matches(target));
   });
 
-  /** It is followed as a detection becomes a chip, and back. */
-  readonly selected = $derived.by((): Draft | undefined => {
-    const chosen = this.#chosen;
-    if (!chosen) return undefined;
-    const { chipId = chosen.savedAs, detectionId } = chosen;
-    const isDraft = chosen.chipId === undefined && detectionId === undefined;
-    const found =
-      (chipId && this.all.find((mark) => mark.chipId === chipId)) ||
-      (detectionId && this.all.find((mark) => mark.detectionId === detectionId));
-    if (found) this.#landed = chosen;
-    return found || (isDraft && this.#landed !== chosen ? chosen : undefined);
-  });
-  /** A draft that has been seen as a chip does not come back when undo takes that away. */
-  #landed?: Draft;
+  readonly selected = $derived.by(() => this.#unsaved ?? this.saved.byId?.get(session().targetId ?? DRAFT_ID));
 
   /** The selection's place in the list, or -1. */
-  readonly index = $derived(this.selected ? this.listed.indexOf(this.selected) : -1);
+  readonly index = $derived(this.selected ? this.listed.findIndex(({ id }) => id === this.selected!.id) : -1);
 
   readonly #selectedBox = $derived(this.selected?.box.join());
   readonly #lastPreview: Query<(Awaited<ReturnType<typeof api.scenes.preview>> & { box: string }) | undefined>;
@@ -64,45 +54,61 @@ export class Targets {
   );
   readonly previewError = $derived.by(() => this.#lastPreview.error);
   /** The live model's answer for the selection. */
-  readonly guess = $derived(this.selected?.guess ?? this.preview?.guess ?? null);
+  readonly prediction = $derived(this.selected?.prediction ?? this.preview?.prediction ?? null);
 
   constructor(sceneId: number) {
     this.sceneId = sceneId;
-    this.detections = new Detections(sceneId);
-    this.#chips = query(() => api.scenes.boxes({ id: sceneId }));
+    this.saved = new SavedTargets(sceneId);
     this.#lastPreview = query(async () => {
       const box = this.#selectedBox;
       if (!box) return undefined;
       return { box, ...(await api.scenes.preview({ id: sceneId, box: box.split(',').map(Number) as Box })) };
     });
+    followSteps((step) => this.#follow(step));
   }
 
-  select(mark: Draft | undefined, { stepping = false } = {}): void {
-    this.#chosen = mark;
+  select(target: SceneTarget | undefined, { stepping = false } = {}): void {
+    this.#unsaved = undefined;
+    session().targetId = target?.id;
     this.stepping = stepping;
-    if (mark) session().panel = 'targets';
+    if (target) session().panel = 'targets';
   }
 
-  selectDraft(box: Box, classId: number | null = null): Draft {
-    const draft: Draft = {
-      key: `draft-${this.#draftCount++}`,
-      box,
-      classId,
-      guess: null,
-      state: classId === null ? 'open' : 'labelled',
-    };
-    this.select(draft);
-    return draft;
+  selectUnsaved(target: SceneTarget): void {
+    this.select(target);
+    this.#unsaved = target;
   }
 
-  /** Ties a draft to the chip that it has become. */
-  settle(draft: Draft, chipId: number): void {
-    draft.savedAs = chipId;
-    if (this.#chosen === draft) this.#chosen = { ...draft };
+  /** Shows the target that an unsaved one has become, if that is still selected. With no id, it was not saved. */
+  async settle(unsaved: SceneTarget, id?: number): Promise<void> {
+    await this.saved.refresh();
+    if (id !== undefined && unsaved.id === DRAFT_ID) this.#newIds = [...this.#newIds, id];
+    const saved = this.saved.byId?.get(id ?? unsaved.id);
+    if (saved && this.#unsaved === unsaved) this.select(saved);
   }
 
-  step(by: number): void {
-    const index = this.index < 0 ? 0 : Math.min(Math.max(this.index + by, 0), this.listed.length - 1);
-    if (this.listed.length > 0) this.select(this.listed[index], { stepping: true });
+  /** The listed target before or after one, which need not be listed itself. */
+  neighbourOf(target: SceneTarget, by: 1 | -1): SceneTarget | undefined {
+    const compare = comparerOf(session().filter);
+    const isBeyond = (other: SceneTarget): boolean => other.id !== target.id && by * compare(other, target) > 0;
+    return by > 0 ? this.listed.find(isBeyond) : this.listed.findLast(isBeyond);
+  }
+
+  step(by: 1 | -1): void {
+    const { selected } = this;
+    const next =
+      selected && selected.id !== DRAFT_ID ? (this.neighbourOf(selected, by) ?? selected) : this.listed.at(0);
+    if (next) this.select(next, { stepping: true });
+  }
+
+  /** Undo goes back to the target that it concerns, and redo goes on from it as the decision did. */
+  async #follow({ direction, ids }: Step): Promise<void> {
+    const before = this.saved.byId?.get(ids[0]);
+    await this.saved.refresh();
+    const here = ids.flatMap((id) => this.saved.byId?.get(id) ?? []);
+    const { stepping } = this;
+    if (direction === 'redo' && stepping && before && ids.length === 1)
+      this.select(this.neighbourOf(before, 1), { stepping });
+    else if (here.length === 1) this.select(here[0], { stepping });
   }
 }

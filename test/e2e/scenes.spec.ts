@@ -61,13 +61,13 @@ test('detections are named, and worked through by keys alone', async ({ page, sc
   });
 
   await press(page, 'j');
-  await expect(selected(page)).toContainText(/None yet\s*Model\s*(Anvil|Barge)/);
+  await expect(selected(page)).toContainText(/No label\s*Model\s*(Anvil|Barge)/);
   await press(page, 'a', 'x');
   await expect(listed(page)).toHaveText('2 of 8 targets');
   await labelAs(page, 'Crane');
-  await expect(page.getByRole('option', { name: /labelled/ })).toHaveCount(2);
+  await expect(page.getByRole('option', { name: /labelled|accepted/ })).toHaveCount(2);
   await press(page, 'ControlOrMeta+z');
-  await expect(page.getByRole('option', { name: /labelled/ })).toHaveCount(1);
+  await expect(page.getByRole('option', { name: /labelled|accepted/ })).toHaveCount(1);
 
   await button(page, 'All listed').press('Enter');
   await expect(page.getByRole('menuitem', { name: /^Accept the predictions/ })).toBeFocused();
@@ -157,5 +157,77 @@ test('a scene is read, measured and boxed, and is followed on disk', async ({ pa
     await press(page, 'Shift+ArrowLeft');
     await expect(page.getByText('This scene has changed on disk')).toBeVisible();
     await expect(picture(page)).toBeHidden();
+  });
+});
+
+test('keys and drags act on the target that was seen, and on no other', async ({ page, scratch, openApp }) => {
+  const [project, path] = ['fast.trihedral', 'scene.tif'].map((name) => join(scratch, name));
+  writeSpeckledScene(
+    path,
+    600,
+    600,
+    [0, 1, 2].map((row) => [280, 100 + 150 * row, 320, 120 + 150 * row]),
+  );
+  await cliJson('import', path, '--project', project);
+  await openApp(project);
+  await visit(page, 'Scenes');
+  await expect(picture(page).locator('canvas')).toBeVisible();
+  await press(page, 'd');
+  await button(page, 'Detect').click();
+  await expect(listed(page)).toHaveText('3 targets');
+  await page.getByRole('combobox', { name: 'Order' }).selectOption('place');
+  await press(page, 'Escape', 'j');
+  await labelAs(page, 'Ship');
+  // To the nearest ten pixels, since the detector's boxes take in a little speckle.
+  const labels = async () =>
+    (await cliJson('labels', '--project', project)).map(({ label, box }) => [
+      label,
+      ...box.map((edge) => 10 * Math.round(edge / 10)),
+    ]);
+
+  await test.step('too many X at the end of the list dismiss nothing more', async () => {
+    await press(page, 'x', 'x', 'x', 'x', 'x');
+    await expect(listed(page)).toHaveText('1 target');
+    expect(await labels()).toEqual([['Ship', 280, 100, 320, 120]]);
+  });
+
+  await test.step('a key right after undo acts on the target that comes back, and redo keeps the place', async () => {
+    await press(page, 'ControlOrMeta+z', 'ControlOrMeta+z', 'ControlOrMeta+Shift+z', '1');
+    await expect.poll(labels).toEqual([
+      ['Ship', 280, 100, 320, 120],
+      ['Ship', 280, 400, 320, 420],
+    ]);
+  });
+
+  await test.step('a new box stays listed under a filter, and keeps its size at the edge', async () => {
+    await press(page, 'f', 'z');
+    await button(page, 'Labelled').click();
+    const { x, y, width, height } = (await picture(page).boundingBox())!;
+    const drag = async (from: number[], to: number[]) => {
+      await page.mouse.move(x + width / 2 + from[0], y + height / 2 + from[1]);
+      await page.mouse.down();
+      await page.mouse.move(x + width / 2 + to[0], y + height / 2 + to[1], { steps: 3 });
+      await page.mouse.up();
+    };
+    await press(page, 'b');
+    await drag([-250, -30], [-190, 30]);
+    await expect(listed(page)).toHaveText('2 of 3 targets');
+    await press(page, 'v');
+    await drag([-220, 0], [-295, 0]);
+    await page.getByRole('button', { name: 'All listed' }).click();
+    await expect(page.getByRole('menuitem', { name: /^Label all, replacing/ })).toBeEnabled();
+    await page.getByRole('menuitem', { name: /^Label as/ }).click();
+    await page.getByRole('combobox', { name: 'Class name' }).fill('Buoy');
+    await press(page, 'Enter');
+    await expect.poll(labels).toMatchObject([
+      ['Ship', 280, 100, 320, 120],
+      ['Ship', 280, 400, 320, 420],
+      ['Buoy', 0, 270, 60, 330],
+    ]);
+  });
+
+  await test.step('a reload keeps the selection', async () => {
+    await page.reload();
+    await expect(selected(page)).toContainText('Buoy');
   });
 });

@@ -53,6 +53,7 @@ export function removeScene(project: Project, id: number): Outcome {
   const outcome = commit(project, {
     deeds: [['Remove', `the scene ${basename(path)}`]],
     edits: { scenes: [{ id, removed: 1 }] },
+    notes: [project.scenes.chipIds(id).length > 0 && 'Its chips stay, with their labels.'],
   });
   discardOverviews(fingerprint);
   return outcome;

@@ -1,0 +1,65 @@
+// Which of a scene's targets are listed, and in what order.
+import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
+import type { Box } from '../../src-preload/shared/terms.ts';
+
+export interface TargetFilter {
+  /** `all` leaves out the dismissed. */
+  state: 'all' | 'open' | 'labelled' | 'dismissed';
+  /** A class, whether it is the label or the prediction. */
+  kind: number | 'any' | 'unknown';
+  minStrength: number;
+  order: keyof typeof ORDERS;
+}
+
+export const isDismissed = ({ decision }: SceneTarget): boolean => decision === 'not-target';
+
+export const canAccept = ({ decision, prediction }: SceneTarget): boolean =>
+  decision === 'open' && (prediction?.classId ?? null) !== null;
+
+/** The analyst's class, or while nothing is decided, the model's. */
+export const classIdOf = ({ decision, classId, prediction }: SceneTarget): number | null =>
+  decision === 'open' ? (prediction?.classId ?? null) : classId;
+
+export const isUnknown = ({ decision, prediction }: SceneTarget): boolean =>
+  decision === 'open' && prediction?.classId === null;
+
+const LAST = Number.MAX_VALUE;
+
+/** Targets are listed from the lowest rank up. */
+export const ORDERS = {
+  strength: { title: 'Strongest first', rankOf: ({ strength }) => (strength === null ? LAST : -strength) },
+  surest: { title: 'Best fit first', rankOf: ({ prediction }) => (prediction ? -prediction.known : LAST) },
+  strangest: { title: 'Worst fit first', rankOf: ({ prediction }) => prediction?.known ?? LAST },
+  class: { title: 'By class', rankOf: (target) => classIdOf(target) ?? LAST },
+  size: { title: 'Largest first', rankOf: ({ box: [x0, y0, x1, y1] }) => (x0 - x1) * (y1 - y0) },
+  place: { title: 'Top to bottom', rankOf: ({ box }) => box[1] },
+} satisfies Record<string, { title: string; rankOf: (target: SceneTarget) => number }>;
+
+export function comparerOf({ order }: TargetFilter): (a: SceneTarget, b: SceneTarget) => number {
+  const { rankOf } = ORDERS[order];
+  return (a, b) => rankOf(a) - rankOf(b) || a.box[1] - b.box[1] || a.box[0] - b.box[0] || a.id - b.id;
+}
+
+const STATES: Record<TargetFilter['state'], SceneTarget['decision'][]> = {
+  all: ['open', 'labelled', 'unsure'],
+  open: ['open'],
+  labelled: ['labelled'],
+  dismissed: ['not-target'],
+};
+
+export function matcherOf({ state, kind, minStrength }: TargetFilter): (target: SceneTarget) => boolean {
+  return (target) =>
+    STATES[state].includes(target.decision) &&
+    (kind === 'any' || (kind === 'unknown' ? isUnknown(target) : classIdOf(target) === kind)) &&
+    (minStrength === 0 || (target.strength ?? Infinity) >= minStrength);
+}
+
+export const centreOf = ([x0, y0, x1, y1]: Box): [number, number] => [(x0 + x1) / 2, (y0 + y1) / 2];
+
+/** The smallest of the targets that lie within `reach` of a point. */
+export function targetAt(targets: SceneTarget[], [x, y]: number[], reach: number): SceneTarget | undefined {
+  const under = targets.filter(
+    ({ box }) => x > box[0] - reach && x < box[2] + reach && y > box[1] - reach && y < box[3] + reach,
+  );
+  return under.sort((a, b) => ORDERS.size.rankOf(b) - ORDERS.size.rankOf(a)).at(0);
+}
