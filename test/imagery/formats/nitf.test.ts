@@ -125,7 +125,7 @@ test.each([
   },
 );
 
-function readSidd(RowUnitVector, ColUnitVector) {
+function readSidd(RowUnitVector, ColUnitVector, ...sources) {
   const PlaneProjection = {
     ReferencePoint: { 'si:ECEF': xyz(EQUATOR_M, 0, 0), 'si:Point': { Row: 0, Col: 0 } },
     SampleSpacing: { Row: 2, Col: 3 },
@@ -133,13 +133,24 @@ function readSidd(RowUnitVector, ColUnitVector) {
     ProductPlane: { RowUnitVector, ColUnitVector },
   };
   const segment = { width: 2, height: 2, type: 'INT', channels: [new Uint8Array(4)], roles: [''] };
-  return readBack(nitfOf([segment], xmlOf({ SIDD: { Measurement: { PlaneProjection, ARPPoly: track } } })));
+  return readBack(nitfOf([segment], xmlOf({ SIDD: { Measurement: { PlaneProjection, ARPPoly: track } } }), ...sources));
 }
 
 test('a SIDD is placed by its plane, and knows which way range runs', async () => {
   const { format, locate, geometry } = await readSidd(xyz(0, 0, -1), xyz(0, 1, 0));
   expectAt(locate(10.5, 10.5), 30, -20);
   expect([format, geometry]).toEqual(['sidd', { plane: 'ground', rangeDirection: 'right', spacingM: { x: 3, y: 2 } }]);
+});
+
+test('a SIDD on a turned grid gives the angle in its oblong pixels, and the band of its SICD', async () => {
+  const source = xmlOf({ SICD: { ImageFormation: { TxFrequencyProc: { MinProc: 9e9, MaxProc: 10e9 } } } });
+  // Range runs 0.8 m down for each 0.6 m to the right: two rows for each column.
+  const { format, geometry, radar } = await readSidd(xyz(0, 0.8, -0.6), xyz(0, 0.6, 0.8), source);
+  expect([format, geometry.rangeDirection, radar]).toEqual([
+    'sidd',
+    153.43,
+    { centreFrequencyHz: 9.5e9, bandwidthHz: 1e9 },
+  ]);
 });
 
 test('a SIDD whose plane holds the line of sight is in the slant plane', async () => {

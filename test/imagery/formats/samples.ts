@@ -113,7 +113,7 @@ export async function mat73Of(datasets) {
 const digits = (value, length) => String(value).padStart(length, '0');
 
 /** Each segment has `width`, `height`, `type` (PVTYPE), `channels` and their `roles`, and perhaps a layout. */
-export function nitfOf(segments, xml = '') {
+export function nitfOf(segments, ...xmls) {
   const images = segments.map(
     ({
       width,
@@ -156,7 +156,7 @@ export function nitfOf(segments, xml = '') {
       return [Buffer.from(header.join('')), bytesIn(samples, true)];
     },
   );
-  const extensions = xml ? [[Buffer.from('DE'.padEnd(200)), Buffer.from(xml)]] : [];
+  const extensions = xmls.filter(Boolean).map((xml) => [Buffer.from('DE'.padEnd(200)), Buffer.from(xml)]);
   const list = (items, headerDigits, dataDigits) =>
     digits(items.length, 3) +
     items.map(([header, data]) => digits(header.length, headerDigits) + digits(data.length, dataDigits)).join('');

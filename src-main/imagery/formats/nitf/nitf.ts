@@ -7,7 +7,7 @@ import { bandsNamed, numbered, pairedBands, type ReadChannels, type StoredImage 
 import { cornerModel } from './corners.ts';
 import { isComplex, sampleTypeOf, stackReader } from './pixels.ts';
 import { type ImageSegment, readSegments } from './segments.ts';
-import { amplitudeTable, describeSicd } from './sicd.ts';
+import { amplitudeTable, describeSicd, processedBandOf } from './sicd.ts';
 import { withSidd } from './sidd.ts';
 import { Element } from '../xml.ts';
 
@@ -63,10 +63,10 @@ function plainBands(segment: ImageSegment, read: ReadChannels): Bands {
 }
 
 export async function open(file: ImageFile): Promise<StoredImage> {
-  const { images, xml = '' } = readSegments(file);
+  const { images, sicdXml = '', siddXml = '' } = readSegments(file);
   if (images.length === 0) throw new UserError('the NITF file holds no image');
-  const root = Element.parse(xml);
-  const [sicd, sidd] = [root.all('SICD').at(0), root.all('SIDD').at(0)];
+  const [source, sidd] = [Element.parse(sicdXml).all('SICD').at(0), Element.parse(siddXml).all('SIDD').at(0)];
+  const sicd = sidd ? undefined : source;
   const statedHeight = sicd?.number('ImageData/NumRows') ?? sidd?.number('Measurement/PixelFootprint/Row') ?? NaN;
   const stack = firstImageOf(images, statedHeight);
   const [first] = stack;
@@ -94,5 +94,5 @@ export async function open(file: ImageFile): Promise<StoredImage> {
     locate: description.locate ?? (await cornerModel(stack, height, sicd)),
     metadata: { ...description.metadata, Samples: describeType(type) },
   };
-  return sidd && !sicd ? withSidd(image, sidd) : image;
+  return sidd ? withSidd({ ...image, radar: source && processedBandOf(source) }, sidd) : image;
 }

@@ -100,8 +100,8 @@ function readImageHeader(fields: Fields): Omit<ImageSegment, 'offset' | 'length'
   return { title, source, cornerSystem, corners, rowOffset, ...layout };
 }
 
-/** The image segments, and the first XML extension that describes a SICD or a SIDD. */
-export function readSegments(file: ImageFile): { images: ImageSegment[]; xml?: string } {
+/** The image segments, and the first XML extension of each kind. A SIDD may carry that of the SICD that it was made from. */
+export function readSegments(file: ImageFile): { images: ImageSegment[]; sicdXml?: string; siddXml?: string } {
   const version = file.read(0, 9).toString('latin1');
   if (version !== 'NITF02.10' && version !== 'NSIF01.00') throw new UserError('of NITF, only version 2.1 is supported');
   let end = new Fields(file.read(HEADER_LENGTH_AT, 6)).number(6, 'HL');
@@ -123,10 +123,13 @@ export function readSegments(file: ImageFile): { images: ImageSegment[]; xml?: s
       offset,
       length,
     }));
-  const description = segments.find(
-    ({ kind, offset, length }) =>
-      kind === 'extension' && /<(\w+:)?SI[CD]D[\s>]/.test(file.read(offset, Math.min(length, 1024)).toString()),
-  );
-  if (description && description.length > MAX_XML_BYTES) throw new UserError('too large: its XML is over 8 MiB');
-  return { images, xml: description && file.read(description.offset, description.length).toString() };
+  const xmlOf = (root: RegExp): string | undefined => {
+    const found = segments.find(
+      ({ kind, offset, length }) =>
+        kind === 'extension' && root.test(file.read(offset, Math.min(length, 1024)).toString()),
+    );
+    if (found && found.length > MAX_XML_BYTES) throw new UserError('too large: its XML is over 8 MiB');
+    return found && file.read(found.offset, found.length).toString();
+  };
+  return { images, sicdXml: xmlOf(/<(\w+:)?SICD[\s>]/), siddXml: xmlOf(/<(\w+:)?SIDD[\s>]/) };
 }

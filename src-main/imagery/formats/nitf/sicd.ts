@@ -79,8 +79,12 @@ export function amplitudeTable(sicd: Element): Float32Array {
   return table;
 }
 
-export function describeSicd(sicd: Element): Description {
+export function processedBandOf(sicd: Element): Description['radar'] {
   const [lowestHz, highestHz] = ['Min', 'Max'].map((end) => sicd.number(`ImageFormation/TxFrequencyProc/${end}Proc`));
+  return { centreFrequencyHz: (lowestHz + highestHz) / 2, bandwidthHz: highestHz - lowestHz };
+}
+
+export function describeSicd(sicd: Element): Description {
   return {
     geometry: {
       spacingM: { x: sicd.number('Grid/Col/SS'), y: sicd.number('Grid/Row/SS') },
@@ -90,8 +94,7 @@ export function describeSicd(sicd: Element): Description {
       plane: PLANES[sicd.text('Grid/ImagePlane') ?? ''],
     },
     radar: {
-      centreFrequencyHz: (lowestHz + highestHz) / 2,
-      bandwidthHz: highestHz - lowestHz,
+      ...processedBandOf(sicd),
       // The standard has rows and columns share one sign.
       phaseSign: sicd.number('Grid/Row/Sgn') > 0 ? 1 : undefined,
     },
