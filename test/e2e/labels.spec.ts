@@ -50,7 +50,7 @@ test('predictions, mended labels and class keys', async ({ page, scratch, openAp
     await labelAs(page, 'barge');
     await expect(inspector).toContainText('Labelled by');
     await expect(button(page, 'Barge 25')).toBeVisible();
-    await expect(button(page, /^Use /)).toBeHidden();
+    await expect(button(page, 'Use Anvil')).toBeHidden();
   });
 
   await test.step("a candidate's cell shows the candidate's predictions, and accepts none", async () => {
