@@ -99,7 +99,7 @@ export default defineConfig(
   ...Object.keys(confined).map((folder) => ({ files: [`${folder}/**/*.ts`], rules: barImports(folder) })),
   { files: ['src-preload/bridge.ts'], rules: barImports('src-main/hosts/electron') },
   { files: ['src-renderer/**/*.{ts,svelte}'], rules: barImports(undefined, ['node:*']) },
-  { files: ['src-main/**', 'src-preload/**'], rules: { 'own/no-import-cycle': 'off' } },
+  { files: ['src-main/recognition/registered/**'], rules: { 'own/no-import-cycle': 'off' } },
   svelte.configs.recommended,
   {
     files: ['**/*.svelte', '**/*.svelte.ts'],

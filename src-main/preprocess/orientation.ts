@@ -1,4 +1,5 @@
-import { angleOf, radians, type AXES } from '../../src-preload/shared/geometry.ts';
+import type { AXES } from '../../src-preload/shared/constants.ts';
+import { angleOf, radians } from '../../src-preload/shared/geometry.ts';
 import { ASSUMED_GEOMETRY, type Geometry } from '../../src-preload/shared/terms.ts';
 import type { Size } from '../imagery/pixels.ts';
 

@@ -1,5 +1,4 @@
 // Values that the interface needs at run time. They stand apart from the schemas so that a page loads no validator.
-import type { Geometry } from './terms.ts';
 
 export const PROJECT_EXTENSION = 'trihedral';
 export const MODEL_EXTENSION = 'trimodel';
@@ -33,12 +32,18 @@ export const CLASS_KEYS = '1234567890';
 /** The steps from the narrowest groups of discovery to the broadest. */
 export const MAX_BREADTH = 7;
 
+/** Clockwise, a quarter turn apart. */
+export const AXES = ['up', 'right', 'down', 'left'] as const;
+
+/** Each overrules those after it: stated by the file, given by the user, derived from other facts, estimated from pixels. */
+export const ORIGINS = ['stated', 'given', 'derived', 'estimated'] as const;
+
 /** Spacing and depression have no default: a chip without them is taken to match each class. */
 export const ASSUMED_GEOMETRY = {
   scale: 'amplitude',
   rangeDirection: 'up',
   plane: 'slant',
-} as const satisfies Geometry;
+} as const;
 
 /** The most scatterers in one fit: enough for a ship, or a few dozen vehicles. */
 export const MAX_SCATTERERS = 1000;

@@ -1,11 +1,6 @@
 // The rules of an image's geometry. They stand apart from the schemas so that a page loads no validator.
+import { AXES, ORIGINS } from './constants.ts';
 import type { Geometry, Origin, Origins, RangeDirection, ResolvedGeometry } from './terms.ts';
-
-/** Clockwise, a quarter turn apart. */
-export const AXES = ['up', 'right', 'down', 'left'] as const;
-
-/** Each overrules those after it: stated by the file, given by the user, derived from other facts, estimated from pixels. */
-export const ORIGINS = ['stated', 'given', 'derived', 'estimated'] as const;
 
 export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 export const degrees = (radians: number): number => (radians * 180) / Math.PI;

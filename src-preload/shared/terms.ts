@@ -1,7 +1,6 @@
 // The domain's plain words, shared by the engines, the command line and the interface.
 import * as z from 'zod';
-import { MAX_SCATTERERS } from './constants.ts';
-import { AXES, ORIGINS } from './geometry.ts';
+import { AXES, MAX_SCATTERERS, ORIGINS } from './constants.ts';
 
 /** [x0, y0, x1, y1] as 0-based pixel edges: the first pixel alone is [0, 0, 1, 1]. */
 export const Box = z.tuple([z.number(), z.number(), z.number(), z.number()]);

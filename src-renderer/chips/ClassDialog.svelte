@@ -76,24 +76,26 @@
       {/each}
     </div>
   </fieldset>
-  <label class="field">
-    Key
-    <select bind:value={key}>
-      {#if entry.key === null}<option value={null}>None</option>{/if}
-      {#each CLASS_KEYS as digit, place (digit)}
-        {const holder = $derived(others.find((other) => other.key === place))}
-        <option value={place}>{digit}{holder ? `, in exchange with ${holder.name}` : ''}</option>
-      {/each}
-    </select>
-  </label>
-  <label class="field">
-    State
-    <select bind:value={fate}>
-      <option value="in use">In use</option>
-      <option value="retired">Retired</option>
-      {#each others as other (other.id)}<option value={other.id}>Merged into {other.name}</option>{/each}
-    </select>
-  </label>
+  <div class="pair">
+    <label class="field">
+      Key
+      <select bind:value={key}>
+        {#if entry.key === null}<option value={null}>None</option>{/if}
+        {#each CLASS_KEYS as digit, place (digit)}
+          {const holder = $derived(others.find((other) => other.key === place))}
+          <option value={place}>{digit}{holder ? `, in exchange with ${holder.name}` : ''}</option>
+        {/each}
+      </select>
+    </label>
+    <label class="field">
+      State
+      <select bind:value={fate}>
+        <option value="in use">In use</option>
+        <option value="retired">Retired</option>
+        {#each others as other (other.id)}<option value={other.id}>Merged into {other.name}</option>{/each}
+      </select>
+    </label>
+  </div>
   <p class="muted consequence" aria-live="polite">{consequence}</p>
   {#if chipCount(entry) > 0}
     <details>
@@ -127,6 +129,11 @@
   }
   [type='radio']:focus-visible {
     outline-offset: 4px;
+  }
+  .pair {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 12px;
   }
   .consequence {
     min-height: 2lh;

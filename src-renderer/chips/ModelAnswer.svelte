@@ -6,6 +6,7 @@
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { percent, signed } from '../../src-preload/shared/words.ts';
+  import { classes } from '../core/classes.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import { useAnswers } from './answers.ts';
 
@@ -39,6 +40,7 @@
   {#if answer}
     <p class="small muted">
       Known score {signed(answer.known, 2)}; below 0 is unknown.
+      {#if classes.byName.get(answer.best)?.retired}Its best class, {answer.best}, is retired.{/if}
       {#if chip.trainedOn}The model learned from this chip, so its answer proves nothing.{/if}
     </p>
   {/if}

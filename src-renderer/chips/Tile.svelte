@@ -24,7 +24,7 @@
   {#if summary?.role === 'test'}
     <span class="mark role">test</span>
   {:else if summary?.how === 'accepted' && !summary.role}
-    <span class="mark role">accepted</span>
+    <span class="mark role truncate">accepted</span>
   {/if}
   {#if summary?.flag}
     <span class="mark flag"><Flag size={11} /><span class="visually-hidden">{summary.flag}</span></span>
@@ -65,9 +65,11 @@
     padding: 0 6px;
     font-size: 11px;
   }
-  em {
+  em:not(.truncate) {
     display: flex;
     min-width: 0;
+  }
+  em {
     padding-right: 2px;
   }
   .mark {

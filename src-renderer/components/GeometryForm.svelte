@@ -1,6 +1,7 @@
 <!-- @component What the analyst says of a geometry. An empty field shows what holds without it, and a stated one is fixed. -->
 <script lang="ts">
-  import { angleOf, AXES, directionAt } from '../../src-preload/shared/geometry.ts';
+  import { AXES } from '../../src-preload/shared/constants.ts';
+  import { angleOf, directionAt } from '../../src-preload/shared/geometry.ts';
   import { GEOMETRY_CHOICES, geometryFacts, ORIGIN_MEANINGS } from '../../src-preload/shared/geometry-words.ts';
   import type { Geometry, ResolvedGeometry } from '../../src-preload/shared/terms.ts';
 

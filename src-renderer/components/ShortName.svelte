@@ -32,7 +32,12 @@
   [data-text]::before {
     content: attr(data-text);
   }
+  /* A first letter is cut off and never elided, so one of no width goes before it. */
+  .shared[data-text]::before {
+    content: '\200b' attr(data-text);
+  }
   .own {
+    padding-inline-end: 0.1em;
     flex: none;
     max-inline-size: 100%;
   }

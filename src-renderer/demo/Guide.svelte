@@ -32,7 +32,7 @@
 {/if}
 
 <style>
-  section.row {
+  section {
     flex: none;
     gap: 12px;
     min-height: 48px;

@@ -77,7 +77,7 @@
     flex-direction: column;
   }
   /* A workspace is as tall as the window, unless it may shrink. */
-  main > :global(*) {
+  main > :global(div:not(.toolbar)) {
     min-height: 0;
   }
   .alone {

@@ -72,8 +72,9 @@ test('predictions, mended labels and class keys', async ({ page, scratch, openAp
     await button(page, 'Edit Anvil').press('Enter');
     await page.getByRole('combobox', { name: 'State' }).selectOption('Retired');
     await button(page, 'Save').click();
+    await expect(page.getByRole('dialog')).toBeHidden();
     await search.fill(join('loose', '0.png'));
-    await expect(inspector.getByRole('heading', { name: '0.png' })).toBeVisible();
+    await expect(inspector).toContainText('Its best class, Anvil, is retired.');
     await expect(inspector.getByText('unknown', { exact: true })).toBeVisible();
     await tiles(page).click();
     for (const key of '12') await keyboard.press(key);

@@ -9,7 +9,7 @@ import { planImport } from '../../imagery/datasets/plan.ts';
 import { readImportItems, type ReadChip } from '../../imagery/read-batch.ts';
 import type { TrainingChip } from '../../recognition/recogniser.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
-import { simulatedSet } from './simulated-set.ts';
+import { simulatedClasses } from './simulated-set.ts';
 
 export interface TargetClass {
   name: string;
@@ -62,8 +62,8 @@ export function locateSets(data: string | undefined, wanted: SetName[]): Map<Set
   const folders = data === undefined ? [] : foldersOf(data, wanted);
   return new Map<SetName, Loader>([
     ...folders.map(([name, folder]): [SetName, Loader] => [name, (...rest) => loadSet(name, folder, ...rest)]),
-    ['simulated', () => simulatedSet(true)],
-    ['simulated-magnitude', () => simulatedSet(false)],
+    ['simulated', () => ({ classes: simulatedClasses(true), notes: [], rejected: [] })],
+    ['simulated-magnitude', () => ({ classes: simulatedClasses(false), notes: [], rejected: [] })],
   ]);
 }
 

@@ -3,7 +3,6 @@ import type { Chip } from '../../imagery/chip.ts';
 import { amplitudeOf } from '../../imagery/pixels.ts';
 import { simulateChips } from '../../scattering/simulator/demo-data.ts';
 import { VEHICLES } from '../../scattering/simulator/vehicles.ts';
-import type { DataSet } from './data-sets.ts';
 
 /** 8 dB over grass. On grass every chip is named rightly, and nothing can be compared. */
 const GROUND = 2.5;
@@ -13,8 +12,8 @@ const TEST_CHIPS = 100;
 
 const magnitudeOf = (chip: Chip): Chip => ({ ...chip, values: amplitudeOf(chip), imaginary: undefined });
 
-export function simulatedSet(hasPhase: boolean): DataSet {
-  const classes = VEHICLES.map(({ name }, type) => {
+export function simulatedClasses(hasPhase: boolean): { name: string; train: Chip[]; test: Chip[] }[] {
+  return VEHICLES.map(({ name }, type) => {
     const [train, test] = [TRAINING_CHIPS, TEST_CHIPS].map((count, role) =>
       simulateChips({ type, count, ground: GROUND, seed: 7919 * (2 * type + role + 1) }).map(({ chip }) =>
         hasPhase ? chip : magnitudeOf(chip),
@@ -22,5 +21,4 @@ export function simulatedSet(hasPhase: boolean): DataSet {
     );
     return { name, train, test };
   });
-  return { classes, notes: [], rejected: [] };
 }

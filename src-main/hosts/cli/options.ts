@@ -1,7 +1,8 @@
 // Options that several commands share.
 import { Command, InvalidArgumentError, Option, type OptionValues } from '@commander-js/extra-typings';
 import * as z from 'zod';
-import { AXES, directionAt } from '../../../src-preload/shared/geometry.ts';
+import { AXES } from '../../../src-preload/shared/constants.ts';
+import { directionAt } from '../../../src-preload/shared/geometry.ts';
 import {
   ClassName,
   Geometry,
