@@ -9,7 +9,7 @@ import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { exportLabels } from '../../src-main/workflows/labels/export-labels.ts';
 import { addScenes, runImport } from '../../src-main/workflows/imports/import.ts';
-import { drawTarget } from '../../src-main/workflows/scenes/boxes.ts';
+import { drawTarget } from '../../src-main/workflows/scenes/targets.ts';
 import { removeScene } from '../../src-main/workflows/scenes/scenes.ts';
 import { ClassName } from '../../src-preload/shared/terms.ts';
 import { speckledScene } from '../detection/scenes.ts';
