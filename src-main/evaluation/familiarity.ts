@@ -1,7 +1,7 @@
 // Whether imagery is like that on which a model was measured. Where it is not, the review's figures say little of it.
 import { median, quantile } from 'd3-array';
 import type { MeasuredOn } from '../../src-preload/shared/evaluation/measured-on.ts';
-import { count, percent } from '../../src-preload/shared/words.ts';
+import { percent } from '../../src-preload/shared/words.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { amplitudeOf } from '../imagery/pixels.ts';
 import { shareOf } from './share.ts';
@@ -103,6 +103,6 @@ export function unfamiliarity(
   const unknown = answers && shareOf([{ count: answers.total, group: null }], () => answers.unknown);
   if (!unknown || unknown.low < measuredOn.unknownShare + MORE_UNKNOWN) return [];
   return [
-    `The model calls ${count(unknown.count)} of these ${count(unknown.total)} chips unknown, against ${percent(measuredOn.unknownShare, 0)} of its test chips. They are of new types, or unlike what it was measured on.`,
+    `The model calls ${percent(unknown.value, 0)} of these chips unknown, against ${percent(measuredOn.unknownShare, 0)} of its test chips. They are of new types, or unlike what it was measured on.`,
   ];
 }

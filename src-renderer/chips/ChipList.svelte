@@ -1,6 +1,7 @@
 <!-- @component The chips that the filter lets through. -->
 <script lang="ts">
   import type { ChipFilter } from '../../src-preload/contract/chips.ts';
+  import Advice from '../components/Advice.svelte';
   import EmptyState from '../components/EmptyState.svelte';
   import { api } from '../core/api.ts';
   import { goTo } from '../core/navigation.svelte.ts';
@@ -59,5 +60,13 @@
     bind:selected={() => browsing().selected, (ids) => (browsing().selected = ids)}
     {empty}
     bind:oneByOne={() => browsing().oneByOne, (on) => (browsing().oneByOne = on)}
+  />
+{/if}
+<!-- Under the list, so that no chip moves when it comes. -->
+{#if filter && (filter.importId !== undefined || ['unlabelled', 'triage', 'unknown'].includes(filter.view ?? ''))}
+  {const { importId } = $derived(filter)}
+  <Advice
+    subject={importId}
+    list={() => api.chips.list(importId === undefined ? { view: 'unlabelled' } : { importId })}
   />
 {/if}

@@ -34,7 +34,12 @@
   const titled = $derived([...(live ? [{ title: `Live v${live.version}`, of: live }] : []), { title, of: evaluation }]);
 
   function open(of: Evaluation, row: number, column: number): void {
-    const cell = { evaluationId: of.id, truthId: classes[row].id, answerId: classes[column]?.id ?? null };
+    const cell = {
+      evaluationId: of.id,
+      comparedWith: of.comparedWith,
+      truthId: classes[row].id,
+      answerId: classes[column]?.id ?? null,
+    };
     void openDialog(ChipsDialog, {
       title: `${cellName(of, row, column)} by v${of.version}`,
       evaluation: { id: of.id, version: of.version },

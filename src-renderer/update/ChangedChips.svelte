@@ -1,5 +1,6 @@
 <!-- @component A strip of the chips whose answer changed, which opens them all. -->
 <script lang="ts">
+  import type { Evaluation } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
   import { api } from '../core/api.ts';
@@ -12,7 +13,7 @@
   /** Enough to fill the strip on a large screen. */
   const IN_STRIP = 24;
 
-  let { title, ids }: { title: string; ids: number[] } = $props();
+  let { title, ids, evaluation }: { title: string; ids: number[]; evaluation: Evaluation } = $props();
 
   const first = query(async () => {
     const asked = { ids: ids.slice(0, IN_STRIP) };
@@ -20,7 +21,7 @@
     return summaries.map(({ id, classId }) => ({ id, classId, image: images[asked.ids.indexOf(id)] }));
   });
 
-  const open = (): unknown => openDialog(ChipsDialog, { title, list: () => Promise.resolve(ids) });
+  const open = (): unknown => openDialog(ChipsDialog, { title, evaluation, list: () => Promise.resolve(ids) });
 </script>
 
 {#if ids.length > 0}

@@ -29,7 +29,7 @@
 <section class="panel stack" aria-label="Map of features">
   <h3>Map of features</h3>
   {#if map}
-    <FeaturePlot {map} {newIds} />
+    <FeaturePlot {map} {newIds} evaluation={review.evaluation} />
   {:else if maps().query.error && !maps().query.loading}
     <p class="muted">The map could not be made. {maps().query.error}</p>
   {:else}

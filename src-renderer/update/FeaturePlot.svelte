@@ -1,7 +1,7 @@
 <!-- @component Chips as dots and prototypes as diamonds. Dragging over dots opens their chips. -->
 <script lang="ts">
   import { brush, flatRollup, groups, median, scaleLinear, select, sort, type D3BrushEvent } from 'd3';
-  import type { FeatureMap } from '../../src-preload/contract/models.ts';
+  import type { Evaluation, FeatureMap } from '../../src-preload/contract/models.ts';
   import ClassName from '../components/ClassName.svelte';
   import { classColour, classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
@@ -12,7 +12,7 @@
   const MARGIN = 24;
   const LISTED_OVERLAPS = 10;
 
-  let { map, newIds }: { map: FeatureMap; newIds: number[] } = $props();
+  let { map, newIds, evaluation }: { map: FeatureMap; newIds: number[]; evaluation: Evaluation } = $props();
   let width = $state(0);
   let pointedAt = $state.raw<number[]>();
 
@@ -43,7 +43,7 @@
 
   function open(title: string, chips: FeatureMap['chips']): void {
     if (chips.length > 0)
-      void openDialog(ChipsDialog, { title, list: () => Promise.resolve(chips.map(({ id }) => id)) });
+      void openDialog(ChipsDialog, { title, evaluation, list: () => Promise.resolve(chips.map(({ id }) => id)) });
   }
 
   function brushed(element: SVGGElement): void {

@@ -80,8 +80,8 @@
   {#if review.extractor}<FeatureMap {review} />{/if}
   <ClassTable {evaluation} {live} />
   {#if !stale}{#key evaluation.id}<Threshold {summary} />{/key}{/if}
-  <ChangedChips title="Went from right to wrong" ids={broken} />
-  <ChangedChips title="Went from wrong to right" ids={mended} />
+  <ChangedChips title="Went from right to wrong" ids={broken} {evaluation} />
+  <ChangedChips title="Went from wrong to right" ids={mended} {evaluation} />
   {#if review.extractor?.isNew}<NetworkTraining
       title="How the network was trained"
       curves={review.extractor.curves}

@@ -46,7 +46,7 @@ async function teachAFifthVehicle(page: Page, scratch: string, importFolder: (pa
     await visit(page, 'Update');
     await button(page, 'Train').click();
     await expect(page.getByRole('heading', { name: 'Candidate v1' })).toBeVisible();
-    expect(await percentIn('Accuracy')).toBeGreaterThan(90);
+    expect(await percentIn('Closed-set accuracy')).toBeGreaterThan(90);
     await expect(statusBar(page)).toContainText('No live model');
     await decide(page, 'Approve', 'The first four');
     await expect(statusBar(page)).toContainText(/Live model v1.*4 classes/);
@@ -73,7 +73,7 @@ async function teachAFifthVehicle(page: Page, scratch: string, importFolder: (pa
     ]);
     await button(page, 'Train').click();
     await expect(page.getByRole('heading', { name: 'Candidate v2' })).toBeVisible();
-    expect(await percentIn('Accuracy')).toBeGreaterThan(90);
+    expect(await percentIn('Closed-set accuracy')).toBeGreaterThan(90);
     await expect(matrix('Live v1').getByRole('row', { name: 'not in model' })).toContainText(newName);
     expect(await chipsIn('Live v1', newName, newName)).toBe(0);
     const recognised = await chipsIn('Candidate v2', newName, newName);

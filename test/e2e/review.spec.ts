@@ -64,7 +64,7 @@ test('two methods are compared, a threshold is chosen, and a report is saved', a
   await page.getByRole('radio', { name: 'v2 dictionary' }).check();
   await expect(page.getByRole('heading', { name: 'Candidate v2' })).toBeVisible();
 
-  await button(page, 'Show the trade').click();
+  await button(page, 'Threshold curve').click();
   await page.getByRole('slider', { name: 'Strictness' }).press('End');
   await expect(page.getByRole('region', { name: 'Threshold' })).toContainText('Unknowns rejected 100.0%');
   await button(page, 'Use this threshold').click();

@@ -26,7 +26,7 @@ test('smoothing and remapping are named', () => {
 
 test('many unknowns are remarked on, but not a few', () => {
   const same = (values, i) => values[i];
-  expect(adviceOn(same, {}, { unknown: 80, total: 100 })).toMatch(/80 of these 100 chips unknown, against 5%/);
+  expect(adviceOn(same, {}, { unknown: 80, total: 100 })).toMatch(/80% of these chips unknown, against 5%/);
   expect(adviceOn(same, {}, { unknown: 25, total: 100 }) + adviceOn(same, {}, { unknown: 1, total: 1 })).toBe('');
 });
 

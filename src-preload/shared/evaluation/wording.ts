@@ -38,7 +38,9 @@ export const VALIDATION =
   'The curve comes from a third of the test chips. A version whose threshold is set by hand is measured on the rest.';
 
 export const noConcerns = (live: Evaluation | null): string =>
-  live ? 'No fall in recall, precision or rejection, and every class was measured.' : 'Every class was measured.';
+  live
+    ? 'No class got worse, precision and rejection held, and every class was measured.'
+    : 'Every class was measured.';
 
 export function supersededText(versions: number[]): string {
   const names = versions.map((version) => `v${version}`).join(', ');

@@ -1,0 +1,40 @@
+<!-- @component Why the live model's answers for some chips or targets may not be as good as its review says. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { api } from '../core/api.ts';
+  import { query } from '../core/query.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
+  import Notice from './Notice.svelte';
+
+  /** It looks at pixels, so it asks again only for another `subject` or model, or once a job has brought new answers. */
+  let { subject, list }: { subject: unknown; list: () => number[] | Promise<number[]> } = $props();
+
+  const about = $derived(JSON.stringify([subject, status.project?.live?.version]));
+  const isIdle = $derived(status.jobs.length === 0);
+  const asked = query<{ about: string; sentences: string[] }>(
+    async (last) => {
+      const wanted = about;
+      if (!isIdle) return last ?? { about: wanted, sentences: [] };
+      return { about: wanted, sentences: await api.models.advice({ ids: await untrack(list) }) };
+    },
+    { follows: 'nothing' },
+  );
+  let dismissed = $state<string>();
+  const sentences = $derived(asked.value?.about === about && dismissed !== about ? asked.value.sentences : []);
+</script>
+
+{#if sentences.length > 0}
+  <div class="advice" role="status">
+    <Notice tone="warn">
+      {#each sentences as sentence (sentence)}<p>{sentence}</p>{/each}
+      {#snippet action()}<button class="quiet" onclick={() => (dismissed = about)}>Hide</button>{/snippet}
+    </Notice>
+  </div>
+{/if}
+
+<style>
+  .advice {
+    padding: 8px 10px;
+    border-top: 1px solid var(--line);
+  }
+</style>
