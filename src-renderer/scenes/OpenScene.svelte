@@ -2,6 +2,7 @@
   import { onDestroy, tick, untrack } from 'svelte';
   import type { SceneView } from '../../src-preload/contract/scenes.ts';
   import type { Stretch } from '../../src-preload/shared/terms.ts';
+  import Advice from '../components/Advice.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { attempt } from '../core/toasts.svelte.ts';
   import { SceneGeometry } from './geometry.svelte.ts';
@@ -70,6 +71,9 @@
     <div class="pane" hidden={remembered.panel !== 'targets'}>
       <SelectedTarget {targets} {geometry} />
       <TargetList {targets} {path} />
+      {#if targets.saved.all.length > 0}
+        <Advice subject={geometry} list={() => targets.saved.all.map(({ id }) => id)} />
+      {/if}
     </div>
     {#if remembered.panel === 'scene'}
       <div class="facts stack">

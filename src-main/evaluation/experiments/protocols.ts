@@ -1,3 +1,4 @@
+import { byGroup, onBothSplits } from './by-group.ts';
 import type { SetName, TargetClass } from './data-sets.ts';
 import type { Laboratory } from './laboratory.ts';
 import { anyAngle } from './rotation.ts';
@@ -93,8 +94,11 @@ export const protocols: Record<string, Protocol> = {
   D: {
     summary: 'four aircraft, then two more, 1 at a time',
     inputs: [AIRCRAFT],
-    run: (lab, classes) => trials.incremental(lab, trials.staged(classes, 1, trials.shareOf(classes, 4 / 6))),
-    headlines,
+    run: (lab, all) =>
+      onBothSplits(all, (classes) =>
+        trials.incremental(lab, trials.staged(classes, 1, trials.shareOf(classes, 4 / 6))),
+      ),
+    headlines: [...headlines, byGroup('mean'), byGroup('last')],
     published: {
       source: 'table 4 of the MPFR paper, on a sister set of seven classes',
       figures: { mean: 92.3, [FORGETTING]: 10.4 },
@@ -103,9 +107,11 @@ export const protocols: Record<string, Protocol> = {
   E: {
     summary: 'ten vehicles as the base, then six aircraft: 3, 2 and 1 at a time',
     inputs: [VEHICLES, AIRCRAFT],
-    run: (lab, vehicles, aircraft) =>
-      trials.incremental(lab, [vehicles, ...trials.staged(aircraft, 2, trials.shareOf(aircraft, 3 / 6))]),
-    headlines,
+    run: (lab, vehicles, all) =>
+      onBothSplits(all, (aircraft) =>
+        trials.incremental(lab, [vehicles, ...trials.staged(aircraft, 2, trials.shareOf(aircraft, 3 / 6))]),
+      ),
+    headlines: [...headlines, byGroup('mean'), byGroup('last')],
     published: {
       source: 'table 6 of the MPFR paper, with seven aircraft classes of a sister set',
       figures: { mean: 91.2, [FORGETTING_OF_BASE]: 5.8 },
