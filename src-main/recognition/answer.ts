@@ -1,5 +1,8 @@
 import type { Answer } from '../../src-preload/shared/terms.ts';
 
-export function answerOf(best: string, { known, confidence }: Pick<Answer, 'known' | 'confidence'>): Answer {
-  return { best, label: known < 0 ? null : best, known, confidence };
+export function answerOf(
+  best: string,
+  { known, confidence, possibly }: Pick<Answer, 'known' | 'confidence'> & { possibly: boolean },
+): Answer {
+  return { best, label: known < 0 ? null : best, possibly: possibly ? best : null, known, confidence };
 }

@@ -48,6 +48,8 @@ export interface NextModel {
   seconds: number;
 }
 
+class Unlearnable extends UserError {}
+
 export async function nextModel<Source>(
   learning: Learning,
   update: Update<Source>,
@@ -88,15 +90,25 @@ export async function nextModel<Source>(
     try {
       return stored(timed(() => learning.learn({ ...input, settings, seed, onProgress })));
     } catch (error) {
-      throw error instanceof UserError ? new UserError(`${step.name} cannot be learned. ${error.message}`) : error;
+      throw error instanceof UserError ? new Unlearnable(`${step.name} cannot be learned. ${error.message}`) : error;
+    }
+  };
+
+  // Negative examples that have nothing to teach, such as blank ones, must not stop an update.
+  const takeNegatives = async (step?: Step<Source>): Promise<Stored<ClassModel> | undefined> => {
+    try {
+      return step && (await take(step));
+    } catch (error) {
+      if (!(error instanceof Unlearnable)) throw error;
+      return step?.earlier?.[0] as Stored<ClassModel> | undefined;
     }
   };
 
   const model: LoadedModel = { revision, settings, shared, classes: [] };
   for (const { learned, negatives } of update.classes) {
-    model.classes.push({ learned: await take(learned), negatives: negatives && (await take(negatives)) });
+    model.classes.push({ learned: await take(learned), negatives: await takeNegatives(negatives) });
   }
-  model.background = update.background && (await take(update.background));
+  model.background = await takeNegatives(update.background);
 
   const replayed = learning.jointReadsChips?.(settings) ? await chipsOfClasses() : undefined;
   if (replayed) host.report?.('Training the classifier');

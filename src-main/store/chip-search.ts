@@ -11,8 +11,13 @@ const SURE_CONFIDENCE = 0.9;
 
 const WITH_ANSWERS = `targets LEFT JOIN predictions ON version = ${LIVE} AND chip_id = targets.id`;
 
-/** The live model may still know a class that has been retired since. That is no name to give. */
-const IS_NAMED = `(known >= 0 AND best_id NOT IN ${OUT_OF_USE})`;
+const IS_RULED_OUT = `(not_class_ids NOT NULL AND targets.class_id IS NULL AND EXISTS (
+  SELECT 1 FROM json_each(not_class_ids) AS other WHERE ${standsFor('other.value')} = ${standsFor('best_id')}))`;
+
+/** The live model may still know a class that has been retired since. That is no name to give, nor is one ruled out. */
+const MAY_BE_BEST = `best_id NOT IN ${OUT_OF_USE} AND NOT ${IS_RULED_OUT}`;
+const IS_NAMED = `(known >= 0 AND ${MAY_BE_BEST})`;
+export const IS_POSSIBLY = `(possibly AND ${MAY_BE_BEST})`;
 const IS_UNKNOWN = `(known NOT NULL AND NOT ${IS_NAMED})`;
 
 /** The class that a row of answers names now. Null for "unknown". */
@@ -35,9 +40,11 @@ const views: Record<ChipView, { condition: string; order?: string }> = {
   all: { condition: 'TRUE' },
   triage: {
     condition: `(${IS_OPEN} OR ${IS_DISAGREEING} OR ${IS_CONFLICTING})`,
-    order: `CASE WHEN NOT ${IS_OPEN} THEN 2 WHEN ${IS_UNKNOWN} THEN 0 WHEN ${IS_DOUBTFUL} THEN 1 ELSE 3 END, known`,
+    order: `CASE WHEN NOT ${IS_OPEN} THEN 3 WHEN ${IS_POSSIBLY} THEN 0 WHEN ${IS_UNKNOWN} THEN 1
+      WHEN ${IS_DOUBTFUL} THEN 2 ELSE 4 END, iif(${IS_POSSIBLY}, -known, known)`,
   },
   unlabelled: { condition: IS_OPEN },
+  possibly: { condition: `${IS_OPEN} AND ${IS_POSSIBLY}`, order: 'best_id, known DESC' },
   unknown: { condition: `${IS_UNKNOWN} AND (${IS_OPEN} OR ${IS_QUESTIONABLE})` },
   doubtful: { condition: `${IS_DOUBTFUL} AND (${IS_OPEN} OR ${IS_QUESTIONABLE})` },
   accepted: { condition: `how = 'accepted' AND role IS NULL` },
@@ -112,24 +119,35 @@ export class ChipSearch extends Queries {
       evaluationId === undefined
         ? WITH_ANSWERS
         : 'targets LEFT JOIN evaluation_results ON evaluation_id = :evaluationId AND chip_id = targets.id';
+    const possibly = evaluationId === undefined ? `iif(${IS_POSSIBLY}, name, NULL)` : 'NULL';
     const rows = this.sql.all<SummaryRow>(
       `SELECT targets.id, source, class_id AS classId, role, decision, how,
          concat(hash, geometry ->> 'scale') AS picture, name AS best, iif(${IS_NAMED}, name, NULL) AS label, known, confidence,
+         ${possibly} AS possibly,
          CASE WHEN ${IS_CONFLICTING} THEN 'conflicting' WHEN ${IS_DISAGREEING} THEN 'disagreeing' END AS flag
        FROM ${answers} LEFT JOIN classes ON classes.id = ${standsFor('best_id')} WHERE targets.id ${IN_LIST}`,
       JSON.stringify(ids),
       { evaluationId },
     );
-    return rows.map(({ best, label, known, confidence, ...chip }) => ({
+    return rows.map(({ best, label, possibly, known, confidence, ...chip }) => ({
       ...chip,
-      answer: best === null ? null : { best, label, known, confidence },
+      answer: best === null ? null : { best, label, possibly, known, confidence },
     }));
   }
 
   /** The class that the live model names for each of these targets, where it names one. */
   namedClasses(ids: number[]): Map<number, number> {
+    return this.#bestClasses(ids, IS_NAMED);
+  }
+
+  /** Likewise, the provisional class that it says each possibly is. */
+  possibleClasses(ids: number[]): Map<number, number> {
+    return this.#bestClasses(ids, IS_POSSIBLY);
+  }
+
+  #bestClasses(ids: number[], condition: string): Map<number, number> {
     const rows = this.sql.all<{ id: number; classId: number }>(
-      `SELECT id, ${NAMED_ID} AS classId FROM ${WITH_ANSWERS} WHERE id ${IN_LIST} AND ${IS_NAMED}`,
+      `SELECT id, ${standsFor('best_id')} AS classId FROM ${WITH_ANSWERS} WHERE id ${IN_LIST} AND ${condition}`,
       JSON.stringify(ids),
     );
     return new Map(rows.map(({ id, classId }) => [id, classId]));

@@ -74,14 +74,20 @@ export class Classes extends Table<ClassState> {
   inUse(): ClassSummary[] {
     const countOf = (role: string): string =>
       `(SELECT count(*) FROM targets WHERE class_id = classes.id AND role IS ${role} AND NOT removed)`;
-    const rows = this.sql.all<ClassState & Record<'train' | 'test' | 'accepted' | 'live', number>>(`
+    const rows = this.sql.all<ClassState & Record<'train' | 'test' | 'accepted' | 'live' | 'provisional', number>>(`
       WITH counted AS MATERIALIZED (
         SELECT ${STATE}, ${countOf(`'train'`)} AS train, ${countOf(`'test'`)} AS test, ${countOf('NULL')} AS accepted,
-          EXISTS (SELECT 1 FROM version_classes WHERE version = ${LIVE} AND class_id = classes.id) AS live
+          EXISTS (SELECT 1 FROM version_classes WHERE version = ${LIVE} AND class_id = classes.id) AS live,
+          (SELECT provisional FROM version_classes WHERE version = ${LIVE} AND class_id = classes.id) AS provisional
         FROM classes)
       SELECT * FROM counted
       WHERE train OR test OR accepted OR live OR retired OR id IN (SELECT merged_into FROM classes) ORDER BY id`);
-    return rows.map(({ retired, live, ...row }) => ({ ...row, retired: retired === 1, inLiveModel: live === 1 }));
+    return rows.map(({ retired, live, provisional, ...row }) => ({
+      ...row,
+      retired: retired === 1,
+      inLiveModel: live === 1,
+      provisional: provisional === 1,
+    }));
   }
 
   /** Clears the way for these renamings. Returns the other classes that hold one of the names, and what to call them. */

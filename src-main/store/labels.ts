@@ -1,4 +1,5 @@
 import type { Box, Role } from '../../src-preload/shared/terms.ts';
+import { standsFor } from './classes.ts';
 import { IN_LIST, Queries } from './database.ts';
 import { groupOf } from './groups.ts';
 
@@ -19,10 +20,17 @@ export interface Example {
   content: string;
 }
 
+/** A chip that is not of some class, or with no `notClassId` not a target. */
+export interface NegativeExample extends Pick<Example, 'id' | 'hash' | 'group' | 'content'> {
+  notClassId: number | null;
+}
+
+const CONTENT = `hash || geometry || iif(box = first_box, '', box) AS content`;
+
 const EXAMPLES = `
   SELECT id, class_id AS classId, role, hash, ${groupOf('targets.hash')} AS "group", scene_key AS sceneKey, source, box,
     CASE WHEN given_role NOT NULL THEN 'user' WHEN settled_role NOT NULL THEN 'settled' ELSE 'free' END AS roleOrigin,
-    hash || geometry || iif(box = first_box, '', box) AS content
+    ${CONTENT}
   FROM targets WHERE NOT removed AND role NOT NULL`;
 
 /** The targets as training and test sets. */
@@ -34,6 +42,17 @@ export class Labels extends Queries {
         ? this.sql.all(`${EXAMPLES} ORDER BY +hash, id`)
         : this.sql.all(`${EXAMPLES} AND class_id = ? ORDER BY +hash, id`, classId);
     return rows.map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));
+  }
+
+  /** In the order of their hashes. Pixels that some target has under a label teach as that, or test, and are left out. */
+  negatives(): NegativeExample[] {
+    return this.sql.all(`
+      SELECT DISTINCT targets.id, hash, ${groupOf('targets.hash')} AS "group", ${CONTENT}, ${standsFor('other.value')} AS notClassId
+      FROM targets INDEXED BY negative_examples
+      LEFT JOIN json_each(not_class_ids) AS other ON decision != 'not-target'
+      WHERE (decision = 'not-target' OR not_class_ids NOT NULL) AND hash NOT NULL AND NOT removed
+        AND NOT EXISTS (SELECT 1 FROM targets AS twin WHERE twin.hash = targets.hash AND +twin.class_id NOT NULL AND NOT twin.removed)
+      ORDER BY hash, targets.id`);
   }
 
   /** The app's choice of role. It follows from the labels, and so is no part of a step of undo. */

@@ -6,6 +6,8 @@ export interface ChipPrediction {
   bestId: number;
   known: number;
   confidence: number;
+  /** It is offered as possibly the best class. Only the screens and exports need that, so `of` leaves it out. */
+  possibly?: boolean;
 }
 
 /** What the live model and the candidates said of each chip, so that none is asked twice. */
@@ -28,11 +30,11 @@ export class Predictions extends Queries {
 
   /** Passes over a version that is no longer in use, and targets that are gone or were reshaped after the time `asOf`. */
   save(version: number, predictions: ChipPrediction[], asOf = Infinity): void {
-    for (const { chipId, bestId, known, confidence } of predictions) {
+    for (const { chipId, bestId, known, confidence, possibly = false } of predictions) {
       this.sql.run(
-        `INSERT OR REPLACE INTO predictions SELECT versions.id, targets.id, ?, ?, ? FROM versions, targets
+        `INSERT OR REPLACE INTO predictions SELECT versions.id, targets.id, ?, ?, ?, ? FROM versions, targets
          WHERE versions.id = ? AND state IN ('live', 'candidate') AND targets.id = ? AND reshaped <= ?`,
-        ...[bestId, known, confidence, version, chipId, asOf],
+        ...[bestId, known, confidence, Number(possibly), version, chipId, asOf],
       );
     }
     const ids = JSON.stringify(predictions.map(({ chipId }) => chipId));

@@ -1,6 +1,6 @@
 import type { Cursor, SceneTarget, TargetChanges } from '../../src-preload/contract/scenes.ts';
 import type { Box, Detection } from '../../src-preload/shared/terms.ts';
-import { NAMED_ID } from './chip-search.ts';
+import { IS_POSSIBLY, NAMED_ID } from './chip-search.ts';
 import { standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries, tick } from './database.ts';
 import type { Scene } from './scenes.ts';
@@ -25,7 +25,8 @@ const TARGET = `json_object(
   'extent', json(extent), 'hasChip', ${flag('hash NOT NULL')}, 'teaches', ${flag('role NOT NULL')},
   'decision', decision, 'classId', class_id, 'how', how, 'decidedBy', decided_by, 'decidedAt', decided_at,
   'prediction', iif(best_id IS NULL, NULL, json_object(
-    'bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'known', known, 'confidence', confidence)))`;
+    'bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'possibly', ${flag(IS_POSSIBLY)},
+    'known', known, 'confidence', confidence)))`;
 
 const edges = (sceneId: number, [x0, y0, x1, y1]: Box): object => ({ sceneId, x0, y0, x1, y1 });
 

@@ -20,6 +20,8 @@ export const ClassSummary = z.object({
   /** Accepted predictions that have not been sent to training. */
   accepted: z.int(),
   inLiveModel: z.boolean(),
+  /** The live model has too few chips of it to name all that it fits, and offers the rest as "possibly" this class. */
+  provisional: z.boolean(),
   /** It keeps its labels, but is left out of the next model. A merged class is retired too. */
   retired: z.boolean(),
   mergedInto: z.int().nullable(),
@@ -44,11 +46,12 @@ export type ClassEdit = z.infer<typeof ClassEdit>;
 /** What speaks against a label: the live model is sure of another class, or the same pixels came under another. */
 export const Flag = z.enum(['disagreeing', 'conflicting']);
 
-/** `triage` is all that waits for a person: the unknown first, then the doubtful, the flagged and the rest. */
+/** `triage` is all that waits for a person: the "possibly" first, then the unknown, the doubtful, the flagged and the rest. */
 export const ChipView = z.enum([
   'all',
   'triage',
   'unlabelled',
+  'possibly',
   'unknown',
   'doubtful',
   'accepted',
@@ -108,6 +111,8 @@ export const ChipDetails = ChipSummary.extend({
   box: Box,
   sceneId: z.int().nullable(),
   claims: z.array(Claim),
+  /** The classes that a person has said it is not. */
+  ruledOut: z.array(z.string()),
   complex: z.boolean(),
   origin: TargetOrigin,
   decidedBy: z.string().nullable(),

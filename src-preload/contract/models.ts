@@ -32,7 +32,18 @@ export type ClassChange = z.infer<typeof ClassChange>;
 export const UpdatePlan = z.object({
   method: z.string(),
   settings: Settings,
-  classes: z.array(z.object({ id: z.int(), name: z.string(), change: ClassChange, train: z.int(), test: z.int() })),
+  classes: z.array(
+    z.object({
+      id: z.int(),
+      name: z.string(),
+      change: ClassChange,
+      train: z.int(),
+      test: z.int(),
+      /** Chips that are said not to be of this class. */
+      ruledOut: z.int(),
+    }),
+  ),
+  notTargets: z.object({ chips: z.int(), changed: z.boolean() }),
   warnings: z.array(z.string()),
   /** Why the update cannot run, if it cannot. */
   obstacle: z.string().nullable(),
@@ -114,10 +125,13 @@ export const VersionSummary = z.object({
   /** The version whose place it took as the live model, and to which a roll back goes. */
   replaced: z.int().nullable(),
   method: z.string(),
+  revision: z.int(),
   settings: Settings,
   /** How far it is from the method's own threshold for "unknown". Above 0 is stricter. */
   threshold: z.number(),
   classes: z.array(z.string()),
+  /** Those that have too few chips to name all that they fit, and offer the rest as "possibly" theirs. */
+  provisional: z.array(z.string()),
   createdAt: z.string(),
   /** The model file that it came from. */
   importedFrom: z.string().nullable(),

@@ -55,6 +55,8 @@ export type PixelReading = z.infer<typeof PixelReading>;
 export const Prediction = z.object({
   bestId: z.int(),
   classId: z.int().nullable(),
+  /** It is not named, but offered as possibly the best class. */
+  possibly: z.boolean(),
   known: z.number(),
   confidence: z.number(),
 });

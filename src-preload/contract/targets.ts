@@ -24,12 +24,17 @@ export const Corners = z.tuple([Point, Point, Point, Point]);
 export type Corners = z.infer<typeof Corners>;
 
 export const Command = z.discriminatedUnion('kind', [
-  /** A new name makes a new class, and null reopens a target. With `keepLabels`, one that has a class keeps it. */
+  /** A new name makes a new class, and null reopens a target and drops what was ruled out.
+   * With `keepLabels`, one that has a class keeps it. */
   z.object({ kind: z.literal('label'), name: ClassName.nullable(), keepLabels: z.boolean().optional() }),
   /** Settles each open target as the live model names it. It is refused if `version` is not the live one. */
   z.object({ kind: z.literal('accept'), version: z.int().optional() }),
   /** Takes up discovery's suggestion for open targets. Where the live model names them so too, that is an `accept`. */
   z.object({ kind: z.literal('suggestion'), name: ClassName }),
+  /** Labels each open target as the class that the live model says it possibly is. That is a person's label, and teaches. */
+  z.object({ kind: z.literal('affirm') }),
+  /** "This is not an X", which teaches the model. With no name, X is what the live model names or offers for each. */
+  z.object({ kind: z.literal('rule-out'), name: ClassName.optional() }),
   z.object({ kind: z.literal('mark'), decision: Mark }),
   /** Stands by each decision, so that it is flagged no more. */
   z.object({ kind: z.literal('confirm') }),

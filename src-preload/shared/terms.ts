@@ -70,6 +70,8 @@ export const Answer = z.object({
   best: z.string(),
   /** `best`, or null for "unknown". */
   label: z.string().nullable(),
+  /** `best`, where that is a provisional class which cannot name the chip yet but may be it. `label` is null then. */
+  possibly: z.string().nullable(),
   /** Higher means more surely a learned class. Below zero, the answer is "unknown". */
   known: z.number(),
   /** The chance that `best` is right, if the chip is of a learned class. */

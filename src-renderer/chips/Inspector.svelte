@@ -39,6 +39,7 @@
         {#if chip.role}<span class="badge">{chip.role}</span>{/if}
       </div>
       <Provenance {...chip} />
+      {#if chip.ruledOut.length > 0}<p class="small muted">Marked as not {chip.ruledOut.join(' or ')}</p>{/if}
       {#if chip.how === 'accepted' && !chip.role}
         <div class="row small">
           <span class="grow muted">The model does not learn from it.</span>

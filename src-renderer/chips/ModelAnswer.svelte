@@ -31,6 +31,8 @@
     <h3 class="eyebrow grow">{evaluation ? `Model v${evaluation.version}` : 'Live model'}</h3>
     {#if !answer}
       <span class="muted">Not scored yet</span>
+    {:else if answer.possibly}
+      <span class="badge accent">possibly</span><ClassName name={answer.possibly} />
     {:else if answer.label === null}
       <span class="badge warn">unknown</span>
     {:else}
@@ -41,6 +43,7 @@
     <p class="small muted">
       Known score {signed(answer.known, 2)}; below 0 is unknown.
       {#if classes.byName.get(answer.best)?.retired}Its best class, {answer.best}, is retired.{/if}
+      {#if answer.possibly}{answer.possibly} has too few chips to be sure of this one.{/if}
       {#if chip.trainedOn}The model learned from this chip, so its answer proves nothing.{/if}
     </p>
   {/if}

@@ -29,6 +29,7 @@
   const picture = $derived(pictures().get(id));
   const summary = $derived(summaries.get(id));
   const answer = $derived(summary?.answer);
+  const offered = $derived(summary?.decision === 'open' && (answer?.label ?? answer?.possibly));
   const label = $derived(classes.byId.get(summary?.classId ?? NaN)?.name);
 
   $effect(() => {
@@ -70,6 +71,8 @@
           <ClassName name={label} />
         {:else if summary && summary.decision !== 'open'}
           <span class="truncate">{DECISION_WORDS[summary.decision]}</span>
+        {:else if answer?.possibly}
+          <em class="accent">Possibly&nbsp;<ShortName name={answer.possibly} /></em>
         {:else if answer}
           <em class={{ warn: !answer.label }}>
             {#if answer.label}<ShortName name={answer.label} />?{:else}Unknown{/if}
@@ -83,6 +86,8 @@
           Imported under two labels
         {:else if answer?.label}
           {label ? `Predicted ${answer.label}` : 'Predicted'}, confidence {percent(answer.confidence, 0)}
+        {:else if answer?.possibly && !label}
+          Your answer teaches this class
         {:else if answer}
           {label ? 'Predicted unknown' : `Nearest: ${answer.best}`}
         {/if}
@@ -96,6 +101,10 @@
       {/each}
       {#if summary?.decision === 'open' && answer?.label}
         {@render choice('A', 'Accept the prediction', () => labeller.apply(accepting()))}
+      {/if}
+      {#if offered}
+        {#if answer?.possibly}{@render choice('Y', `Yes, ${offered}`, () => labeller.apply({ kind: 'affirm' }))}{/if}
+        {@render choice('⇧X', `Not ${offered}`, () => labeller.apply({ kind: 'rule-out' }))}
       {/if}
       {@render choice('L', 'Another class…', () => labeller.chooseLabel())}
       {#if label ?? summary?.flag}{@render choice('K', 'Keep the label', () =>

@@ -42,6 +42,8 @@
       key: 'Del',
       keys: ['Delete', 'Backspace'],
     },
+    { title: 'Label as the class that it possibly is', run: apply({ kind: 'affirm' }), key: 'Y' },
+    { title: 'Mark as not the class that the model says', run: apply({ kind: 'rule-out' }), key: '⇧X' },
     { title: 'Mark as unsure', run: apply({ kind: 'mark', decision: 'unsure' }), key: 'U' },
     { title: 'Mark as not a target', run: apply({ kind: 'mark', decision: 'not-target' }), key: 'X' },
     { title: 'Use for testing', run: apply({ kind: 'role', role: 'test' }), key: 'T', keys: ['t'] },

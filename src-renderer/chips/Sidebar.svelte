@@ -51,6 +51,10 @@
         <span class="badge">merged</span>
       {:else if status.project?.live && !entry.inLiveModel && !entry.retired}
         <span class="badge accent" title="Not in the live model">new</span>
+      {:else if entry.provisional && !entry.retired}
+        <span class="badge" title="It has few chips, so the live model offers some as possibly this class">
+          provisional
+        </span>
       {/if}
       <span
         class="total number muted small"

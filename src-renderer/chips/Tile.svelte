@@ -43,6 +43,8 @@
     <span class="muted truncate">{DECISION_WORDS[summary.decision]}</span>
   {:else if answer?.label}
     <em class="muted"><ShortName name={answer.label} />?</em>
+  {:else if answer?.possibly}
+    <em class="accent">possibly&nbsp;<ShortName name={answer.possibly} /></em>
   {:else if answer}
     <em class="warn truncate">unknown</em>
   {:else if summary}

@@ -9,9 +9,17 @@ interface View {
 }
 
 export const VIEWS: Record<ChipView, View> = {
-  triage: { title: 'Triage', meaning: 'All that waits for you, one chip at a time: unknown and doubtful ones first.' },
+  triage: {
+    title: 'Triage',
+    meaning: 'All that waits for you, one chip at a time: possible, unknown and doubtful ones first.',
+  },
   all: { title: 'All chips', meaning: 'Every chip in the project.' },
   unlabelled: { title: 'Unlabelled', meaning: 'Chips that no one has labelled or set aside.' },
+  possibly: {
+    title: 'Possibly',
+    meaning: 'Chips that may be of a provisional class. Confirming a few makes it strong.',
+    occasional: true,
+  },
   unknown: { title: 'Unknown', meaning: 'Chips that the live model calls unknown.', needsModel: true },
   doubtful: { title: 'Doubtful', meaning: 'Chips that the live model is unsure of.', needsModel: true },
   disagreeing: {
@@ -26,5 +34,9 @@ export const VIEWS: Record<ChipView, View> = {
   },
   conflicting: { title: 'Conflicting', meaning: 'Chips that were imported under two labels.', occasional: true },
   unsure: { title: 'Unsure', meaning: 'Chips that were set aside as unsure.', occasional: true },
-  'not-target': { title: 'Not a target', meaning: 'Chips that were set aside as not a target.', occasional: true },
+  'not-target': {
+    title: 'Not a target',
+    meaning: 'Chips that were set aside as not a target. The next update learns from them.',
+    occasional: true,
+  },
 };

@@ -16,6 +16,8 @@ export function labellingKeys(apply: (command: Command) => unknown, chooseLabel:
   return [
     { keys: '((Digit|Numpad)\\d)', shown: '1 to 0', title: 'Label as that class', run: labelByKey },
     { keys: ['l', 'n'], title: 'Label as any class, or a new one', run: chooseLabel },
+    { keys: 'y', title: 'Yes: label as the class that it possibly is', run: () => apply({ kind: 'affirm' }) },
+    { keys: 'Shift+x', title: 'Not the class that the model says', run: () => apply({ kind: 'rule-out' }) },
     { keys: 'u', title: 'Mark as unsure', run: () => apply({ kind: 'mark', decision: 'unsure' }) },
     { keys: 'x', title: 'Mark as not a target', run: () => apply({ kind: 'mark', decision: 'not-target' }) },
   ];

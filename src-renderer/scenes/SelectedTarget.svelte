@@ -19,7 +19,7 @@
   import Provenance from '../labelling/Provenance.svelte';
   import { DECISION_WORDS } from '../labelling/words.ts';
   import { accepting, decide } from './decisions.ts';
-  import { canAccept, isDismissed } from './listing.ts';
+  import { canAccept, isDismissed, possibleIdOf } from './listing.ts';
   import type { Targets } from './targets.svelte.ts';
 
   let { targets, geometry }: { targets: Targets; geometry: Geometry } = $props();
@@ -48,6 +48,7 @@
   /** `key` is shown in the menu. `keys` are bound here, unless they are among the labelling keys. */
   const more = [
     { title: 'Take the label or mark off', run: reopen, key: 'Del', keys: ['Delete', 'Backspace'] },
+    { title: 'Mark as not the class that the model says', run: apply({ kind: 'rule-out' }), key: '⇧X' },
     { title: 'Mark as unsure', run: apply({ kind: 'mark', decision: 'unsure' }), key: 'U' },
     { title: 'Use for training', run: apply({ kind: 'role', role: 'train' }), key: '⇧T', keys: ['Shift+t'] },
     { title: 'Use for testing', run: apply({ kind: 'role', role: 'test' }), key: 'T', keys: ['t'] },
@@ -82,6 +83,10 @@
         <dd>
           {#if !prediction}
             <span class="muted">{targets.previewError ?? (status.project?.live ? '…' : 'None is live')}</span>
+          {:else if prediction.possibly}
+            <span class="row">
+              <span class="badge accent">possibly</span><ClassName name={nameOf(prediction.bestId)} />
+            </span>
           {:else if prediction.classId === null}
             <span class="badge warn">unknown</span>
           {:else}
@@ -90,8 +95,9 @@
         </dd>
         {#if prediction}
           {const { classId, bestId, confidence, known } = $derived(prediction)}
-          <dt>{classId === null ? 'Nearest' : 'Confidence'}</dt>
-          <dd class="truncate">{classId === null ? nameOf(bestId) : percent(confidence)}</dd>
+          {const isUnnamed = $derived(classId === null && !prediction.possibly)}
+          <dt>{isUnnamed ? 'Nearest' : 'Confidence'}</dt>
+          <dd class="truncate">{isUnnamed ? nameOf(bestId) : percent(confidence)}</dd>
           <dt title="Below 0 is unknown">Fit</dt>
           <dd>{known.toFixed(2)}</dd>
         {/if}
@@ -124,13 +130,17 @@
   </div>
   <fieldset class="stack" disabled={!selected}>
     <div class="row actions">
-      <button
-        title="Accept the prediction (A)"
-        disabled={!selected || !canAccept({ ...selected, prediction })}
-        onclick={accept}
-      >
-        <Check size={14} />Accept
-      </button>
+      {#if selected && possibleIdOf({ ...selected, prediction }) !== null}
+        <button title="Label it as that class (Y)" onclick={apply({ kind: 'affirm' })}><Check size={14} />Yes</button>
+      {:else}
+        <button
+          title="Accept the prediction (A)"
+          disabled={!selected || !canAccept({ ...selected, prediction })}
+          onclick={accept}
+        >
+          <Check size={14} />Accept
+        </button>
+      {/if}
       <button title="Label as any class, or a new one (L)" onclick={chooseLabel}><Tag size={14} />Label…</button>
       {#if selected && isDismissed(selected)}
         <button title="Take the mark off (Del)" onclick={reopen}><Undo2 size={14} />Restore</button>

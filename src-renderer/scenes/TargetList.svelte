@@ -17,7 +17,7 @@
   import LabelDialog from '../labelling/LabelDialog.svelte';
   import { DECISION_WORDS } from '../labelling/words.ts';
   import { accepting } from './decisions.ts';
-  import { canAccept, classIdOf, isUnknown } from './listing.ts';
+  import { canAccept, classIdOf, isUnknown, possibleIdOf } from './listing.ts';
   import { session } from './session.svelte.ts';
   import TargetFilter from './TargetFilter.svelte';
   import type { Targets } from './targets.svelte.ts';
@@ -116,9 +116,12 @@
     {#snippet row(target)}
       {const { decision, origin, how, strength } = $derived(target)}
       {const name = $derived(classes.byId.get(classIdOf(target) ?? -1)?.name)}
+      {const possible = $derived(classes.byId.get(possibleIdOf(target) ?? -1))}
       <span class="grow row">
         {#if name !== undefined}
           <ClassName {name} />
+        {:else if possible}
+          <span class="badge accent">possibly</span><ClassName name={possible.name} />
         {:else if isUnknown(target)}
           <span class="badge warn">unknown</span>
         {:else}

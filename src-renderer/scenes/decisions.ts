@@ -30,6 +30,7 @@ export const accepting = (): Command => ({ kind: 'accept', version: status.proje
 function obstacleToAccepting({ selected, prediction }: Targets): string | undefined {
   if (selected?.decision !== 'open' || (prediction && prediction.classId !== null)) return undefined;
   if (!status.project?.live) return 'There is no live model';
+  if (prediction?.possibly) return 'The model only offers this class: Y confirms it';
   return prediction ? 'The model does not know this target' : 'The model has not answered yet';
 }
 

@@ -3,7 +3,7 @@ import type { ClassSummary } from '../../src-preload/contract/chips.ts';
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import { classColour, classes } from '../core/classes.svelte.ts';
 import { DECISION_WORDS } from '../labelling/words.ts';
-import { classIdOf, isUnknown } from './listing.ts';
+import { classIdOf, isUnknown, possibleIdOf } from './listing.ts';
 import type { SceneMap } from './scene-map.svelte.ts';
 
 /** For a target with no class. No class has this colour, and it stands out from any grey. */
@@ -26,11 +26,13 @@ const classOf = (target: SceneTarget): ClassSummary | undefined => classes.byId.
 
 /** A question mark tells a prediction from a label. */
 function captionOf(target: SceneTarget): string {
-  const name = classOf(target)?.name;
+  const possible = classes.byId.get(possibleIdOf(target) ?? -1);
+  const name = (classOf(target) ?? possible)?.name;
   if (isSetAside(target)) return DECISION_WORDS[target.decision].toLowerCase();
   if (name === undefined) return isUnknown(target) ? 'unknown' : '';
   const short =
     name.length > NAME.maxLength ? `${name.slice(0, NAME.maxLength / 2)}…${name.slice(-NAME.maxLength / 2)}` : name;
+  if (possible) return `possibly ${short}`;
   return target.decision === 'labelled' ? short : `${short}?`;
 }
 

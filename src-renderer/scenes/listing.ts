@@ -23,6 +23,10 @@ export const classIdOf = ({ decision, classId, prediction }: SceneTarget): numbe
 export const isUnknown = ({ decision, prediction }: SceneTarget): boolean =>
   decision === 'open' && prediction?.classId === null;
 
+/** The provisional class that the model offers for an open target. */
+export const possibleIdOf = ({ decision, prediction }: SceneTarget): number | null =>
+  decision === 'open' && prediction?.possibly ? prediction.bestId : null;
+
 const LAST = Number.MAX_VALUE;
 
 /** Targets are listed from the lowest rank up. */

@@ -4,7 +4,7 @@
   import Figure from '../components/Figure.svelte';
   import Notice from '../components/Notice.svelte';
   import { openDialog } from '../core/dialogs.svelte.ts';
-  import { noConcerns } from '../../src-preload/shared/evaluation/wording.ts';
+  import { noConcerns, provisionalText } from '../../src-preload/shared/evaluation/wording.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
@@ -67,6 +67,7 @@
     <Notice tone="good">{noConcerns(live)}</Notice>
   {/if}
   {#if summary.importedFrom}<Notice tone="accent">{review.origin}.</Notice>{/if}
+  {#if summary.provisional.length > 0}<Notice tone="accent">{provisionalText(summary.provisional)}</Notice>{/if}
   {#if candidates.length > 1}<Candidates {candidates} shown={summary.version} />{/if}
   <Headlines {evaluation} {review}>
     {#if live}

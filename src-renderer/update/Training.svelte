@@ -24,7 +24,7 @@
   <div class="toolbar"><h2>{live ? `Changes since v${live.version}` : 'First model'}</h2></div>
   <div class="body stack">
     {#if plan}
-      <PlannedChanges classes={plan.classes} />
+      <PlannedChanges classes={plan.classes} notTargets={plan.notTargets} />
       {#each plan.warnings as warning (warning)}<Notice tone="warn">{warning}</Notice>{/each}
     {/if}
     <fieldset disabled={form.running}><MethodFields {plan} bind:request={form.request} /></fieldset>

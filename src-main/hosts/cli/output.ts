@@ -1,5 +1,6 @@
 // Results go to standard output, and everything else to standard error.
-import type { Rejection } from '../../../src-preload/shared/terms.ts';
+import type { Answer, Rejection } from '../../../src-preload/shared/terms.ts';
+import { percent } from '../../../src-preload/shared/words.ts';
 
 /** A file or class name must not be able to drive the terminal. */
 function harmless(text: string): string {
@@ -54,4 +55,9 @@ export function table(header: string[], rows: (string | number)[][]): string {
   const padded = (cell: string, column: number): string =>
     cell[columns[column].isNumeric ? 'padStart' : 'padEnd'](columns[column].width);
   return cells.map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
+}
+
+export function answerText({ best, label, possibly, confidence }: Answer): string {
+  if (label !== null) return `${label} (${percent(confidence)})`;
+  return possibly === null ? `unknown (nearest: ${best})` : `possibly ${possibly}`;
 }

@@ -3,6 +3,7 @@ import {
   comparisonOf,
   inFull,
   leftOutNotes,
+  provisionalText,
   STAND_INS,
   TOTALS,
   VALIDATION,
@@ -71,9 +72,10 @@ export function describeTradeOff({ steps, standIns }: TradeOff, inUse: number): 
   return [text, VALIDATION, ...(standIns > 0 ? [STAND_INS] : [])].join('\n');
 }
 
-export function warnAbout({ outdated, evaluation, concerns }: Review): void {
+export function warnAbout({ summary, outdated, evaluation, concerns }: Review): void {
   if (outdated) warn(`Warning: this candidate is out of date. ${outdated}`);
   if (evaluation.stale) warn('Warning: the test chips have changed since it was evaluated.');
   if (evaluation.leftOut.leaking > 0) warn(`Warning: the split leaks. ${leftOutNotes(evaluation)[0]}`);
+  if (summary.provisional.length > 0) warn(provisionalText(summary.provisional));
   for (const { text } of concerns) warn(`Warning: ${text}`);
 }

@@ -32,6 +32,9 @@ export const modelsFormat2 = `
   FROM versions JOIN version_classes ON version = id WHERE joint IS NOT NULL GROUP BY id;
   ALTER TABLE version_classes DROP COLUMN head;
 
+  ALTER TABLE predictions ADD COLUMN possibly INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX negative_examples ON targets (hash) WHERE decision = 'not-target' OR not_class_ids NOT NULL;
+
   -- A cache of what scorers have worked out about test chips.
   CREATE TABLE evidence (
     hash TEXT PRIMARY KEY REFERENCES chips (hash) ON DELETE CASCADE,

@@ -15,6 +15,7 @@ const FIELDS = [
   'hash',
   'decision',
   'classId',
+  'notClassIds',
   'how',
   'confirmed',
   'givenRole',
@@ -45,6 +46,9 @@ const patchesOf = (states: State[], values: Partial<Target>): Patch<Target>[] =>
 
 const noteOf = ({ length }: unknown[], one: string, many: string): string | false =>
   length > 0 && `${count(length)} ${length === 1 ? one : many}.`;
+
+const namesOf = (project: Project, classIds: Iterable<number>): string =>
+  [...new Set(classIds)].map((id) => project.classes.state(id).name).join(' or ');
 
 function label(project: Project, states: State[], name: string, keepLabels = false): Effect {
   const taker = project.classes.forLabel(name);
@@ -104,17 +108,70 @@ function takeSuggestion(project: Project, states: State[], name: string): Effect
   };
 }
 
+function affirm(project: Project, states: State[]): Effect {
+  const open = states.filter(({ decision, hash }) => decision === 'open' && hash !== null);
+  const possible = project.search.possibleClasses(open.map(({ id }) => id));
+  const values = decided('labelled', null, 'manual');
+  const others = states.filter(({ id }) => !possible.has(id));
+  return {
+    patches: [...possible].map(([id, classId]) => ({ id, ...values, classId })),
+    deed: (targets) => ['Label', `${targets} as ${namesOf(project, possible.values()) || 'the model offers'}`],
+    notes: [noteOf(others, 'has no "possibly" to confirm', 'have no "possibly" to confirm')],
+  };
+}
+
+function ruleOut(project: Project, states: State[], name?: string): Effect {
+  const given = name === undefined ? undefined : project.classes.takerOf(name);
+  if (name !== undefined && !given) throw new UserError(`There is no class named ${name}.`);
+  const ids = states.flatMap(({ id, decision }) => (decision === 'open' || decision === 'unsure' ? id : []));
+  const offered = new Map(given ? [] : [...project.search.namedClasses(ids), ...project.search.possibleClasses(ids)]);
+  const rulings = states.flatMap((state) => {
+    // An accepted prediction is the model's word, which a person may take back. Their own label goes only by name.
+    const notId = given?.id ?? (state.how === 'accepted' ? state.classId : offered.get(state.id));
+    const applies = state.classId === null ? state.decision !== 'not-target' : state.classId === notId;
+    const isNew = state.classId !== null || !state.notClassIds?.includes(notId!);
+    return notId && applies && isNew && state.hash !== null ? { ...state, notId } : [];
+  });
+  const patches = rulings.map(({ id, classId, notClassIds, notId }) => ({
+    id,
+    notClassIds: [...new Set([...(notClassIds ?? []), notId])],
+    ...(classId !== null && decided('open', null, 'manual')),
+  }));
+  const names =
+    given?.name ??
+    namesOf(
+      project,
+      rulings.map(({ notId }) => notId),
+    );
+  const [labelled, left] = [rulings.filter(({ classId }) => classId !== null), states.slice(rulings.length)];
+  return {
+    patches,
+    deed: (targets) => ['Mark', `${targets} as not ${names || 'what the model says'}`],
+    notes: [
+      noteOf(labelled, 'lost its label', 'lost their labels'),
+      noteOf(left, 'has nothing to rule out', 'have nothing to rule out'),
+    ],
+  };
+}
+
 function effectOf(project: Project, states: State[], command: Command): Effect {
   switch (command.kind) {
     case 'label': {
       if (command.name !== null) return label(project, states, command.name, command.keepLabels);
-      const closed = states.filter(({ decision }) => decision !== 'open');
-      return { patches: patchesOf(closed, decided('open', null, 'manual')), deed: (targets) => ['Reopen', targets] };
+      const closed = states.filter(({ decision, notClassIds }) => decision !== 'open' || notClassIds);
+      return {
+        patches: patchesOf(closed, { ...decided('open', null, 'manual'), notClassIds: null }),
+        deed: (targets) => ['Reopen', targets],
+      };
     }
     case 'accept':
       return accept(project, states, command.version);
     case 'suggestion':
       return takeSuggestion(project, states, command.name);
+    case 'affirm':
+      return affirm(project, states);
+    case 'rule-out':
+      return ruleOut(project, states, command.name);
     case 'mark': {
       const changed = states.filter(({ decision }) => decision !== command.decision);
       const labelled = changed.filter(({ classId }) => classId !== null);

@@ -4,6 +4,7 @@ import type { Chip } from '../../imagery/chip.ts';
 import { greyOf } from '../../imagery/display/remaps.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Reconstruction } from '../../recognition/recogniser.ts';
+import { recordsOf } from '../../recognition/records.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { Classifier, liveModel } from '../models/classifier.ts';
@@ -50,9 +51,16 @@ function modelOf(project: Project, evaluationId?: number): ProjectModel | undefi
   return project.versions.model(project.versions.get(project.evaluations.versionOf(evaluationId)));
 }
 
+function ruledOutFor(project: Project, id: number): string[] {
+  const [{ classId, notClassIds }] = project.targets.read([id], ['classId', 'notClassIds']);
+  const ids = classId === null ? (notClassIds ?? []) : [];
+  return [...new Set(ids.map((one) => project.classes.state(project.classes.state(one).mergedInto ?? one).name))];
+}
+
 export function detailsOf(project: Project, id: number, evaluationId?: number): ChipDetails {
   const { hash, box, sceneId } = project.chips.record(id);
   const chip = project.chips.read(id);
+  const model = modelOf(project, evaluationId);
   return {
     ...project.search.summaries([id], evaluationId)[0],
     ...project.targets.read([id], ['origin', 'decidedBy', 'decidedAt', 'geometry', 'origins'])[0],
@@ -60,9 +68,9 @@ export function detailsOf(project: Project, id: number, evaluationId?: number): 
     sceneId,
     image: pictureOf(chip),
     claims: project.search.claims(id),
+    ruledOut: ruledOutFor(project, id),
     complex: chip.imaginary !== undefined,
-    trainedOn:
-      modelOf(project, evaluationId)?.classes.some(({ learned }) => learned.chipHashes.includes(hash)) ?? false,
+    trainedOn: model ? recordsOf(model).some(({ chipHashes }) => chipHashes.includes(hash)) : false,
   };
 }
 

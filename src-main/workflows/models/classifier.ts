@@ -60,7 +60,10 @@ export class Classifier {
     }
     const { file } = this.model;
     if (file && !scores.every(({ known, confidence }) => Number.isFinite(known + confidence))) throw nonsenseIn(file);
-    return scores.map((score) => ({ ...score, known: score.known - this.model.threshold }));
+    return scores.map((score) => {
+      const known = score.known - this.model.threshold;
+      return { ...score, known, possibly: score.possibly && known < 0 };
+    });
   }
 
   async answers(chips: Chip[], job?: Job): Promise<Answer[]> {

@@ -10,6 +10,7 @@ import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { importedBase } from './imported-classes.ts';
 import { learnDraft, type Draft } from './learn.ts';
+import { negativeExamples } from './negatives.ts';
 import { trainingInputFor, type TrainingExample } from './training-input.ts';
 
 export interface Joined {
@@ -57,15 +58,21 @@ export async function joinModels(
     return input.chips.length > 0 ? { input } : { learned: base };
   }
 
+  const negativesByClass = negativeExamples(project, method);
   const ids = sort(new Set([...live.classes, ...arriving.classes].map(({ id }) => id)));
   const classes = await Array.fromAsync(ids, async (id) => {
     const [own, theirs] = [live, arriving].map((model) => model.classes.find((one) => one.id === id));
     const { name } = (own ?? theirs)!;
     const training = own && theirs ? project.labels.examples(id).filter(({ role }) => role === 'train') : [];
-    const negatives = await joined(name, [], own?.negatives, theirs?.negatives);
+    const negatives = await joined(name, negativesByClass.get(id) ?? [], own?.negatives, theirs?.negatives);
     return { id, name, negatives, ...(await joined(name, training, own?.learned, theirs?.learned)) };
   });
-  const background = await joined('what is not a target', [], live.background, arriving.background);
+  const background = await joined(
+    'what is not a target',
+    negativesByClass.get(null) ?? [],
+    live.background,
+    arriving.background,
+  );
 
   const isAllTheirs = [...classes.flatMap((one) => [one, one.negatives]), background].every(
     (draft) => !draft || (draft.learned && recordsOf(arriving).includes(draft.learned)),

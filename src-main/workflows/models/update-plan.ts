@@ -3,6 +3,7 @@ import type { ClassChange, UpdatePlan, UpdateRequest } from '../../../src-preloa
 import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { completeSettings, DEFAULT_METHOD, methodNamed } from '../../recognition/methods.ts';
 import type { Learned, Model } from '../../recognition/model.ts';
+import { recordsOf } from '../../recognition/records.ts';
 import type { Example } from '../../store/labels.ts';
 import type { Project } from '../../store/project.ts';
 import { supersededText } from '../../../src-preload/shared/evaluation/wording.ts';
@@ -10,6 +11,7 @@ import { counted } from '../../../src-preload/shared/words.ts';
 import { liveModel } from './classifier.ts';
 import { importedBase, importedBases, irreplaceableBases } from './imported-classes.ts';
 import type { Draft, ModelDraft } from './learn.ts';
+import { comesTo, draftNegatives, negativeExamples } from './negatives.ts';
 import { learnsAlike, sharedCacheKey, trainingInputFor, type Learner } from './training-input.ts';
 
 /** With fewer training chips, a class seldom covers enough aspects. */
@@ -25,12 +27,14 @@ export interface PlannedClass extends Draft {
   cause?: string;
 }
 
-export interface Plan extends Omit<UpdatePlan, 'classes'>, ModelDraft {
+export interface Plan extends Omit<UpdatePlan, 'classes' | 'notTargets'>, ModelDraft {
   /** The live version that it was made against. */
   parent: number | null;
   /** The waiting candidates whose place its own takes. */
   replaces: number[];
   classes: PlannedClass[];
+  /** Whether what is not a target differs from the live model's. */
+  backgroundChanges: boolean;
 }
 
 const trainingOf = (examples: Example[]): Example[] => examples.filter(({ role }) => role === 'train');
@@ -75,11 +79,11 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const { revision, sharedSettings } = methodNamed(method);
   const canGrow = live !== undefined && learnsAlike(live, learner);
 
-  const liveModels = new Map(live?.classes.map(({ id, learned }) => [id, learned]));
-  const candidateClasses = candidates.flatMap(({ classes }) => classes);
-  const cache = new Map(
-    [...candidateClasses, ...(live?.classes ?? [])].map(({ learned }) => [learned.cacheKey, learned]),
-  );
+  const liveClasses = new Map(live?.classes.map((one) => [one.id, one]));
+  const cache = new Map([...candidates, ...(live ? [live] : [])].flatMap(recordsOf).map((one) => [one.cacheKey, one]));
+  const negativesByClass = negativeExamples(project, method);
+  const negativesOf = (id: number | null, inLive?: Learned): Draft | undefined =>
+    draftNegatives(learner, negativesByClass.get(id), canGrow ? inLive : undefined, cache);
   const examplesByClass = group(allExamples, ({ classId }) => classId);
   const bases = importedBases(project, live);
   const stranded: string[] = [];
@@ -88,7 +92,7 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const classes = states.flatMap(({ id, name, retired, mergedInto }): PlannedClass[] => {
     const examples = examplesByClass.get(id) ?? [];
     const training = trainingOf(examples);
-    const inLive = liveModels.get(id);
+    const { learned: inLive, negatives: liveNegatives } = liveClasses.get(id) ?? {};
     const removed = (cause: string): PlannedClass[] =>
       inLive ? [{ id, name, examples, change: 'removed', cause }] : [];
     if (retired) return removed(mergedInto ? `is merged into ${project.classes.state(mergedInto).name}` : 'is retired');
@@ -99,9 +103,15 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     if (lacksOldChips && !canGrow) stranded.push(name);
     if (irreplaceable.length > 1) unmergeable.push(name);
 
-    const planned = (change: ClassChange, how?: Draft): PlannedClass[] => [{ id, name, examples, change, ...how }];
+    const negatives = negativesOf(id, liveNegatives);
+    const planned = (change: ClassChange, how?: Draft): PlannedClass[] => [
+      { id, name, examples, change, negatives, ...how },
+    ];
     const settledOn = (learned: Learned): PlannedClass[] =>
-      planned(!inLive ? 'added' : learned.hash === inLive.hash ? 'unchanged' : 'changed', { learned });
+      planned(
+        !inLive ? 'added' : learned.hash === inLive.hash && comesTo(negatives, liveNegatives) ? 'unchanged' : 'changed',
+        { learned },
+      );
     // One of an earlier revision is learned again where its chips are at hand.
     const isCurrent = training.length === imported?.chipHashes.length && imported.revision === revision;
     const mayStand = imported && canGrow && (lacksOldChips || isCurrent);
@@ -130,7 +140,9 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     [live, ...rivals.filter((one) => one.parent === parent)].findLast(
       (one) => one?.revision === revision && learnsAlike(one, learner),
     )?.threshold ?? 0;
-  const obstacle = obstacleTo(classes, stranded, unmergeable);
+  const background = negativesOf(null, live?.background);
+  const backgroundChanges = !comesTo(background, live?.background);
+  const obstacle = obstacleTo(classes, backgroundChanges, stranded, unmergeable);
   if (replaces.length > 0 && !obstacle) {
     const kept = threshold === 0 ? '' : `, and keeps the threshold of ${threshold}`;
     warnings.push(`A new update by ${method} replaces ${supersededText(replaces)}${kept}.`);
@@ -141,12 +153,19 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     replaces,
     threshold,
     classes,
+    background,
+    backgroundChanges,
     warnings,
     obstacle,
   };
 }
 
-function obstacleTo(classes: PlannedClass[], stranded: string[], unmergeable: string[]): string | null {
+function obstacleTo(
+  classes: PlannedClass[],
+  backgroundChanges: boolean,
+  stranded: string[],
+  unmergeable: string[],
+): string | null {
   if (unmergeable.length > 0) {
     return `The live model holds ${unmergeable[0]} as two classes from a model file, and this project lacks their chips. Import them, or restore the merged class.`;
   }
@@ -155,20 +174,22 @@ function obstacleTo(classes: PlannedClass[], stranded: string[], unmergeable: st
   }
   if (classes.every(({ change }) => change === 'removed'))
     return 'There are no training chips. Import or label some first.';
-  if (classes.every(({ change }) => change === 'unchanged'))
+  if (!backgroundChanges && classes.every(({ change }) => change === 'unchanged'))
     return 'Nothing has changed since the live model. Label more chips first.';
   return null;
 }
 
-export function describePlan({ classes, method, settings, warnings, obstacle }: Plan): UpdatePlan {
+export function describePlan({ classes, method, settings, warnings, obstacle, ...plan }: Plan): UpdatePlan {
+  const countOf = (negatives?: Draft): number => negatives?.input?.chips.length ?? 0;
   return {
     method,
     settings,
     warnings,
     obstacle,
-    classes: classes.map(({ id, name, change, examples }) => {
+    notTargets: { chips: countOf(plan.background), changed: plan.backgroundChanges },
+    classes: classes.map(({ id, name, change, examples, negatives }) => {
       const train = trainingOf(examples).length;
-      return { id, name, change, train, test: examples.length - train };
+      return { id, name, change, train, test: examples.length - train, ruledOut: countOf(negatives) };
     }),
   };
 }

@@ -7,11 +7,12 @@ import { proposeCandidate, type Proposal } from './candidate.ts';
 import { learnDraft } from './learn.ts';
 import type { Plan } from './update-plan.ts';
 
-function describeChanges({ classes, method }: Plan): string {
+function describeChanges({ classes, method, backgroundChanges }: Plan): string {
   const changes = (['added', 'changed', 'removed'] as const).flatMap((kind) => {
     const names = classes.filter(({ change }) => change === kind).map(({ name }) => name);
     return names.length > 0 ? [`${kind} ${names.join(', ')}`] : [];
   });
+  if (backgroundChanges) changes.push('changed what is not a target');
   return `Update by ${method}: ${changes.join('; ')}`;
 }
 

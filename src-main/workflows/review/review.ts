@@ -7,15 +7,18 @@ import type { Example } from '../../store/labels.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel, Version } from '../../store/versions.ts';
 import { liveModel } from '../models/classifier.ts';
+import { comesTo } from '../models/negatives.ts';
 import { planUpdate } from '../models/update-plan.ts';
 import { concernsAbout, type LearnedClass } from './concerns.ts';
 import { changesBetween, figuresOf } from './figures.ts';
 import { testSetOf } from './test-set.ts';
 
 export function summaryOf(project: Project, version: number): VersionSummary {
+  const classes = project.versions.classesOf(version);
   return {
     ...project.versions.get(version),
-    classes: project.versions.classesOf(version).map(({ name }) => name),
+    classes: classes.map(({ name }) => name),
+    provisional: classes.filter(({ provisional }) => provisional).map(({ name }) => name),
     decision: project.history.lastDecision(version),
     approval: project.history.approvalOf(version),
   };
@@ -54,9 +57,14 @@ function whyOutdated(project: Project, candidate: Version): string | null {
   const live = project.versions.live()?.version ?? null;
   if (candidate.parent !== live) return `It was made before version ${live} became live.`;
   if (candidate.importedFrom !== null) return null;
-  const has = project.versions.classesOf(candidate.version).map(({ learned }) => learned);
-  const wants = planUpdate(project, candidate).classes.filter(({ change }) => change !== 'removed');
-  const matches = has.length === wants.length && wants.every(({ learned }, index) => learned?.hash === has[index]);
+  const [{ classes, background }, plan] = [project.versions.model(candidate), planUpdate(project, candidate)];
+  const wants = plan.classes.filter(({ change }) => change !== 'removed');
+  const matches =
+    classes.length === wants.length &&
+    comesTo(plan.background, background) &&
+    wants.every(
+      (one, index) => comesTo(one, classes[index].learned) && comesTo(one.negatives, classes[index].negatives),
+    );
   return matches ? null : 'Training chips or their labels have changed since it was learned.';
 }
 

@@ -72,6 +72,7 @@ export async function exportTargets(
     const { box, strength, extent, classId, prediction } = target;
     const answer = prediction && {
       ...{ best: nameOf(prediction.bestId)!, label: nameOf(prediction.classId) },
+      possibly: nameOf(prediction.possibly ? prediction.bestId : null),
       ...{ known: prediction.known, confidence: prediction.confidence },
     };
     return {

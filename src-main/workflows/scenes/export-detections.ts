@@ -15,11 +15,8 @@ export type DetectionRow = { path: string } & Pick<Detection, 'box'> &
 
 const COLUMNS = ['path', 'x0', 'y0', 'x1', 'y1', 'strength', 'lon', 'lat', 'label', 'best', 'known', 'confidence'];
 
-/** Each pair is written where some row has it. */
-const OPTIONAL_COLUMNS = [
-  ['decision', 'analystLabel'],
-  ['lengthM', 'widthM'],
-] as const;
+/** Each of these is written where some row has its first. */
+const OPTIONAL_COLUMNS = [['decision', 'analystLabel'], ['lengthM', 'widthM'], ['possibly']] as const;
 
 const columnsOf = ({ box: [x0, y0, x1, y1], ...row }: DetectionRow): Record<string, string | number | null> => ({
   ...row,
@@ -32,7 +29,7 @@ const columnsOf = ({ box: [x0, y0, x1, y1], ...row }: DetectionRow): Record<stri
 const writers: Partial<Record<string, (rows: DetectionRow[]) => string>> = {
   '.csv': (rows) =>
     csvOf(
-      [...COLUMNS, ...OPTIONAL_COLUMNS.flatMap((pair) => (rows.some((row) => row[pair[0]]) ? pair : []))],
+      [...COLUMNS, ...OPTIONAL_COLUMNS.flatMap((names) => (rows.some((row) => row[names[0]]) ? names : []))],
       rows.map(columnsOf),
     ),
   '.geojson': (rows) =>

@@ -24,6 +24,8 @@ import { sceneAtHand } from './scenes.ts';
 /** The chips that a thread cuts, and one transaction saves, at a time. */
 export const CUT_BATCH = 64;
 
+const FOLLOWING_ANSWERS: Command['kind'][] = ['accept', 'affirm', 'rule-out'];
+
 type Tools = Pick<Engines, 'workers' | 'compute'>;
 
 async function cut(workers: WorkerPool, project: Project, sceneId: number, boxes: Box[]): Promise<Chip[]> {
@@ -98,6 +100,25 @@ async function cutMissing(workers: WorkerPool, project: Project, ids: number[], 
   return patches;
 }
 
+/** Of things that are no target, only those that the model takes for one have anything to teach it. */
+function needingChips({ search }: Project, ids: number[], command: Command): number[] {
+  const claimed = (): number[] => [...search.namedClasses(ids).keys(), ...search.possibleClasses(ids).keys()];
+  switch (command.kind) {
+    case 'label':
+      return command.name === null ? [] : ids;
+    case 'mark':
+      return command.decision === 'unsure' ? ids : claimed();
+    case 'accept':
+      return [...search.namedClasses(ids).keys()];
+    case 'affirm':
+      return [...search.possibleClasses(ids).keys()];
+    case 'rule-out':
+      return command.name === undefined ? claimed() : ids;
+    default:
+      return [];
+  }
+}
+
 /** Gives any targets a command. If it is cancelled, none is changed. */
 export async function changeTargets(
   tools: Tools,
@@ -106,18 +127,14 @@ export async function changeTargets(
   command: Command,
   job: Job,
 ): Promise<Outcome> {
-  let wanting: number[] = [];
-  if (command.kind === 'accept') {
-    // The analyst sees the answer for a single target before it has been saved.
-    if (ids.length === 1 && project.search.summaries(ids).at(0)?.answer === null)
-      await scoreTargets(tools, project, ids, job);
-    wanting = [...project.search.namedClasses(ids).keys()];
-  } else if (
-    command.kind === 'label' ? command.name !== null : command.kind === 'mark' && command.decision === 'unsure'
-  ) {
-    wanting = ids;
-  }
-  const cuts = await cutMissing(tools.workers, project, wanting, job);
+  // The analyst sees the answer for a single target before it has been saved.
+  if (
+    FOLLOWING_ANSWERS.includes(command.kind) &&
+    ids.length === 1 &&
+    project.search.summaries(ids).at(0)?.answer === null
+  )
+    await scoreTargets(tools, project, ids, job);
+  const cuts = await cutMissing(tools.workers, project, needingChips(project, ids, command), job);
   job.signal.throwIfAborted();
   return applyCommand(project, ids, command, cuts);
 }
@@ -144,7 +161,7 @@ export async function drawTarget(
       ...project.chips.store(chip, pixelsHash(chip)),
     }),
   );
-  if (command?.kind === 'accept') await scoreTargets(tools, project, [id], UNWATCHED);
+  if (command && FOLLOWING_ANSWERS.includes(command.kind)) await scoreTargets(tools, project, [id], UNWATCHED);
   return project.transaction(() => {
     const brought = [{ id, removed: 0 as const }];
     const change: Change = command

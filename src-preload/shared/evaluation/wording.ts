@@ -89,3 +89,8 @@ export function recallChange(entry: EvaluatedClass, before?: EvaluatedClass): nu
     ? 100 * (entry.recall.value - before.recall.value)
     : null;
 }
+
+export function provisionalText(names: string[]): string {
+  const [is, it] = names.length === 1 ? ['is', 'it'] : ['are', 'they'];
+  return `${names.join(', ')} ${is} provisional. What ${it} cannot name yet is offered as "possibly", first in Triage: confirm a few, and update again.`;
+}

@@ -4,14 +4,14 @@ import { UserError } from '../../../errors.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
 import { importNotes } from '../../../../src-preload/shared/import-words.ts';
-import { counted, percent } from '../../../../src-preload/shared/words.ts';
+import { counted } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { Classifier } from '../../../workflows/models/classifier.ts';
 import { classifyFiles } from '../../../workflows/models/classify-files.ts';
 import { runImport } from '../../../workflows/imports/import.ts';
 import { groupChips } from '../../../workflows/labels/group-chips.ts';
 import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
-import { print, reportRejections, table, warn } from '../output.ts';
+import { answerText, print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
 
 /** One thread saves every chip, and more readers than this would only wait for it, each with its own memory. */
@@ -93,13 +93,7 @@ export const classifyCommand = withImageryOptions(withModelOptions(command('clas
       print(
         options,
         results.filter((result) => 'best' in result),
-        (answers) =>
-          answers
-            .map(
-              ({ path, best, label, confidence }) =>
-                `${path}\t${label === null ? `unknown (nearest: ${best})` : `${label} (${percent(confidence)})`}`,
-            )
-            .join('\n'),
+        (answers) => answers.map((answer) => `${answer.path}\t${answerText(answer)}`).join('\n'),
       );
     }
     if (count === 0) throw new UserError(`There are no files to classify in ${paths.join(', ')}.`);

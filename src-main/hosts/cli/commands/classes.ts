@@ -46,8 +46,8 @@ export const classesCommand = projectCommand('classes', 'list the classes, or re
       key: key === null ? null : CLASS_KEYS[key],
       mergedInto: names.get(mergedInto ?? NaN) ?? null,
     }));
-    const rows = classes.map(({ name, train, test, inLiveModel, retired, mergedInto }) => [
-      ...[name, train, test, inLiveModel ? 'yes' : 'no'],
+    const rows = classes.map(({ name, train, test, inLiveModel, provisional, retired, mergedInto }) => [
+      ...[name, train, test, provisional ? 'provisional' : inLiveModel ? 'yes' : 'no'],
       mergedInto === null ? (retired ? 'retired' : '') : `merged into ${mergedInto}`,
     ]);
     print(options, classes, () => table(['class', 'train', 'test', 'in live model', ''], rows));

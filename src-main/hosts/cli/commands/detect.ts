@@ -2,19 +2,19 @@ import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { DEFAULT_SIZES } from '../../../../src-preload/shared/measure.ts';
-import { DetectionSettings } from '../../../../src-preload/shared/terms.ts';
+import { DetectionSettings, type Answer } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
 import { refuseToReplace, saveFile } from '../../../save-file.ts';
-import { counted, percent } from '../../../../src-preload/shared/words.ts';
+import { counted } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { Classifier } from '../../../workflows/models/classifier.ts';
 import { detect } from '../../../workflows/scenes/detect.ts';
 import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
-import { print, reportRejections, warn } from '../output.ts';
+import { answerText, print, reportRejections, warn } from '../output.ts';
 import { chosenModel, NoLiveModel, terminalJob } from '../session.ts';
 
 const defaults = DetectionSettings.parse({});
@@ -43,20 +43,9 @@ const size = parsedBy<{ px?: number; m?: number }>(
 const usual = (limit: keyof typeof DEFAULT_SIZES): string =>
   `(default: ${DEFAULT_SIZES[limit].px} pixels, or ${DEFAULT_SIZES[limit].m}m if that is more)`;
 
-function describe({
-  path,
-  box,
-  strength,
-  lengthM,
-  widthM,
-  lon,
-  lat,
-  best,
-  label,
-  confidence = 0,
-}: DetectionRow): string {
+function describe({ path, box, strength, lengthM, widthM, lon, lat, ...row }: DetectionRow): string {
   const position = lon !== undefined && lat !== undefined && `lat ${lat.toFixed(6)} lon ${lon.toFixed(6)}`;
-  const answer = best && (label ? `${label} (${percent(confidence)})` : `unknown (nearest: ${best})`);
+  const answer = row.best && answerText(row as Answer);
   return [path, box.join(' '), `${strength!.toFixed(1)} dB`, position, answer, lengthM && `${lengthM} x ${widthM} m`]
     .filter(Boolean)
     .join('\t');

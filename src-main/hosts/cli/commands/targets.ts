@@ -79,21 +79,23 @@ export const relabelCommand = chipsCommand('relabel', 'change the label or role 
   .option('--clear', 'take their labels off')
   .option('--unsure', 'set them aside as unsure')
   .option('--not-target', 'set them aside as no targets')
+  .option('--not <name>', 'say that they are not of this class, which teaches the model', className)
   .option('--accept', "accept the live model's answers for those with no label")
   .addOption(new Option('--role <role>', 'use them to train or test').choices(['train', 'test', 'auto'] as const))
   .action((paths, options) => {
-    const { as: name, clear, unsure, notTarget, accept, role } = options;
+    const { as: name, clear, unsure, notTarget, not, accept, role } = options;
     const asked: (Command | undefined)[] = [
       name === undefined ? undefined : { kind: 'label', name },
       clear && { kind: 'label', name: null },
       unsure && { kind: 'mark', decision: 'unsure' },
       notTarget && { kind: 'mark', decision: 'not-target' },
+      not === undefined ? undefined : { kind: 'rule-out', name: not },
       accept && { kind: 'accept' },
       role && { kind: 'role', role: role === 'auto' ? null : role },
     ];
     const commands = asked.filter((command) => command !== undefined);
     if (commands.length !== 1)
-      throw new UserError('Give one of --as, --clear, --unsure, --not-target, --accept and --role.');
+      throw new UserError('Give one of --as, --clear, --unsure, --not-target, --not, --accept and --role.');
     return runOnChips(paths, options, commands[0]);
   });
 
