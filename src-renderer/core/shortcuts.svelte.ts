@@ -69,13 +69,21 @@ function shortcutFor(event: KeyboardEvent): Shortcut | undefined {
     .findLast(({ keys }) => [keys].flat().some((key) => matchKeybindingPress(event, parseKeybinding(key)[0])));
 }
 
+/** A key that has opened a dialog, and is still held, must not type into it. */
+let spentKey: string | undefined;
+
 export function runShortcut(event: KeyboardEvent): void {
+  if (!event.repeat) spentKey = undefined;
+  else if (event.code === spentKey && isTyping()) event.preventDefault();
   if (event.defaultPrevented || event.isComposing || isTyping() || belongsToControl(event)) return;
   // By the key's turn a dialog may have opened, so it is matched then.
   const run = (): void => {
     const shortcut = shortcutFor(event);
     if (!event.repeat || shortcut?.repeats) shortcut?.run(event);
   };
-  if (shortcutFor(event)) event.preventDefault();
+  if (shortcutFor(event)) {
+    event.preventDefault();
+    spentKey = event.code;
+  }
   if (!deferred(run)) run();
 }

@@ -38,6 +38,10 @@ test('a key or a click decides one chip, the one that was meant', async ({ page,
   await test.step('a held key', async () => {
     for (let repeat = 0; repeat < 16; repeat++) await keyboard.down('1');
     await keyboard.up('1');
+    for (let repeat = 0; repeat < 3; repeat++) await keyboard.down('l');
+    await keyboard.up('l');
+    await expect(page.getByRole('combobox', { name: 'Class name' })).toHaveValue('');
+    await keyboard.press('Escape');
     await expect(bar).toContainText('1 of 18');
   });
 
