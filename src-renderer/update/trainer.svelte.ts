@@ -1,5 +1,6 @@
 import type { UpdateRequest } from '../../src-preload/contract/models.ts';
 import { UPDATE_JOB } from '../../src-preload/shared/constants.ts';
+import { keepInAddress } from '../core/address.svelte.ts';
 import { api } from '../core/api.ts';
 import { place } from '../core/navigation.svelte.ts';
 import { perProject, status } from '../core/status.svelte.ts';
@@ -15,6 +16,10 @@ class Trainer {
   #asked = $state(false);
   /** It may have been started before a reload, or in another window. */
   readonly running = $derived(this.#asked || status.jobs.some(({ title }) => title === UPDATE_JOB));
+
+  constructor() {
+    keepInAddress(this, ['request']);
+  }
 
   async train(): Promise<void> {
     this.#asked = true;

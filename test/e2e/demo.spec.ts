@@ -4,6 +4,7 @@ import { button, decide, statusBar, typePath } from './screen.ts';
 
 test('a newcomer follows the guide from the Start screen until the new type is recognised', async ({
   page,
+  scratch,
   openApp,
 }) => {
   await openApp();

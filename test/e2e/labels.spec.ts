@@ -1,4 +1,5 @@
 // Ordinary steps that must never store a wrong label, as the analyst sees them.
+import { linkSync } from 'node:fs';
 import { join } from 'node:path';
 import { cliJson } from '../support/cli.ts';
 import { expectAccessible } from './accessible.ts';
@@ -149,6 +150,19 @@ test('importing, setting geometry and erasing', async ({ page, scratch, openApp 
     await expect(page.getByRole('dialog')).toContainText('already held 3 duplicates');
     await keyboard.press('Escape');
     await expect(button(page, 'Boeing737 3')).toBeVisible();
+  });
+
+  await test.step('a cancelled import leaves nothing, and says so', async () => {
+    const many = join(scratch, 'many');
+    writeGenerated(many, 3, 5);
+    for (let copy = 5; copy < 3000; copy++) linkSync(join(many, `${copy % 5}.png`), join(many, `${copy}.png`));
+    await keyboard.press('ControlOrMeta+i');
+    await typePath(page, many);
+    await button(page, 'Import').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Cancel: Import' }).click();
+    await expect(page.getByRole('dialog')).toContainText('Nothing was imported');
+    await keyboard.press('Escape');
+    await expect(button(page, 'All chips 6')).toBeVisible();
   });
 
   await test.step('removed chips are erased, and come back with the settings of their new import', async () => {

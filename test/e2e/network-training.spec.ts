@@ -24,7 +24,10 @@ test('a network trains in view, is cancelled and taken up again, and its map sho
 
   await button(page, 'Train').click();
   await expect(page.getByRole('heading', { name: /left, loss/ })).toBeVisible({ timeout: 60_000 });
+  // The job and the place outlive a reload.
+  await page.reload();
   await expect(page.getByRole('img', { name: 'Loss at each step' })).toBeVisible();
+  await expect(button(page, 'Training…')).toBeDisabled();
   await statusBar(page)
     .getByRole('button', { name: /^Cancel/ })
     .click();

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { DEFAULT_SIZES } from '../../../../src-preload/shared/measure.ts';
 import { DetectionSettings, type Answer } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
+import { validated } from '../../../validation.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
@@ -78,14 +79,13 @@ export const detectCommand = withImageryOptions(
   .option('-o, --out <file>', 'also save the detections, as .csv or .geojson')
   .option('--overwrite', 'replace that file if it exists')
   .action(async (paths, options) => {
-    const { data: settings, error } = DetectionSettings.safeParse({
+    const settings = validated(DetectionSettings, {
       sensitivity: options.sensitivity,
       minSizePx: options.minSize?.px,
       maxSizePx: options.maxSize?.px,
       minSizeM: options.minSize?.m,
       maxSizeM: options.maxSize?.m,
     });
-    if (error) throw new UserError(error.issues[0].message);
     const save = options.out === undefined ? undefined : await saverFor(options.out, options.overwrite);
     await using engines = new Engines();
     const model = await chosenModel(options).catch((fault) => {
