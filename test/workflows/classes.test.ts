@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { Compute } from '../../src-main/jobs/compute.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
+import { applyCommand } from '../../src-main/workflows/labels/commands.ts';
+import { explainChip } from '../../src-main/workflows/labels/view-chips.ts';
 import { editClass } from '../../src-main/workflows/labels/classes.ts';
 import { Classifier, liveModel, scoreUnseenChips } from '../../src-main/workflows/models/classifier.ts';
 import { approve, rollBack } from '../../src-main/workflows/models/decide.ts';
@@ -19,6 +21,7 @@ import {
   labelChips,
   markChips,
   newProject,
+  setRoles,
   update,
   updateAndApprove,
 } from '../support/projects.ts';
@@ -102,6 +105,43 @@ test('a label that the model is sure is wrong is flagged until it is kept, but n
   for (const view of ['disagreeing', 'triage']) expect(project.search.ids({ view })).toEqual([wrong]);
   confirmLabels(project, [wrong]);
   expect(project.search.counts()).toMatchObject({ disagreeing: 0, triage: 0 });
+});
+
+test('a mended label is not flagged, is never replaced by a prediction, and keeps a test chip a test chip', async () => {
+  const { project, ids } = await liveProject();
+  const open = addChips(project, null, generatedChips(2, 20, { seed: 7 }));
+  await scoreUnseenChips(compute, project, UNWATCHED);
+  const mended = ['train', 'test'].map((role) => project.search.ids({ classId: A, role })[0]);
+  labelChips(project, mended, 'B');
+  expect(project.search.ids({ view: 'disagreeing' })).toEqual([]);
+
+  const accepted = applyCommand(project, [...ids.flat(), ...open], { kind: 'accept' }).ids;
+  expect(accepted.length).toBeGreaterThan(15);
+  expect(open).toEqual(expect.arrayContaining(accepted));
+  expect(mended.map((id) => project.chips.record(id))).toMatchObject([
+    { label: 'B', role: 'train' },
+    { label: 'B', role: 'test' },
+  ]);
+  expect(changesIn(project).C).toBe('unchanged');
+  expect(setRoles(project, accepted, 'test').step).toBeNull();
+  setRoles(project, accepted, 'train');
+  expect(changesIn(project).C).toBe('changed');
+  expect(() => applyCommand(project, open, { kind: 'accept', version: 2 })).toThrow(/not the live model/);
+});
+
+test('answers follow a merge, name no retired class, and no class changes its key', async () => {
+  const { project } = await liveProject();
+  const ids = [0, 2].flatMap((target) => addChips(project, null, generatedChips(target, 1, { seed: 9 })));
+  await scoreUnseenChips(compute, project, UNWATCHED);
+  addChips(project, 'Undone', generatedChips(3, 1));
+  takeStep(project, 'undo');
+  addChips(project, 'E', generatedChips(3, 1));
+  editClass(project, { id: A, mergeInto: B });
+  editClass(project, { id: C, retired: true });
+  expect(project.search.summaries(ids).map(({ answer }) => answer.label)).toEqual(['B', null]);
+  expect((await explainChip(compute, project, ids[0])).map(({ name }) => name)).toEqual(['B']);
+  expect(applyCommand(project, ids, { kind: 'accept' }).ids).toEqual([ids[0]]);
+  expect(project.classes.inUse().map(({ name, key }) => name + key)).toEqual(['A0', 'B1', 'C2', 'E4']);
 });
 
 test('undo gives a name back even if another class has taken it since, and redo returns it', () => {

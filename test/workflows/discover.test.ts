@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
+import { applyCommand } from '../../src-main/workflows/labels/commands.ts';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { simulateChips } from '../../src-main/scattering/simulator/demo-data.ts';
@@ -57,6 +58,17 @@ test('one label is suggested for the rest of its type and no other, and marked o
     ['suggested', ids[0].slice(1)],
   ]);
   expect(found.groups[2].classId).toBe(project.classes.find('Anvil'));
+});
+
+test('chips are compared again once their geometry has been edited', async () => {
+  using project = newProject();
+  const ids = addChips(project, null, generatedChips(0, 6));
+  let comparisons = 0;
+  const counting = (work) => (comparisons++, work(UNWATCHED));
+  for (let look = 0; look < 2; look++) await discover(engines, project, counting);
+  applyCommand(project, ids, { kind: 'geometry', geometry: { rangeDirection: 'left' } });
+  await discover(engines, project, counting);
+  expect(comparisons).toBe(2);
 });
 
 test('a wrong label is doubted until it is kept, and spreads to no other chip', async () => {
