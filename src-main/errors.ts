@@ -19,10 +19,15 @@ export function systemCauseOf(error: unknown): string | undefined {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
 }
 
+const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG'];
+
 /** What to tell the analyst of an error that is no fault of the program, such as bad input or a full disk. */
 export function userMessageOf(error: unknown): string | undefined {
   if (error instanceof UserError) return error.message;
   if (!(error instanceof Error && 'syscall' in error)) return undefined;
-  const [{ path }, cause] = [error as NodeJS.ErrnoException, systemCauseOf(error)];
+  const { code = '', path, dest } = error as NodeJS.ErrnoException & { dest?: string };
+  const cause = systemCauseOf(error);
+  // A copy's `path` is its source, which is not to blame.
+  if (NO_ROOM.includes(code)) return `${dest ?? path ?? 'A file'} cannot be written: ${cause ?? 'the disk is full'}.`;
   return cause && path ? `${path}: ${cause}.` : error.message;
 }

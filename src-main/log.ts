@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
-import { messageOf } from './errors.ts';
+import { messageOf, userMessageOf } from './errors.ts';
 import { appFolder } from './home.ts';
 import { RELEASE } from './program.ts';
 
@@ -30,3 +30,6 @@ export function logFault(error: unknown): string {
   const details = log(error) ? `The details are in ${logPath()}.` : `The details could not be saved in ${logPath()}.`;
   return `Trihedral ran into a fault of its own (${messageOf(error).trim()}). ${details}`;
 }
+
+/** What to tell the analyst of any error. */
+export const explain = (error: unknown): string => userMessageOf(error) ?? logFault(error);

@@ -1,6 +1,7 @@
 import { resolveGeometry } from '../../src-preload/shared/geometry.ts';
 import { Geometry, type ReadOptions } from '../../src-preload/shared/terms.ts';
-import { messageOf, systemCauseOf, UserError } from '../errors.ts';
+import { messageOf, systemCauseOf, UserError, userMessageOf } from '../errors.ts';
+import { log, logFault, logPath } from '../log.ts';
 import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
 import { holdsIq, type Stretch } from './evidence.ts';
 import { rescaled } from './formats/band-facts.ts';
@@ -27,13 +28,31 @@ export class UnreadableImage extends UserError {
   }
 }
 
-function unreadable(path: string, cause: unknown): UnreadableImage {
-  // What a parser says as it trips over nonsense means nothing to an analyst.
-  const tripped = cause instanceof TypeError || cause instanceof RangeError;
-  const detail = tripped ? 'its contents contradict its header' : messageOf(cause).trim();
-  const reason = cause instanceof UserError ? cause.message : (systemCauseOf(cause) ?? `damaged: ${detail}`);
-  return new UnreadableImage(path, reason, { cause });
+/** No file, however damaged, can cause these: a decoder that does not load, a slip in the code, or memory running out. */
+function isOwnFault(error: unknown): boolean {
+  const { code = '' } = (error ?? {}) as NodeJS.ErrnoException;
+  return (
+    error instanceof ReferenceError ||
+    /MODULE_NOT_FOUND|DLOPEN|MEMORY/.test(code) ||
+    /is not a (function|constructor)|allocation failed|Cannot find (module|native binding)/.test(messageOf(error))
+  );
 }
+
+function reasonFor(path: string, error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  const cause = systemCauseOf(error);
+  // The call may have been about another file, such as one in the cache.
+  if (cause) return [undefined, path].includes((error as NodeJS.ErrnoException).path) ? cause : userMessageOf(error)!;
+  if (isOwnFault(error)) return logFault(error);
+  log(new Error(`${path} could not be read`, { cause: error }));
+  // What a parser says as it trips over nonsense means nothing to an analyst. A slip in the parser looks the same.
+  const tripped = error instanceof TypeError || error instanceof RangeError;
+  const doubt = `if other programs read it, the fault is Trihedral's, and is in ${logPath()}`;
+  return `damaged: ${tripped ? `its contents contradict its header (${doubt})` : messageOf(error).trim()}`;
+}
+
+const unreadable = (path: string, cause: unknown): UnreadableImage =>
+  new UnreadableImage(path, reasonFor(path, cause), { cause });
 
 function pickBand({ bands, defaultBand }: StoredImage, wanted = defaultBand): Band {
   if (wanted === undefined) return bands[0];

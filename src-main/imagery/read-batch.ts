@@ -1,7 +1,7 @@
 // Worker tasks that read many files at a time. A bad file gives its reason, and does not stop the rest.
 import { sort } from 'd3-array';
 import type { Box, ReadOptions, Rejection } from '../../src-preload/shared/terms.ts';
-import { messageOf } from '../errors.ts';
+import { explain } from '../log.ts';
 import { MAX_CHIP_SIDE, MAX_UNLABELLED_CHIP_SIDE, cutChip, readChip, type Chip } from './chip.ts';
 import type { ImportItem } from './datasets/plan.ts';
 import { fileFingerprint, pixelsHash } from './fingerprint.ts';
@@ -21,7 +21,7 @@ export interface ReadItem extends Pick<ImportItem, 'path' | 'role'> {
 }
 
 function rejection(path: string, error: unknown): Rejection {
-  return { path, reason: error instanceof Error && 'reason' in error ? String(error.reason) : messageOf(error) };
+  return { path, reason: error instanceof Error && 'reason' in error ? String(error.reason) : explain(error) };
 }
 
 async function readItem(

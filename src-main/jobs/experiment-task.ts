@@ -1,5 +1,4 @@
 // Runs experiments in the compute process, and keeps what they make beside the checkpoints, in the user's cache.
-import { userMessageOf } from '../errors.ts';
 import type { Shelf } from '../evaluation/experiments/archive.ts';
 import { runExperiments, type ExperimentRequest, type Experiments } from '../evaluation/experiments/run.ts';
 import { discardCheckpoint, readCheckpoint, writeCheckpoint } from './checkpoints.ts';
@@ -9,14 +8,7 @@ import type { Job } from './job.ts';
 export function experiment(request: ExperimentRequest, report: Job['report']): Promise<Experiments> {
   const shelf: Shelf = {
     read: (key) => readCheckpoint(key)?.state,
-    write(key, state) {
-      try {
-        writeCheckpoint(key, { state, seconds: 0 });
-      } catch (error) {
-        // A full or read-only cache costs only the chance to resume.
-        if (userMessageOf(error) === undefined) throw error;
-      }
-    },
+    write: (key, state) => writeCheckpoint(key, { state, seconds: 0 }),
     async train(key, training) {
       if (request.fresh) discardCheckpoint(key);
       const { data } = await trainShared({ key, ...training }, report);

@@ -38,6 +38,7 @@ export const workerTasks = {
   shortlistChips: async () => (await import('../grouping/tasks.ts')).shortlistChips,
   confirmGroups: async () => (await import('../grouping/tasks.ts')).confirmGroups,
   umapProjection: async () => (await import('../evaluation/umap-projection.ts')).umapProjection,
+  structuralDamage: async () => (await import('../store/damage.ts')).structuralDamage,
 } satisfies Record<string, () => Promise<(input: never) => unknown>>;
 
 export type TaskName = keyof typeof workerTasks;

@@ -3,6 +3,7 @@ import type { Box, Geometry, Origins, Role } from '../../src-preload/shared/term
 import { DIGEST_LENGTH } from '../digest.ts';
 import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';
+import { pixelsHash } from '../imagery/fingerprint.ts';
 import { IN_LIST, Queries } from './database.ts';
 import type { Target } from './targets.ts';
 
@@ -78,20 +79,40 @@ export class Chips extends Queries {
   }
 
   read(id: number): Chip {
-    const row = this.sql.get<{ data: Buffer; geometry: string; origins: string; box: string; isCut: 0 | 1 }>(
-      `SELECT data, geometry, origins, box, ${FINGERPRINT} NOT NULL AS isCut
-       FROM targets JOIN chips ON chips.hash = coalesce(targets.hash, former_hash)
-       JOIN chip_pixels ON chip_id = chips.id WHERE targets.id = ?`,
+    const row = this.sql.get<{ hash: string; geometry: string; origins: string; box: string; isCut: 0 | 1 }>(
+      `SELECT chips.hash, geometry, origins, box, ${FINGERPRINT} NOT NULL AS isCut
+       FROM targets JOIN chips ON chips.hash = coalesce(targets.hash, former_hash) WHERE targets.id = ?`,
       id,
     );
-    const { data, geometry, origins, box, isCut } = this.#found(id, row);
+    const { hash, geometry, origins, box, isCut } = this.#found(id, row);
     const [x0, y0, x1, y1] = JSON.parse(box) as Box;
     return {
-      ...(decode(data) as Chip),
+      ...this.pixels(hash),
       geometry: JSON.parse(geometry) as Geometry,
       origins: JSON.parse(origins) as Origins,
       ...(isCut && { box: { width: x1 - x0, height: y1 - y0 } }),
     };
+  }
+
+  /** The hashes of all pixels in the file. */
+  stored(): string[] {
+    return this.sql.column('SELECT hash FROM chips ORDER BY id');
+  }
+
+  /** Checked against their hash. */
+  pixels(hash: string): Omit<Chip, keyof Cut | 'box'> {
+    const [data] = this.sql.column<Buffer>(
+      'SELECT data FROM chips JOIN chip_pixels ON chip_id = id WHERE hash = ?',
+      hash,
+    );
+    const finding = (): string => {
+      const owner = this.withHash(hash);
+      return `the pixels of ${owner ? `chip ${owner.id} (${owner.source})` : 'a removed chip'} are not as they were saved`;
+    };
+    return this.sql.verified(finding, () => {
+      const pixels = decode(data) as Chip;
+      return pixelsHash(pixels) === hash && pixels;
+    });
   }
 
   /** The hashes of the pixels that only undo could bring back. */

@@ -1,24 +1,27 @@
 import Database from 'better-sqlite3';
-import { existsSync, mkdirSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { UserError } from '../errors.ts';
+import { Damaged } from './damage.ts';
+import { openFile, type OpenFile, type OpenOptions } from './open-file.ts';
 import { migrations as releasedMigrations, type Migration } from './schema/migrations.ts';
 
-/** "Trih", which tells a project from any other SQLite file. */
-const APPLICATION_ID = 0x54726968;
-
-/** How long to wait for another program's transaction. */
-const BUSY_TIMEOUT_MS = 10_000;
+/** The pages that a backup copies before other work has a turn. */
+const COPIED_PAGES = 256;
 
 const causes: Record<string, string> = {
   SQLITE_NOTADB: 'is not a Trihedral project',
-  SQLITE_CORRUPT: 'is damaged. Restore it from a backup',
   SQLITE_FULL: 'could not be saved, because the disk is full. It is as it was before this step',
   SQLITE_READONLY: 'cannot be changed, because it or its folder is read-only',
   SQLITE_CANTOPEN: 'cannot be opened. Check that you may write to it and to its folder',
   SQLITE_BUSY: 'is being changed by another program. Try again when that has finished',
   SQLITE_IOERR: 'could not be read or written. Check the disk and its free space',
 };
+
+function explained(error: unknown, path: string): unknown {
+  if (!(error instanceof Database.SqliteError)) return error;
+  const code = error.code.split('_', 2).join('_');
+  if (code === 'SQLITE_CORRUPT') return new Damaged(path, 'some of its pages cannot be read', { cause: error });
+  return code in causes ? new UserError(`${path} ${causes[code]}.`, { cause: error }) : error;
+}
 
 type Values = unknown[];
 
@@ -27,23 +30,17 @@ export class Sql {
   readonly path: string;
   /** Called after each transaction that is not part of another. */
   onCommit?: () => void;
+  readonly #file: OpenFile;
   readonly #db: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
 
-  constructor(path: string, { create = false, migrations = releasedMigrations } = {}) {
+  constructor(
+    path: string,
+    { migrations = releasedMigrations, ...options }: OpenOptions & { migrations?: Migration[] } = {},
+  ) {
     this.path = path;
-    if (!create && !existsSync(path)) throw new UserError(`There is no project at ${path}.`);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new UserError(`${path} is a folder. A project is one file, such as vehicles.trihedral.`);
-    }
-    mkdirSync(dirname(path), { recursive: true });
-    this.#db = this.#explained(() => new Database(path, { timeout: BUSY_TIMEOUT_MS }));
-    try {
-      this.#explained(() => this.#prepareFile(create, migrations));
-    } catch (error) {
-      this.close();
-      throw error;
-    }
+    this.#file = this.#explained(() => openFile(path, migrations, options));
+    this.#db = this.#file.db;
   }
 
   all<Row>(sql: string, ...values: Values): Row[] {
@@ -76,8 +73,39 @@ export class Sql {
     return result;
   }
 
+  /** Reads what a row holds. The program wrote it, so if `read` fails or gives nothing, the file is at fault. */
+  verified<Value>(finding: string | (() => string), read: () => Value | undefined | false): Value {
+    let [value, cause]: [Value | undefined | false, unknown] = [undefined, undefined];
+    try {
+      value = read();
+    } catch (error) {
+      cause = error;
+    }
+    if (value === undefined || value === false)
+      throw new Damaged(this.path, typeof finding === 'string' ? finding : finding(), { cause });
+    return value;
+  }
+
+  /** A copy of one state of the file. No lock is held between its steps. `onProgress` may throw, to cancel it. */
+  async copyTo(path: string, onProgress: (fraction: number) => void): Promise<void> {
+    let [pages, remainedBefore] = [COPIED_PAGES, Infinity];
+    const progress = ({ totalPages, remainingPages }: Database.BackupMetadata): number => {
+      // Another program's change starts it again. Longer steps let it finish even so.
+      if (remainingPages >= remainedBefore) pages = Math.min(2 * pages, totalPages);
+      remainedBefore = remainingPages;
+      onProgress(1 - remainingPages / totalPages);
+      return pages;
+    };
+    await this.#db.backup(path, { progress }).catch((error: unknown) => {
+      const isOfCopy = error instanceof Database.SqliteError && /^SQLITE_(FULL|IOERR|CANTOPEN)/.test(error.code);
+      throw isOfCopy
+        ? new UserError(`${path} cannot be written. Check the disk and its free space.`, { cause: error })
+        : explained(error, this.path);
+    });
+  }
+
   close(): void {
-    this.#db.close();
+    this.#file.close();
   }
 
   #statement(sql: string): Database.Statement {
@@ -90,45 +118,8 @@ export class Sql {
     try {
       return work();
     } catch (error) {
-      const cause = error instanceof Database.SqliteError && causes[error.code.split('_', 2).join('_')];
-      throw cause ? new UserError(`${this.path} ${cause}.`, { cause: error }) : error;
+      throw explained(error, this.path);
     }
-  }
-
-  // The default rollback journal is kept: with a write-ahead log, a copy of the one file could miss the latest work.
-  #prepareFile(create: boolean, migrations: Migration[]): void {
-    const pragma = (name: string): number => this.#db.pragma(name, { simple: true }) as number;
-    const isEmpty = pragma('page_count') === 0;
-    if (isEmpty ? !create : pragma('application_id') !== APPLICATION_ID) {
-      throw new UserError(`${this.path} ${causes.SQLITE_NOTADB}.`);
-    }
-    const found = pragma('user_version');
-    if (found > migrations.length) {
-      throw new UserError(
-        `${this.path} has format version ${found}, and this Trihedral reads up to ${migrations.length}. Update Trihedral.`,
-      );
-    }
-    // What is deleted is overwritten and its space given back, so that erased imagery is gone from the file.
-    pragma('secure_delete = ON');
-    if (found === migrations.length) return;
-
-    // Pixels fill most of the file, and large pages store them faster.
-    if (isEmpty) pragma('page_size = 16384');
-    else this.run('VACUUM INTO ?', `${this.path}-format${found}-${Date.now()}.backup`);
-    this.#db.pragma('auto_vacuum = FULL');
-    if (!isEmpty) this.#db.exec('VACUUM');
-    // A table that is made anew must not take the rows that refer to it along.
-    this.#db.pragma('foreign_keys = OFF');
-    this.transaction(() => {
-      // Read again under the lock: another program may have got here first.
-      for (const part of migrations.slice(pragma('user_version')).flat()) {
-        if (typeof part === 'string') this.#db.exec(part);
-        else part(this.#db);
-      }
-      pragma(`application_id = ${APPLICATION_ID}`);
-      pragma(`user_version = ${migrations.length}`);
-    });
-    this.#db.pragma('foreign_keys = ON');
   }
 }
 

@@ -1,15 +1,19 @@
+import { ifIntact, withChecksum } from '../checksum.ts';
 import { Queries } from './database.ts';
 
 /**
  * What scorers have worked out about test chips, by the hash of their pixels, so that the next evaluation need not. It
- * is only a cache: each entry says for itself which method and geometry it holds for.
+ * is only a cache: each entry says for itself which method and geometry it holds for, and a damaged one is worked out again.
  */
 export class Evidence extends Queries {
   /** An update writes nothing until it has its candidate. */
   readonly #unsaved = new Map<string, Uint8Array>();
 
   of(hash: string): Uint8Array | undefined {
-    return this.#unsaved.get(hash) ?? this.sql.column<Buffer>('SELECT data FROM evidence WHERE hash = ?', hash).at(0);
+    return (
+      this.#unsaved.get(hash) ??
+      ifIntact(this.sql.column<Buffer>('SELECT data FROM evidence WHERE hash = ?', hash).at(0))
+    );
   }
 
   /** Holds it in memory until `save`. */
@@ -20,7 +24,11 @@ export class Evidence extends Queries {
   /** Passes over chips that have been erased since. */
   save(): void {
     for (const [hash, data] of this.#unsaved) {
-      this.sql.run('INSERT OR REPLACE INTO evidence SELECT hash, ? FROM chips WHERE hash = ?', data, hash);
+      this.sql.run(
+        'INSERT OR REPLACE INTO evidence SELECT hash, ? FROM chips WHERE hash = ?',
+        withChecksum(data),
+        hash,
+      );
     }
     this.#unsaved.clear();
   }

@@ -1,4 +1,5 @@
 import type { Box, Role } from '../../src-preload/shared/terms.ts';
+import { ifIntact, withChecksum } from '../checksum.ts';
 import type { SharedGroups } from '../evaluation/split.ts';
 import type { Description } from '../grouping/groups.ts';
 import type { Spot } from '../grouping/spots.ts';
@@ -56,7 +57,7 @@ export class Groups extends Queries {
       'INSERT OR IGNORE INTO chip_groups (hash, search_key, spot) SELECT hash, ?, ? FROM chips WHERE hash = ? RETURNING id',
       ...[key, (spot.inImage ?? spot.onGround) ? JSON.stringify(spot) : null, hash],
     );
-    if (id !== undefined) this.sql.run('INSERT INTO chip_textures VALUES (?, ?)', id, texture);
+    if (id !== undefined) this.sql.run('INSERT INTO chip_textures VALUES (?, ?)', id, withChecksum(texture));
   }
 
   /** Up to `limit` of the described chips that follow this id. */
@@ -68,8 +69,13 @@ export class Groups extends Queries {
     );
   }
 
+  describedIds(): number[] {
+    return this.sql.column('SELECT id FROM chip_groups');
+  }
+
   texture(id: number): Buffer | undefined {
-    return this.sql.column<Buffer>('SELECT texture FROM chip_textures WHERE id = ?', id).at(0);
+    const stored = this.sql.column<Buffer>('SELECT texture FROM chip_textures WHERE id = ?', id).at(0);
+    return stored && this.sql.verified('what tells look-alike chips is not as it was saved', () => ifIntact(stored));
   }
 
   assign({ id, look, group }: Pick<DescribedChip, 'id' | 'look' | 'group'>): void {

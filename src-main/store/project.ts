@@ -9,6 +9,7 @@ import { Groups } from './groups.ts';
 import { Evidence } from './evidence.ts';
 import { History } from './history.ts';
 import { Labels } from './labels.ts';
+import type { OpenOptions } from './open-file.ts';
 import { Predictions } from './predictions.ts';
 import { Scatterers } from './scatterers.ts';
 import { SceneTargets } from './scene-targets.ts';
@@ -39,11 +40,10 @@ export class Project implements Disposable {
   readonly demo: Demo;
   readonly #sql: Sql;
 
-  /** With `create`, a project is made where there is no file. */
-  constructor(path: string, { create = false, onCommit }: { create?: boolean; onCommit?: () => void } = {}) {
+  constructor(path: string, { onCommit, ...options }: OpenOptions & { onCommit?: () => void } = {}) {
     this.path = resolve(path);
     this.name = parse(path).name;
-    const sql = (this.#sql = new Sql(this.path, { create }));
+    const sql = (this.#sql = new Sql(this.path, options));
     sql.onCommit = onCommit;
     this.targets = new Targets(sql);
     this.chips = new Chips(sql);
@@ -66,6 +66,16 @@ export class Project implements Disposable {
   /** All of `work` is saved, or none. Inside another transaction it becomes part of that one. */
   transaction<Result>(work: () => Result): Result {
     return this.#sql.transaction(work);
+  }
+
+  /** Whether any of its scenes or chips came from this file. */
+  readonly isSource = (path: string): boolean =>
+    this.#sql.get('SELECT 1 FROM scenes WHERE path = :path UNION ALL SELECT 1 FROM targets WHERE source = :path', {
+      path,
+    }) !== undefined;
+
+  copyTo(path: string, onProgress: (fraction: number) => void): Promise<void> {
+    return this.#sql.copyTo(path, onProgress);
   }
 
   /** Differs from its last value once another program has changed the file. */

@@ -8,6 +8,8 @@ export interface StoredFit {
   map: Uint8Array;
 }
 
+const lossOf = (chipId: number): string => `the scattering centres of chip ${chipId} are not as they were saved`;
+
 /** A cache of each chip's centres and of their map. An entry holds for one extractor, and for the geometry that the chip had. */
 export class Scatterers extends Queries {
   unfitted(chipIds: number[], extractor: number): number[] {
@@ -23,14 +25,18 @@ export class Scatterers extends Queries {
     this.sql.run('INSERT OR REPLACE INTO scatterers VALUES (?, ?, ?, ?, ?)', ...values);
   }
 
+  fittedIds(): number[] {
+    return this.sql.column('SELECT chip_id FROM scatterers');
+  }
+
   found(chipId: number): StoredFit['found'] {
-    return JSON.parse(
-      this.sql.column<string>('SELECT found FROM scatterers WHERE chip_id = ?', chipId)[0],
-    ) as StoredFit['found'];
+    const [text] = this.sql.column<string>('SELECT found FROM scatterers WHERE chip_id = ?', chipId);
+    return this.sql.verified(lossOf(chipId), () => JSON.parse(text) as StoredFit['found']);
   }
 
   map(chipId: number): Float32Array {
     const [deflated] = this.sql.column<Uint8Array>('SELECT map FROM scatterers WHERE chip_id = ?', chipId);
-    return new Float32Array(new Uint8Array(inflateSync(deflated)).buffer);
+    // Deflated data has a checksum.
+    return this.sql.verified(lossOf(chipId), () => new Float32Array(new Uint8Array(inflateSync(deflated)).buffer));
   }
 }

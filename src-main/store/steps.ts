@@ -60,14 +60,13 @@ export class Steps extends Queries {
       `SELECT ids FROM step_changes WHERE step_id = ? AND kind = 'targets'`,
       stepId,
     );
-    return [...new Set(lists.flatMap((ids) => JSON.parse(ids) as number[]))];
+    return [...new Set(lists.flatMap((ids) => this.#parsed<number[]>(ids)))];
   }
 
   take(stepId: number, direction: Direction): void {
     const rows = this.sql.all<Record<keyof Change, string>>('SELECT * FROM step_changes WHERE step_id = ?', stepId);
-    const changes = rows.map(
-      ({ kind, ids, before, after }) =>
-        JSON.parse(`{"kind": "${kind}", "ids": ${ids}, "before": ${before}, "after": ${after}}`) as Change,
+    const changes = rows.map(({ kind, ids, before, after }) =>
+      this.#parsed<Change>(`{"kind": "${kind}", "ids": ${ids}, "before": ${before}, "after": ${after}}`),
     );
     this.#apply(stepId, changes, direction === 'undo' ? 'before' : 'after');
     this.sql.run('UPDATE steps SET undone = ? WHERE id = ?', Number(direction === 'undo'), stepId);
@@ -75,6 +74,10 @@ export class Steps extends Queries {
 
   clear(): void {
     this.sql.run('DELETE FROM steps');
+  }
+
+  #parsed<Value>(text: string): Value {
+    return this.sql.verified('its undo log is not as it was saved', () => JSON.parse(text) as Value);
   }
 
   #table(kind: Kind): Table<{ id: number }> {

@@ -1,7 +1,7 @@
 import type { VersionState } from '../../src-preload/contract/models.ts';
 import type { Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
-import type { Learned, Model, ModelClass } from '../recognition/model.ts';
+import { learnedFrom, type Learned, type Model, type ModelClass } from '../recognition/model.ts';
 import { mapRecords, withRecords } from '../recognition/records.ts';
 import { Queries } from './database.ts';
 
@@ -116,7 +116,7 @@ export class Versions extends Queries {
       background: background ?? undefined,
       joint: joint ?? undefined,
     };
-    const records = mapRecords(hashes, (hash) => this.#learned(hash));
+    const records = mapRecords(hashes, (hash) => this.learned(hash));
     return { method, revision, settings, threshold, ...withRecords(classes, records) };
   }
 
@@ -129,17 +129,29 @@ export class Versions extends Queries {
     this.sql.run('UPDATE versions SET replaced = ? WHERE id = ?', replaced, version);
   }
 
-  #learned(hash: string): Learned {
-    const [{ chipHashes, base, ...origin }] = this.sql.all<
-      Pick<Learned, 'revision' | 'cacheKey'> & { base: Hash; chipHashes: string }
-    >('SELECT revision, cache_key AS cacheKey, base, chip_hashes AS chipHashes FROM learned WHERE hash = ?', hash);
-    return {
-      ...origin,
+  /** Every record of a method's data, in whatever version. */
+  recordHashes(): string[] {
+    return this.sql.column('SELECT hash FROM learned');
+  }
+
+  /** Its data is checked against its hash each time that it is read. */
+  learned(hash: string): Learned {
+    const finding = `a stored model (${hash}) is not as it was saved`;
+    const row = this.sql.get<Pick<Learned, 'revision' | 'cacheKey'> & { base: Hash; chipHashes: string }>(
+      'SELECT revision, cache_key AS cacheKey, base, chip_hashes AS chipHashes FROM learned WHERE hash = ?',
       hash,
-      chipHashes: JSON.parse(chipHashes) as string[],
-      base: base === null ? undefined : this.#learned(base),
-      data: () => this.sql.column<Buffer>('SELECT data FROM learned WHERE hash = ?', hash)[0],
+    );
+    const { base, ...origin } = this.sql.verified(
+      finding,
+      () => row && { ...row, chipHashes: JSON.parse(row.chipHashes) as string[] },
+    );
+    const data = (): Buffer => {
+      const [stored] = this.sql.column<Buffer>('SELECT data FROM learned WHERE hash = ?', hash);
+      // The hash of shared data leaves out its cache key.
+      const fits = (cacheKey: string | null): boolean => learnedFrom(stored, { ...origin, cacheKey }).hash === hash;
+      return this.sql.verified(finding, () => (fits(origin.cacheKey) || fits(null)) && stored);
     };
+    return { ...origin, hash, base: base === null ? undefined : this.learned(base), data };
   }
 
   /** Stores a record unless it is there already, and returns its hash. Versions share those that did not change. */

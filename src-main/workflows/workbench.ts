@@ -6,6 +6,7 @@ import type { OpenProject, Status } from '../../src-preload/contract/app.ts';
 import { isCancellation, messageOf, UserError } from '../errors.ts';
 import { Engines } from '../jobs/engines.ts';
 import { JobList } from '../jobs/job-list.ts';
+import { log } from '../log.ts';
 import { systemUser } from '../store/history.ts';
 import { Project } from '../store/project.ts';
 import { scoreUnseenChips } from './models/classifier.ts';
@@ -162,7 +163,7 @@ export class Workbench implements AsyncDisposable {
     this.jobs
       .run(SCORING_JOB, (job) => scoreUnseenChips(this.engines.compute, project, job))
       .catch((error) => {
-        if (!isCancellation(error)) console.error(error);
+        if (!isCancellation(error)) log(error);
         if (project === this.#project) this.#abandonedScoring = outstanding();
       });
   }

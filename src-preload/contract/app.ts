@@ -44,6 +44,7 @@ export const MenuCommand = z.enum([
   'new-project',
   'open-project',
   'close-project',
+  'check-or-back-up',
   'import',
   'import-model',
   'export-model',
@@ -102,10 +103,22 @@ export const app = {
 
 export { PROJECT_EXTENSION } from '../shared/constants.ts';
 
+export const ProjectCheck = z.object({
+  /** How many were read. */
+  chips: z.int(),
+  versions: z.int(),
+  damage: z.array(z.string()),
+  lostScenes: z.array(z.object({ path: z.string(), state: z.enum(['missing', 'changed']) })),
+});
+export type ProjectCheck = z.infer<typeof ProjectCheck>;
+
 export const projects = {
   recent: oc.output(z.array(z.object({ path: z.string(), name: z.string(), openedAt: z.string() }))),
   open: oc.input(z.object({ path: z.string() })),
   /** With no path, it is given a free name in the user's Trihedral folder. It never replaces a file. */
   create: oc.input(z.object({ path: z.string().optional() })),
   close: oc,
+  check: oc.output(ProjectCheck),
+  /** To a new file, whose check it gives. */
+  backUp: oc.input(z.object({ path: z.string() })).output(ProjectCheck),
 };

@@ -251,7 +251,7 @@ export const models = {
   reject: oc.input(Decision.extend(Version.shape)),
   /** Makes a retired version live: by default, the one that the live model replaced. */
   rollback: oc.input(Decision.extend({ version: z.int().optional() })),
-  exportFile: oc.input(Version.extend({ path: z.string() })),
+  exportFile: oc.input(Version.extend({ path: z.string() })).output(z.object({ warning: z.string().optional() })),
   saveReport: oc.input(Version.extend({ path: z.string(), format: ReportFormat })),
   /** Makes a candidate. The live model's other classes are kept where method and settings agree. */
   importFile: oc.input(z.object({ path: z.string() })).output(VersionSummary),

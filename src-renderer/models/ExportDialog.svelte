@@ -19,8 +19,8 @@
       suggestedName,
     });
     if (!path) return;
-    await api.models.exportFile({ version, path });
-    toast(`Exported v${version} to ${path}`);
+    const { warning } = await api.models.exportFile({ version, path });
+    toast(`Exported v${version} to ${path}${warning ? `. ${warning}` : ''}`);
     close();
   }
 </script>

@@ -1,11 +1,13 @@
 <script lang="ts">
   import Cpu from '@lucide/svelte/icons/cpu';
+  import Database from '@lucide/svelte/icons/database';
   import JobProgress from '../components/JobProgress.svelte';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { counted } from '../../src-preload/shared/words.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { guide } from '../demo/state.svelte.ts';
+  import { commands } from './commands.ts';
   import DoctorDialog from './DoctorDialog.svelte';
 
   const { project, compute } = $derived(status);
@@ -18,7 +20,13 @@
 </script>
 
 <footer class="row small">
-  <span class="truncate muted" title={project?.path}>{project?.name ?? 'No project'}</span>
+  {#if project}
+    <button class="quiet muted name" title="Check or back up {project.path}" onclick={commands['check-or-back-up']}>
+      <Database size={13} /><span class="truncate">{project.name}</span>
+    </button>
+  {:else}
+    <span class="muted">No project</span>
+  {/if}
   {#if project?.simulated}
     <button
       class="quiet"
@@ -77,6 +85,7 @@
   .on {
     background: var(--good);
   }
+  .name,
   .device {
     gap: 5px;
     max-width: 40%;

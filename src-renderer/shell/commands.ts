@@ -4,16 +4,19 @@ import { api } from '../core/api.ts';
 import { openDialog, openDialogs } from '../core/dialogs.svelte.ts';
 import { redo, undo } from '../labelling/commands.ts';
 import { isTyping, useShortcuts } from '../core/shortcuts.svelte.ts';
-import { attempt } from '../core/toasts.svelte.ts';
+import { status } from '../core/status.svelte.ts';
+import { attempt, toast } from '../core/toasts.svelte.ts';
 import { exportLiveModel, importModel } from '../models/actions.ts';
 import { importFolders } from '../importing/actions.ts';
 import { chooseProject, closeProject, newProject } from '../start/actions.ts';
+import ProjectDialog from './ProjectDialog.svelte';
 import ShortcutList from './ShortcutList.svelte';
 
 export const commands: Record<MenuCommand, () => unknown> = {
   'new-project': () => attempt(newProject),
   'open-project': () => attempt(chooseProject),
   'close-project': () => attempt(closeProject),
+  'check-or-back-up': () => (status.project ? openDialog(ProjectDialog, {}) : toast('No project is open.')),
   import: importFolders,
   'import-model': () => attempt(importModel),
   'export-model': () => attempt(exportLiveModel),

@@ -144,7 +144,7 @@ test('nothing of the user’s is overwritten', async () => {
   await expect(exported(project, 'yolo', folder)).rejects.toThrow('not an empty folder');
   await expect(
     exportLabels(workers, project, { format: 'csv', path: project.path, overwrite: true }, UNWATCHED),
-  ).rejects.toThrow('the project itself');
+  ).rejects.toThrow('is a project');
   expect([readdirSync(folder), readFileSync(join(folder, 'mine.csv'), 'utf8')]).toEqual([['mine.csv'], 'mine']);
 });
 

@@ -85,7 +85,7 @@ describe('the command', () => {
   test('never writes over the image that it read', async () => {
     const before = readFileSync(magnitude);
     expect((await runCli('scatterers', magnitude, '--out', magnitude, '--overwrite')).stderr).toContain(
-      'the image itself',
+      'a source image',
     );
     expect(readFileSync(magnitude).equals(before)).toBe(true);
   });

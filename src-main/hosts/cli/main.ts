@@ -1,6 +1,7 @@
 import { Command } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
-import { isCancellation, userMessageOf } from '../../errors.ts';
+import { isCancellation } from '../../errors.ts';
+import { explain } from '../../log.ts';
 import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
 import { classesCommand } from './commands/classes.ts';
 import { demoCommand } from './commands/demo.ts';
@@ -11,6 +12,7 @@ import { exportLabelsCommand } from './commands/export-labels.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { exportModelCommand, historyCommand, methodsCommand, modelsCommand, reportCommand } from './commands/models.ts';
+import { backupCommand, checkCommand } from './commands/safekeeping.ts';
 import { scatterersCommand } from './commands/scatterers.ts';
 import { serveCommand } from './commands/serve.ts';
 import {
@@ -30,7 +32,7 @@ import {
   thresholdCommand,
   updateCommand,
 } from './commands/update.ts';
-import { clearProgress, warn } from './output.ts';
+import { clearProgress, warn, watchOutput } from './output.ts';
 
 const commands = [
   inspectCommand,
@@ -60,6 +62,8 @@ const commands = [
   classifyCommand,
   detectCommand,
   scatterersCommand,
+  checkCommand,
+  backupCommand,
   demoCommand,
   experimentCommand,
   serveCommand,
@@ -72,18 +76,16 @@ const program = new Command('trihedral')
   .enablePositionalOptions();
 for (const command of commands) program.addCommand(command);
 
-// A reader such as `head` may stop listening, which is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
+watchOutput();
+process.on('uncaughtException', (error) => {
+  warn(explain(error));
+  process.exit(1);
 });
 
 try {
   await program.parseAsync();
 } catch (error) {
-  const message = isCancellation(error) ? 'Cancelled.' : userMessageOf(error);
-  if (message === undefined) throw error;
-  warn(message);
+  warn(isCancellation(error) ? 'Cancelled.' : explain(error));
   process.exitCode = isCancellation(error) ? 130 : 1;
 } finally {
   clearProgress();

@@ -1,6 +1,7 @@
 // Results go to standard output, and everything else to standard error.
 import type { Answer, Rejection } from '../../../src-preload/shared/terms.ts';
 import { percent } from '../../../src-preload/shared/words.ts';
+import { systemCauseOf } from '../../errors.ts';
 
 /** A file or class name must not be able to drive the terminal. */
 function harmless(text: string): string {
@@ -8,6 +9,26 @@ function harmless(text: string): string {
 }
 
 let isShowingProgress = false;
+let canPrint = true;
+let onlyPrints = false;
+
+/** For a run that saves nothing, and so has no reason to go on once its results cannot be printed. */
+export function endWhenUnread(): void {
+  onlyPrints = true;
+}
+
+/** A reader such as `head` may stop listening, which is no fault. What the command was to save, it still saves. */
+export function watchOutput(): void {
+  process.stderr.on('error', () => undefined);
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (canPrint && error.code !== 'EPIPE') {
+      warn(`The results cannot be printed: ${systemCauseOf(error) ?? error.message}.`);
+      process.exitCode = 1;
+    }
+    canPrint = false;
+    if (onlyPrints) process.exit();
+  });
+}
 
 export function clearProgress(): void {
   if (isShowingProgress) process.stderr.write('\r\x1b[K');
@@ -29,7 +50,7 @@ export function print<Result>(
 ): void {
   clearProgress();
   const text = json ? results.map((result) => JSON.stringify(result)).join('\n') : harmless(describe(results));
-  if (text !== '') process.stdout.write(`${text}\n`);
+  if (text !== '' && canPrint) process.stdout.write(`${text}\n`);
 }
 
 export function warn(message: string): void {

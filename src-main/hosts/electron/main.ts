@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { PROJECT_EXTENSION } from '../../../src-preload/shared/constants.ts';
-import { userMessageOf } from '../../errors.ts';
-import { logFault } from '../../log.ts';
+import { explain, logFault } from '../../log.ts';
 import { Workbench } from '../../workflows/workbench.ts';
 import { connectPage } from './connection.ts';
 import { mayCancel, pickPaths } from './dialogs.ts';
@@ -41,7 +40,7 @@ function start(project?: string): void {
     if (path === undefined || path === workbench.status().project?.path) return;
     if (!mayCancel(window, workbench.jobs.running, 'Open the other project')) return;
     await workbench.open(path).catch((error) => {
-      dialog.showErrorBox('The project could not be opened', userMessageOf(error) ?? logFault(error));
+      dialog.showErrorBox('The project could not be opened', explain(error));
     });
   }
 

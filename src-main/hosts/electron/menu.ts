@@ -32,6 +32,7 @@ export function applicationMenu(): Menu {
         item('New project…', 'new-project', 'CmdOrCtrl+N'),
         item('Open project…', 'open-project', 'CmdOrCtrl+O'),
         item('Close project', 'close-project'),
+        item('Check or back up project…', 'check-or-back-up'),
         line,
         item('Import imagery…', 'import', 'CmdOrCtrl+I'),
         item('Import model…', 'import-model'),

@@ -1,8 +1,10 @@
+import { UserError } from '../../errors.ts';
 import { examine } from '../../workflows/system/doctor.ts';
 import { listFolder, recentProjects } from '../../workflows/system/files.ts';
 import { runImport } from '../../workflows/imports/import.ts';
 import { previewImport } from '../../workflows/imports/plan.ts';
 import { groupChips, GROUPING_JOB } from '../../workflows/labels/group-chips.ts';
+import { backUp, checkProject } from '../../workflows/system/safekeeping.ts';
 import { route } from './base.ts';
 
 export const app = {
@@ -22,6 +24,15 @@ export const projects = {
   open: route.projects.open.handler(({ context, input }) => context.workbench.open(input.path)),
   create: route.projects.create.handler(({ context, input }) => context.workbench.create(input.path)),
   close: route.projects.close.handler(({ context }) => context.workbench.close()),
+  check: route.projects.check.handler(({ context: { workbench } }) => {
+    // Its last step holds the file, so that no job could save.
+    const [other] = workbench.jobs.running;
+    if (other) throw new UserError(`Wait for “${other.title}” to finish, or cancel it.`);
+    return workbench.jobs.run('Check', (job) => checkProject(workbench.engines.workers, workbench.project, job));
+  }),
+  backUp: route.projects.backUp.handler(({ context: { workbench }, input }) =>
+    workbench.jobs.run('Backup', (job) => backUp(workbench.engines.workers, workbench.project, input.path, job)),
+  ),
 };
 
 export const imports = {

@@ -44,6 +44,15 @@ export async function describeSource({
   }
 }
 
+function write(path: string, bytes: Uint8Array): void {
+  try {
+    writeFileSync(path, bytes);
+  } catch (error) {
+    // A full disk's error names no file.
+    throw Object.assign(error as Error, { path });
+  }
+}
+
 /** Whole values go into a PNG, and all others, nodata among them, into a NumPy file. `stem` is a path without its extension. */
 export function writeChipFiles(chips: { stem: string; pixels: Chip }[]): void {
   for (const { stem, pixels } of chips) {
@@ -51,10 +60,10 @@ export function writeChipFiles(chips: { stem: string; pixels: Chip }[]): void {
     const [data, tag] = [narrowed(values), chipTagOf(pixels)];
     mkdirSync(dirname(stem), { recursive: true });
     if (imaginary || data instanceof Float32Array) {
-      writeFileSync(`${stem}.npy`, npyOf(pixels, tag && `${CHIP_TAG}: ${tag}`));
+      write(`${stem}.npy`, npyOf(pixels, tag && `${CHIP_TAG}: ${tag}`));
     } else {
       const [depth, text] = [data instanceof Uint8Array ? 8 : 16, tag ? { [CHIP_TAG]: tag } : undefined] as const;
-      writeFileSync(`${stem}.png`, encode({ width, height, data, channels: 1, depth, text }));
+      write(`${stem}.png`, encode({ width, height, data, channels: 1, depth, text }));
     }
   }
 }

@@ -9,7 +9,7 @@ import { crc32 } from 'node:zlib';
 import { sort } from 'd3-array';
 import type { Entry } from 'yauzl';
 import { digest } from '../../digest.ts';
-import { UserError } from '../../errors.ts';
+import { systemCauseOf, UserError } from '../../errors.ts';
 import { appFolder } from '../../home.ts';
 import { DISK, statsOf } from './files.ts';
 
@@ -71,6 +71,9 @@ export async function unpacked(entry: Entry, stream: () => Readable | Promise<Re
     await pipeline(await stream(), checked, createWriteStream(partial, { highWaterMark: 2 ** 20 }));
     if (DISK.sizeOf(path) !== entry.uncompressedSize) await rename(partial, path);
     return path;
+  } catch (error) {
+    const isOfCache = (error as NodeJS.ErrnoException).syscall === 'write';
+    throw isOfCache ? new UserError(`it cannot be unpacked into ${folder}: ${systemCauseOf(error)}`) : error;
   } finally {
     await rm(partial, { force: true });
   }

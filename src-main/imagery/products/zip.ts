@@ -1,7 +1,7 @@
 // A zip as a folder. Its members' paths start with a separator.
 import { basename, dirname, join, sep } from 'node:path';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
-import { messageOf, UserError } from '../../errors.ts';
+import { messageOf, UserError, userMessageOf } from '../../errors.ts';
 import { partOf } from '../formats/file.ts';
 import { diskFiles, type Files } from './files.ts';
 import { unpacked } from './unpacked.ts';
@@ -65,7 +65,7 @@ export async function zipFiles(path: string): Promise<Files> {
     return filesOf(path, zip, await membersOf(zip));
   } catch (error) {
     zip?.close();
-    if (error instanceof UserError) throw error;
+    if (userMessageOf(error)) throw error;
     throw new UserError(`it is a ZIP archive that is truncated or damaged (${messageOf(error)})`);
   }
 }

@@ -1,9 +1,11 @@
 // Models hold opaque records, each with the revision of its method. All that format 1 holds is of revision 1.
+import type Database from 'better-sqlite3';
+import { learnedFrom } from '../../recognition/model.ts';
 import { forbid } from './forbid.ts';
 
 const IMMUTABLE = 'a model version is immutable';
 
-export const modelsFormat2 = `
+const statements = `
   DROP TRIGGER parts_no_update;
   DROP TRIGGER parts_no_delete;
   DROP TRIGGER versions_no_update;
@@ -25,11 +27,12 @@ export const modelsFormat2 = `
   ALTER TABLE version_classes ADD COLUMN provisional INTEGER NOT NULL DEFAULT 0;
 
   -- The heads of a version become one CBOR array: the byte 99, their count in two bytes, and then each in turn.
-  UPDATE versions SET joint = lower(hex(randomblob(16)))
-  WHERE id IN (SELECT version FROM version_classes WHERE head IS NOT NULL);
-  INSERT INTO learned (hash, chip_hashes, data)
-  SELECT joint, '[]', unhex(printf('99%04X', count(*)) || group_concat(hex(head), '' ORDER BY class_id))
-  FROM versions JOIN version_classes ON version = id WHERE joint IS NOT NULL GROUP BY id;
+  CREATE TEMP TABLE joints AS
+    SELECT version, unhex(printf('99%04X', count(*)) || group_concat(hex(head), '' ORDER BY class_id)) AS data
+    FROM version_classes GROUP BY version HAVING count(head) > 0;
+  INSERT OR IGNORE INTO learned (hash, chip_hashes, data) SELECT joint_hash(data), '[]', data FROM joints;
+  UPDATE versions SET joint = joint_hash(data) FROM joints WHERE version = id;
+  DROP TABLE joints;
   ALTER TABLE version_classes DROP COLUMN head;
 
   ALTER TABLE predictions ADD COLUMN possibly INTEGER NOT NULL DEFAULT 0;
@@ -45,3 +48,11 @@ export const modelsFormat2 = `
   ${forbid('version_classes', 'UPDATE', IMMUTABLE)}
   ${['UPDATE', 'DELETE'].map((change) => forbid('learned', change, IMMUTABLE)).join('\n')}
 `;
+
+export function modelsFormat2(db: Database.Database): void {
+  db.function(
+    'joint_hash',
+    (data) => learnedFrom(data as Buffer, { revision: 1, chipHashes: [], cacheKey: null }).hash,
+  );
+  db.exec(statements);
+}

@@ -1,8 +1,7 @@
-import { mkdir, mkdtemp, readdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import { groups, sum } from 'd3-array';
 import pMap from 'p-map';
-import writeFileAtomic from 'write-file-atomic';
 import type { LabelExportRequest, LabelExportResult } from '../../../src-preload/contract/labels.ts';
 import type { Rejection } from '../../../src-preload/shared/terms.ts';
 import { csvOf } from '../../csv.ts';
@@ -14,6 +13,7 @@ import type { SourceFacts } from '../../imagery/datasets/export-tasks.ts';
 import { setLayouts, stemNamer } from '../../imagery/datasets/set-layouts.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
+import { checkOutput, saveFile, saveFolder } from '../../save-file.ts';
 import type { PlacedLabel } from '../../store/chips.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
@@ -42,18 +42,18 @@ export async function exportLabels(
   const work = { workers, project, labels, job };
 
   if (format === 'csv' || format === 'geojson') {
-    const [existing, own] = [await stat(path).catch(() => undefined), await stat(project.path)];
-    if (existing?.ino === own.ino && existing.dev === own.dev)
-      throw new UserError(`${path} is the project itself. Choose another name.`);
-    if (existing?.isDirectory()) throw new UserError(`${path} is a folder, and this format makes one file.`);
-    if (existing && !request.overwrite) throw new UserError(`${path} exists. Choose another name, or add --overwrite.`);
+    const output = { overwrite: request.overwrite ?? false, isSource: project.isSource };
+    await checkOutput(path, output);
     const { text, rejected } =
       format === 'csv' ? { text: csvOf(COLUMNS, labels.map(rowOf)), rejected: [] } : await geoJson(work);
-    await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
+    await saveFile(path, text, output);
     return { labels: labels.length, rejected };
   }
-  return intoNewFolder(path, (folder) =>
+  if (/\.(json|xml|txt|csv)$/i.test(path))
+    throw new UserError(
+      `This format makes a folder with the images in it, not a file. Name a folder in place of ${path}.`,
+    );
+  return saveFolder(path, (folder) =>
     format === 'folders' ? writeClassFolders(work, folder) : writeSet(work, format, folder),
   );
 }
@@ -166,26 +166,4 @@ async function writeSet(work: Export, format: keyof typeof setLayouts, folder: s
   for (const [path, text] of layout.documents(images, classesOf(work.labels)))
     await writeFile(await placeFor(path), text);
   return { labels: sum(images, ({ objects }) => objects.length), rejected };
-}
-
-/** The folder is filled under a hidden name, and appears only when it is complete. */
-async function intoNewFolder<Result>(path: string, fill: (folder: string) => Promise<Result>): Promise<Result> {
-  if (/\.(json|xml|txt|csv)$/i.test(path))
-    throw new UserError(
-      `This format makes a folder with the images in it, not a file. Name a folder in place of ${path}.`,
-    );
-  const existing = await stat(path).catch(() => undefined);
-  if (existing && (!existing.isDirectory() || (await readdir(path)).length > 0)) {
-    throw new UserError(`${path} exists and is not an empty folder. Choose another name.`);
-  }
-  await mkdir(dirname(path), { recursive: true });
-  const staging = await mkdtemp(join(dirname(path), '.export-'));
-  try {
-    const result = await fill(join(staging, 'set'));
-    if (existing) await rmdir(path);
-    await rename(join(staging, 'set'), path);
-    return result;
-  } finally {
-    await rm(staging, { recursive: true, force: true });
-  }
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Decision } from '../../../src-preload/contract/models.ts';
+import { UserError } from '../../errors.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
 import { encodeModelFile, readModelFile } from '../../recognition/model-file.ts';
@@ -13,7 +14,8 @@ import { Classifier, liveModel } from './classifier.ts';
 import { describeJoin, joinModels } from './join.ts';
 import { learnsAlike } from './training-input.ts';
 
-export async function exportModel(project: Project, version: number, path: string): Promise<void> {
+/** A project that cannot be changed can still give its models. */
+export async function exportModel(project: Project, version: number, path: string): Promise<{ warning?: string }> {
   const record = project.versions.get(version);
   const provenance = {
     project: project.name,
@@ -23,10 +25,16 @@ export async function exportModel(project: Project, version: number, path: strin
     approval: project.history.approvalOf(version),
     measuredOn: project.evaluations.measuredOn(version),
   };
-  await saveFile(path, encodeModelFile(project.versions.model(record), provenance));
-  project.transaction(() =>
-    project.history.add('export-model', `Export version ${version} to ${basename(path)}`, { version }),
-  );
+  await saveFile(path, encodeModelFile(project.versions.model(record), provenance), { isSource: project.isSource });
+  try {
+    project.transaction(() =>
+      project.history.add('export-model', `Export version ${version} to ${basename(path)}`, { version }),
+    );
+    return {};
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { warning: `The export is not in the project's history. ${error.message}` };
+  }
 }
 
 /** A file's classes go by name. One whose name is new here may be a live class that was renamed, which its chips give away. */

@@ -1,4 +1,4 @@
-import { extname, resolve } from 'node:path';
+import { extname } from 'node:path';
 import type { ScatterSubject, ScatterView } from '../../../src-preload/contract/scatterers.ts';
 import type { Box, ReadOptions, Rejection, Scatterer } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
@@ -7,7 +7,7 @@ import { MAX_CHIP_SIDE, regionAround, regionCentredOn } from '../../imagery/chip
 import type { Region } from '../../imagery/raster.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
-import { saveFile } from '../../save-file.ts';
+import { saveFile, type Output } from '../../save-file.ts';
 import { moved } from '../../scattering/map.ts';
 import type { Fit, Subject } from '../../scattering/tasks.ts';
 import type { Project } from '../../store/project.ts';
@@ -94,23 +94,21 @@ export function exportFormatOf(path: string): 'csv' | 'geojson' | 'png' {
 }
 
 /** A PNG shows the first fit, which must have been asked for with one. */
-export async function saveScatterers(path: string, fits: FileFit[]): Promise<void> {
+export async function saveScatterers(path: string, fits: FileFit[], output?: Output): Promise<void> {
   const format = exportFormatOf(path);
-  if (fits.some((fit) => resolve(fit.path) === resolve(path)))
-    throw new UserError(`${path} is the image itself. Choose another name.`);
-  if (format === 'png') return saveFile(path, Buffer.from(fits[0].png!));
+  if (format === 'png') return saveFile(path, Buffer.from(fits[0].png!), output);
   const rows = fits.flatMap(({ path, kind, centres }) => centres.map((centre) => ({ path, kind, ...centre })));
   if (format === 'csv') {
     const lines = rows.map((row) =>
       COLUMNS.map((column) => (column === 'aboveClutter' ? Number(row[column]) : row[column])),
     );
-    return saveFile(path, (await import('../../csv.ts')).csvOf([...COLUMNS], lines));
+    return saveFile(path, (await import('../../csv.ts')).csvOf([...COLUMNS], lines), output);
   }
   const features = rows.map((row) => ({
     positions: row.endPositions ?? (row.lon === undefined ? [] : [{ lon: row.lon, lat: row.lat! }]),
     properties: Object.fromEntries(COLUMNS.map((column) => [column, row[column]])),
   }));
-  return saveFile(path, geoJsonOf(features));
+  return saveFile(path, geoJsonOf(features), output);
 }
 
 export async function exportScatterers(
@@ -122,7 +120,7 @@ export async function exportScatterers(
   const withPng = exportFormatOf(path) === 'png';
   const fit = await workers.run('fitScatterers', { ...(await subjectOf(project, subject)), count, withPng });
   if ('reason' in fit) throw new UserError(`${fit.path}: ${fit.reason}`);
-  await saveScatterers(path, [fit]);
+  await saveScatterers(path, [fit], { isSource: project.isSource });
 }
 
 /** Fits each file, on all cores, and gives the results in order. */

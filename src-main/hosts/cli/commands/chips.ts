@@ -1,6 +1,8 @@
 import { Option } from '@commander-js/extra-typings';
+import { existsSync } from 'node:fs';
 import { Role } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
+import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
 import { importNotes } from '../../../../src-preload/shared/import-words.ts';
@@ -11,7 +13,7 @@ import { classifyFiles } from '../../../workflows/models/classify-files.ts';
 import { runImport } from '../../../workflows/imports/import.ts';
 import { groupChips } from '../../../workflows/labels/group-chips.ts';
 import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
-import { answerText, print, reportRejections, table, warn } from '../output.ts';
+import { answerText, endWhenUnread, print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
 
 /** One thread saves every chip, and more readers than this would only wait for it, each with its own memory. */
@@ -30,6 +32,13 @@ export const importCommand = withImageryOptions(
   .option('--class-folders', 'take each given folder itself as a class')
   .option('--unlabelled', 'take no labels from folders or annotations')
   .action(async (paths, options) => {
+    const nothingThere = new UserError(`There are no files to import in ${paths.join(', ')}.`);
+    // A mistyped path must not leave a new, empty project behind.
+    const found = existsSync(options.project) ? undefined : await listFiles(paths);
+    if (found?.files.length === 0) {
+      reportRejections(found.rejected);
+      throw nothingThere;
+    }
     using project = new Project(options.project, { create: true });
     await using engines = new Engines(IMPORT_THREADS);
     const request = {
@@ -46,8 +55,7 @@ export const importCommand = withImageryOptions(
     for (const { path, reason } of conflicts) warn(`Warning: ${path}: ${reason}`);
     const counts = `${imported} imported, ${counted(duplicates, 'duplicate')}, ${rejected.length} rejected`;
     print(options, [result], () => [counts, ...importNotes(result)].join('\n'));
-    if (imported + duplicates + skipped + rejected.length === 0)
-      throw new UserError(`There are no files to import in ${paths.join(', ')}.`);
+    if (imported + duplicates + skipped + rejected.length === 0) throw nothingThere;
     await groupChips(engines.workers, project, job);
   });
 
@@ -76,6 +84,7 @@ export const labelsCommand = projectCommand('labels', 'list the labelled chips')
 export const classifyCommand = withImageryOptions(withModelOptions(command('classify', 'name the target in each chip')))
   .argument('<paths...>', 'chip files, or folders of them')
   .action(async (paths, options) => {
+    endWhenUnread();
     await using engines = new Engines();
     engines.compute.warmUp();
     const model = await chosenModel(options);

@@ -1,5 +1,3 @@
-import { accessSync, constants } from 'node:fs';
-import { dirname } from 'node:path';
 import * as z from 'zod';
 import { DEFAULT_SIZES } from '../../../../src-preload/shared/measure.ts';
 import { DetectionSettings, type Answer } from '../../../../src-preload/shared/terms.ts';
@@ -8,14 +6,14 @@ import { validated } from '../../../validation.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf } from '../../../jobs/job.ts';
-import { refuseToReplace, saveFile } from '../../../save-file.ts';
+import { checkOutput, saveFile } from '../../../save-file.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { Classifier } from '../../../workflows/models/classifier.ts';
 import { detect } from '../../../workflows/scenes/detect.ts';
 import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
-import { answerText, print, reportRejections, warn } from '../output.ts';
+import { answerText, endWhenUnread, print, reportRejections, warn } from '../output.ts';
 import { chosenModel, NoLiveModel, terminalJob } from '../session.ts';
 
 const defaults = DetectionSettings.parse({});
@@ -55,8 +53,7 @@ function describe({ path, box, strength, lengthM, widthM, lon, lat, ...row }: De
 /** Checked first, so that a long search is not lost to a wrong name. */
 async function saverFor(path: string, overwrite = false): Promise<(rows: DetectionRow[]) => Promise<void>> {
   const write = (await import('../../../workflows/scenes/export-detections.ts')).detectionWriter(path);
-  refuseToReplace(path, overwrite);
-  accessSync(dirname(path), constants.W_OK);
+  await checkOutput(path, { overwrite });
   return (rows) => saveFile(path, write(rows));
 }
 
@@ -87,6 +84,7 @@ export const detectCommand = withImageryOptions(
       maxSizeM: options.maxSize?.m,
     });
     const save = options.out === undefined ? undefined : await saverFor(options.out, options.overwrite);
+    if (!save) endWhenUnread();
     await using engines = new Engines();
     const model = await chosenModel(options).catch((fault) => {
       if (!(fault instanceof NoLiveModel)) throw fault;

@@ -1,5 +1,4 @@
 import { Option } from '@commander-js/extra-typings';
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CUSTOM } from '../../../evaluation/experiments/custom.ts';
 import { protocols } from '../../../evaluation/experiments/protocols.ts';
@@ -7,7 +6,7 @@ import { sectionsOf, type ExperimentResult, type Section } from '../../../evalua
 import { studies } from '../../../evaluation/experiments/studies.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { DEFAULT_METHOD, methods } from '../../../recognition/methods.ts';
-import { saveFile } from '../../../save-file.ts';
+import { checkOutput, saveFile } from '../../../save-file.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
 import { addSetting, className, command, positiveInteger, readOptionsOf, withImageryOptions } from '../options.ts';
 import { print, reportRejections, table, warn } from '../output.ts';
@@ -54,7 +53,7 @@ export const experimentCommand = withImageryOptions(
   .action(async (names, options) => {
     const { data, method, seeds, fresh, out, order, base, step, shots, holdOut } = options;
     // A folder that cannot be made should fail now, and not after hours.
-    if (out !== undefined) await mkdir(out, { recursive: true });
+    if (out !== undefined) await checkOutput(join(out, 'results.json'));
     await using engines = new Engines();
     const custom = { order, base, step, shots, holdOut };
     const request = { names, custom, data, method, seeds, fresh, settings: options.set, read: readOptionsOf(options) };

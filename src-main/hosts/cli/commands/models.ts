@@ -3,14 +3,14 @@ import { ReportFormat } from '../../../../src-preload/shared/terms.ts';
 import { utcMinute } from '../../../../src-preload/shared/words.ts';
 import { UserError } from '../../../errors.ts';
 import { MODEL_MARK } from '../../../recognition/model-file.ts';
-import { refuseToReplace, startsWith } from '../../../save-file.ts';
+import { checkOutput, startsWith } from '../../../save-file.ts';
 import { Project } from '../../../store/project.ts';
 import { versionInQuestion } from '../../../workflows/models/decide.ts';
 import { exportModel } from '../../../workflows/models/hand-over.ts';
 import { describeMethods } from '../../../workflows/models/methods.ts';
 import { summaryOf } from '../../../workflows/review/review.ts';
 import { command, positiveInteger, projectCommand } from '../options.ts';
-import { print, table } from '../output.ts';
+import { print, table, warn } from '../output.ts';
 
 export const modelsCommand = projectCommand('models', 'list the model versions').action((options) => {
   using project = new Project(options.project);
@@ -43,12 +43,13 @@ export const exportModelCommand = projectCommand('export-model', 'write a model 
   .option('--version <number>', 'default: the live model', positiveInteger)
   .option('--overwrite', 'replace that file even if it is no model file')
   .action(async (options) => {
-    refuseToReplace(options.out, options.overwrite ?? (await startsWith(options.out, MODEL_MARK)));
+    await checkOutput(options.out, { overwrite: options.overwrite ?? (await startsWith(options.out, MODEL_MARK)) });
     using project = new Project(options.project);
     const version = options.version ?? project.versions.live()?.version;
     if (version === undefined)
       throw new UserError('There is no live model. Approve a candidate, or name one with --version.');
-    await exportModel(project, version, options.out);
+    const { warning } = await exportModel(project, version, options.out);
+    if (warning) warn(`Warning: ${warning}`);
     const note = `Wrote version ${version} to ${options.out}. Treat it as being as sensitive as the imagery.`;
     print(options, [{ ...summaryOf(project, version), path: options.out }], () => note);
   });
@@ -58,7 +59,7 @@ export const reportCommand = projectCommand('report', "write a version's review 
   .option('--version <number>', 'default: the newest candidate, or else the live model', positiveInteger)
   .option('--overwrite', 'replace that file if it exists')
   .action(async (options) => {
-    refuseToReplace(options.out, options.overwrite);
+    await checkOutput(options.out, { overwrite: options.overwrite ?? false });
     const format = ReportFormat.safeParse(extname(options.out).slice(1).toLowerCase()).data;
     if (!format) throw new UserError(`${options.out} must end in .html, .csv or .svg.`);
     using project = new Project(options.project);

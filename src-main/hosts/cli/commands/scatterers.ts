@@ -1,6 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import { accessSync, constants, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { MAX_SCATTERERS } from '../../../../src-preload/shared/constants.ts';
 import { totalOf } from '../../../../src-preload/shared/scatterer-marks.ts';
@@ -9,11 +8,11 @@ import { percent } from '../../../../src-preload/shared/words.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
-import { refuseToReplace } from '../../../save-file.ts';
+import { checkOutput } from '../../../save-file.ts';
 import { Project } from '../../../store/project.ts';
 import type { FileFit } from '../../../workflows/scattering/scatterers.ts';
 import { command, parsedBy, readOptionsOf, withImageryOptions } from '../options.ts';
-import { print, reportRejections, table } from '../output.ts';
+import { endWhenUnread, print, reportRejections, table } from '../output.ts';
 import { terminalJob } from '../session.ts';
 
 const count = parsedBy(z.coerce.number().pipe(ScattererCount), `a whole number from 1 to ${MAX_SCATTERERS}`);
@@ -83,12 +82,13 @@ export const scatterersCommand = withImageryOptions(
     const isOnePicture = out !== undefined && exportFormatOf(out) === 'png';
     if (isOnePicture && files.length !== 1)
       throw new UserError('A PNG shows one image. For many, give --pictures a folder.');
-    if (out !== undefined) accessSync(dirname(out), constants.W_OK);
     const stemOf =
       pictures === undefined ? undefined : (await import('../../../imagery/datasets/set-layouts.ts')).stemNamer();
     const pngPaths = new Map(stemOf && files.map((file) => [file, join(pictures!, `${stemOf(file)} scatterers.png`)]));
-    for (const path of [out ?? [], ...pngPaths.values()].flat()) refuseToReplace(path, options.overwrite);
-    if (pictures !== undefined) mkdirSync(pictures, { recursive: true });
+    const sources = new Set(files.map((file) => resolve(file)));
+    const output = { overwrite: options.overwrite ?? false, isSource: (path: string) => sources.has(path) };
+    for (const path of [out ?? [], ...pngPaths.values()].flat()) await checkOutput(path, output);
+    if ((out ?? pictures ?? options.project) === undefined) endWhenUnread();
 
     using project = options.project === undefined ? undefined : new Project(options.project);
     await using engines = new Engines();
