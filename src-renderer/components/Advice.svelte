@@ -19,22 +19,47 @@
     },
     { follows: 'nothing' },
   );
+  let isOpen = $state(false);
   let dismissed = $state<string>();
   const sentences = $derived(asked.value?.about === about && dismissed !== about ? asked.value.sentences : []);
 </script>
 
 {#if sentences.length > 0}
-  <div class="advice" role="status">
+  <div class="advice small" role="status">
     <Notice tone="warn">
-      {#each sentences as sentence (sentence)}<p>{sentence}</p>{/each}
-      {#snippet action()}<button class="quiet" onclick={() => (dismissed = about)}>Hide</button>{/snippet}
+      <div class={{ brief: !isOpen }}>
+        {#each isOpen ? sentences : sentences.slice(0, 1) as sentence (sentence)}<p>{sentence}</p>{/each}
+      </div>
+      <div class="row">
+        <button class="quiet accent" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
+          {isOpen ? 'Less' : sentences.length > 1 ? `Read all ${sentences.length}` : 'More'}
+        </button>
+        <button class="quiet" onclick={() => (dismissed = about)}>Hide</button>
+      </div>
     </Notice>
   </div>
 {/if}
 
 <style>
   .advice {
+    flex: none;
     padding: 8px 10px;
     border-top: 1px solid var(--line);
+  }
+  p + p {
+    margin-top: 6px;
+  }
+  /* It must leave room for the list that it is about. */
+  .brief p {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+  button {
+    height: 20px;
+    margin-left: -4px;
+    padding: 0 4px;
   }
 </style>

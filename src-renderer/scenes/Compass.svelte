@@ -12,18 +12,17 @@
   const origin = $derived(origins.rangeDirection ?? 'assumed');
   const rangeDeg = $derived(angleOf(geometry.rangeDirection ?? ASSUMED_GEOMETRY.rangeDirection));
   const text = $derived(geometryText(geometry, 'rangeDirection'));
-  const north = $derived(scene.northDeg === undefined ? '' : `. North: ${Math.round(scene.northDeg) % 360}°`);
+  const north = $derived(scene.northDeg === undefined ? undefined : `North ${Math.round(scene.northDeg) % 360}°`);
 </script>
 
 <button
   class="compass"
-  aria-label="Range: {text}, {origin}{north}"
   aria-pressed={gestures.tool === 'range'}
   title={origin === 'stated' ? 'Shadows fall along the arrow' : 'Set the range direction along a shadow (G)'}
   disabled={origin === 'stated'}
   onclick={() => gestures.choose(gestures.tool === 'range' ? 'select' : 'range')}
 >
-  <svg viewBox="-36 -36 72 72" aria-hidden="true">
+  <svg viewBox="-36 -36 72 72" role="img" aria-hidden={!north} aria-label={north}>
     <circle r="22" />
     {#if scene.northDeg !== undefined}
       <g class="north" transform="rotate({scene.northDeg})">

@@ -15,7 +15,7 @@ export type Tool = 'select' | 'box' | 'ruler' | 'range';
 const REACH_PX = 5;
 
 /** The box that a click gives: about a vehicle, in the middle of the smallest chip. */
-const CLICK_BOX_PX = 64;
+const CLICK_BOX = { px: 64, m: 12.5 };
 
 /** For each of a box's four edges, whether a drag takes it along. */
 type Grip = boolean[];
@@ -164,9 +164,13 @@ export class Gestures {
     const [x, y] = point.map(Math.round);
     // The box shrinks at an edge of the scene, so that the chip stays centred on the click.
     const { width, height } = this.#map.scene;
-    const [across, down] = [Math.min(x, width - x), Math.min(y, height - y)].map((room) =>
-      clamp(room, 1, CLICK_BOX_PX / 2),
-    );
+    const { spacingM } = this.#geometry.resolved.geometry;
+    const reachOf = (room: number, spacing = Infinity): number =>
+      clamp(room, 1, Math.max(CLICK_BOX.px, CLICK_BOX.m / spacing) / 2);
+    const [across, down] = [
+      reachOf(Math.min(x, width - x), spacingM?.x),
+      reachOf(Math.min(y, height - y), spacingM?.y),
+    ];
     const box = this.#fitted([x - across, y - down, x + across, y + down]);
     if (box.join() !== selected?.box.join()) this.#targets.selectUnsaved(draftAt(box));
   }

@@ -7,9 +7,8 @@ import { generatedChips } from '../support/generated-chips.ts';
 import { writeChips, writePng } from '../support/image-writers.ts';
 import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
-import { button, labelAs, typePath, visit } from './screen.ts';
+import { addScene, button, labelAs, picture, typePath, visit } from './screen.ts';
 
-const picture = (page: Page) => page.getByRole('application', { name: 'Scene' });
 const selected = (page: Page) => page.getByRole('region', { name: 'Selected target' });
 const listed = (page: Page) => page.getByRole('status', { name: 'Listed' });
 const readout = (page: Page) => page.getByRole('group', { name: 'Under the cursor' });
@@ -26,13 +25,6 @@ const greyInMiddle = (page: Page) =>
       (canvas: HTMLCanvasElement) =>
         canvas.getContext('2d')!.getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[0],
     );
-
-async function addScene(page: Page, path: string) {
-  await visit(page, 'Scenes');
-  await button(page, 'Add scenes…').click();
-  await typePath(page, path);
-  await expect(picture(page)).toBeVisible();
-}
 
 test('detections are named, and worked through by keys alone', async ({ page, scratch, openApp }) => {
   const project = join(scratch, 'keys.trihedral');

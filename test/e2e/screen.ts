@@ -41,3 +41,14 @@ export async function labelsOf(project: string, folder: string): Promise<Record<
   const named = labels.map(({ source, label }) => [relative(folder, source), label]);
   return Object.fromEntries(named.filter(([path]) => !path.startsWith('..')));
 }
+
+export const picture = (page: Page) => page.getByRole('application', { name: 'Scene' });
+
+export async function addScene(page: Page, path: string) {
+  await visit(page, 'Scenes');
+  await button(page, /^Add scenes…?$/)
+    .first()
+    .click();
+  await typePath(page, path);
+  await expect(picture(page)).toBeVisible();
+}
