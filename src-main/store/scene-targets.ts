@@ -22,6 +22,7 @@ const flag = (condition: string): string => `json(iif(${condition}, 'true', 'fal
 
 const TARGET = `json_object(
   'id', targets.id, 'origin', origin, 'box', json(box), 'corners', json(corners), 'strength', strength,
+  'score', score, 'proposedClass', proposed_class,
   'extent', json(extent), 'hasChip', ${flag('hash NOT NULL')}, 'teaches', ${flag('role NOT NULL')},
   'decision', decision, 'classId', class_id, 'how', how, 'decidedBy', decided_by, 'decidedAt', decided_at,
   'prediction', iif(best_id IS NULL, NULL, json_object(
@@ -108,7 +109,7 @@ export class SceneTargets extends Queries {
   unscored(sceneId: number): number[] {
     return this.sql.column(
       `SELECT id FROM ${WITH_PREDICTIONS} WHERE scene_id = ? AND NOT removed AND best_id IS NULL
-       ORDER BY strength DESC NULLS FIRST`,
+       ORDER BY score DESC, strength DESC NULLS FIRST`,
       sceneId,
     );
   }

@@ -15,6 +15,8 @@ export interface Scene {
 
 export interface SceneRow extends Scene {
   search: TargetChanges['search'];
+  /** It came with annotations, all of which were read, so the rest of it is empty ground. */
+  annotated: 0 | 1;
   /** Listed nowhere, and kept for undo. */
   removed: 0 | 1;
 }

@@ -1,5 +1,5 @@
-import type { Corners, Provenance, TargetDecision, TargetOrigin } from '../../src-preload/contract/targets.ts';
-import type { Box, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
+import type { Provenance, TargetDecision, TargetOrigin } from '../../src-preload/contract/targets.ts';
+import type { Box, Corners, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
 import { IN_LIST, tick } from './database.ts';
 import { Table } from './table.ts';
 
@@ -19,6 +19,9 @@ export interface Target {
   /** As it was detected or annotated, by which another search or import knows it wherever it has been moved. */
   firstBox: Box;
   strength: number | null;
+  score: number | null;
+  /** What another tool, whose detection this is, took it for. It is no label. */
+  proposedClass: string | null;
   /** Along its own axes, as the detector measured it. */
   extent: { lengthM: number; widthM: number } | null;
   /** Of its chip. A detection has none until a command needs its pixels. */

@@ -1,9 +1,9 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Box, DetectionSettings, ReadOptions, Remap, Stretch } from '../shared/terms.ts';
+import { Box, Corners, DetectionSettings, ReadOptions, Remap, Stretch } from '../shared/terms.ts';
 import { GreyImage } from './chips.ts';
 import { ImportResult } from './imports.ts';
-import { Corners, Outcome, Provenance, TargetDecision, TargetOrigin } from './targets.ts';
+import { Outcome, Provenance, TargetDecision, TargetOrigin } from './targets.ts';
 
 export const SceneSummary = z.object({
   id: z.int(),
@@ -69,6 +69,10 @@ export const SceneTarget = z.object({
   corners: Corners.nullable(),
   /** The detector's. */
   strength: z.number().nullable(),
+  /** The detector's too, from 0 to 1. */
+  score: z.number().nullable(),
+  /** What another tool, whose detection this is, took it for. It is no label. */
+  proposedClass: z.string().nullable(),
   extent: z.object({ lengthM: z.number(), widthM: z.number() }).nullable(),
   decision: TargetDecision,
   classId: z.int().nullable(),

@@ -17,12 +17,6 @@ export type TargetDecision = z.infer<typeof TargetDecision>;
 export const Provenance = z.enum(['manual', 'imported', 'accepted']);
 export type Provenance = z.infer<typeof Provenance>;
 
-const Point = z.tuple([z.number(), z.number()]);
-
-/** An oriented box, in the coordinates of the upright box that bounds it. */
-export const Corners = z.tuple([Point, Point, Point, Point]);
-export type Corners = z.infer<typeof Corners>;
-
 export const Command = z.discriminatedUnion('kind', [
   /** A new name makes a new class, and null reopens a target and drops what was ruled out.
    * With `keepLabels`, one that has a class keeps it. */

@@ -6,6 +6,13 @@ import { AXES, MAX_SCATTERERS, ORIGINS } from './constants.ts';
 export const Box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 export type Box = z.infer<typeof Box>;
 
+export const Point = z.tuple([z.number(), z.number()]);
+export type Point = z.infer<typeof Point>;
+
+/** An oriented box: its corners in order around it, as pixel edges. They may reach past the upright box and the image. */
+export const Corners = z.tuple([Point, Point, Point, Point]);
+export type Corners = z.infer<typeof Corners>;
+
 export const Role = z.enum(['train', 'test']);
 export type Role = z.infer<typeof Role>;
 

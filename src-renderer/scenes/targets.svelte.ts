@@ -12,6 +12,7 @@ export const DRAFT_ID = 0;
 
 export const draftAt = (box: Box): SceneTarget => ({
   ...{ id: DRAFT_ID, origin: 'drawn', box, corners: null, strength: null, extent: null, hasChip: false },
+  ...{ score: null, proposedClass: null },
   ...{ decision: 'open', classId: null, how: null, decidedBy: null, decidedAt: null, teaches: false, prediction: null },
 });
 

@@ -39,6 +39,8 @@ const newTables = `
     corners TEXT, -- JSON
     first_box TEXT NOT NULL, -- JSON
     strength REAL,
+    score REAL,
+    proposed_class TEXT,
     extent TEXT, -- JSON
     geometry TEXT NOT NULL DEFAULT '{}', -- JSON
     origins TEXT NOT NULL DEFAULT '{}', -- JSON
@@ -68,6 +70,7 @@ const newTables = `
   CREATE INDEX step_changes_by_step ON step_changes (step_id);
 
   ALTER TABLE scenes ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE scenes ADD COLUMN annotated INTEGER NOT NULL DEFAULT 0;
 
   -- Each class keeps the number key that it had by its place in the list.
   ALTER TABLE classes ADD COLUMN key INTEGER;
@@ -125,6 +128,7 @@ const remade = (table: string, definition: string, rows: string): string => `
 const UNCUT_OF_SCENE = 'SELECT id FROM targets WHERE scene_id = new.id AND hash IS NULL';
 
 const tidying = `
+  UPDATE scenes SET annotated = 1 WHERE id IN (SELECT scene_id FROM targets WHERE origin = 'imported' AND NOT removed);
   ${remade('chips', '(id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE) STRICT', 'SELECT id, hash FROM chips')}
   ${remade(
     'predictions',
