@@ -53,9 +53,8 @@ export function traitsOf(chip: Chip): Traits | undefined {
   return Number.isFinite(traits.grain + traits.speckle) ? traits : undefined;
 }
 
-/** What these test chips were like, of which the model called this share unknown. */
-export function measuredOnOf(chips: Chip[], unknownShare: number): MeasuredOn | undefined {
-  const traits = chips.flatMap((chip) => traitsOf(chip) ?? []);
+/** What the test chips with these traits were like, of which the model called this share unknown. */
+export function measuredOnOf(traits: Traits[], unknownShare: number): MeasuredOn | undefined {
   if (traits.length === 0) return undefined;
   const rangeOf = (trait: keyof Traits): MeasuredOn['grain'] => ({
     low: quantile(traits, 0.05, (one) => one[trait])!,

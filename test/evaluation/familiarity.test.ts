@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { measuredOnOf, traitsOf, unfamiliarity } from '../../src-main/evaluation/familiarity.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 
-const measuredOn = measuredOnOf(generatedChips(0, 30), 0.05);
+const measuredOn = measuredOnOf(generatedChips(0, 30).map(traitsOf), 0.05);
 const others = generatedChips(3, 20, { seed: 5, side: 90 });
 const adviceOn = (valueAt, geometry = {}, answers?) =>
   unfamiliarity(

@@ -124,7 +124,8 @@ export function scoreChips(
 ): AsyncIterable<ChipPrediction[]> {
   const classifier = new Classifier(compute, model);
   const score = async (batch: number[]): Promise<ChipPrediction[]> => {
-    const hashes = batch.map((id) => project.chips.record(id).hash);
+    const hashOf = new Map(project.targets.read(batch, ['hash']).map(({ id, hash }) => [id, hash ?? '']));
+    const hashes = batch.map((id) => hashOf.get(id) ?? '');
     const earlier = hashes.map((hash) => project.evidence.of(hash));
     const scores = await classifier.scores(readChipsFor(model, project, batch), job, earlier);
     return scores.map(({ best, evidence, ...score }, i) => {

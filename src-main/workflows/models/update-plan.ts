@@ -76,7 +76,7 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const parent = project.versions.live()?.version ?? null;
   const candidates = project.versions.candidates().map((record) => ({ ...record, ...project.versions.model(record) }));
   const learner = { ...chosen, shared: sharedAtHand(chosen, allExamples, live, candidates) };
-  const { revision, sharedSettings } = methodNamed(method);
+  const { revision } = methodNamed(method);
   const canGrow = live !== undefined && learnsAlike(live, learner);
 
   const liveClasses = new Map(live?.classes.map((one) => [one.id, one]));
@@ -128,7 +128,7 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     ...classes.flatMap(warningsFor),
     ...testOnly.map(({ name }) => `${name} has only test chips, so it is not learned. They measure unknowns instead.`),
   ];
-  if (sharedSettings && !learner.shared && classes.length > 0) {
+  if (methodNamed(method).sharedSettings && !learner.shared && classes.length > 0) {
     warnings.push(
       'This update first trains a network on these classes, so it takes longer. Later updates keep that network.',
     );

@@ -1,6 +1,7 @@
 import { rollup } from 'd3-array';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MeasuredOn } from '../../../src-preload/shared/evaluation/measured-on.ts';
-import { FAMILIARITY_SAMPLE, measuredOnOf } from '../../evaluation/familiarity.ts';
+import { FAMILIARITY_SAMPLE, measuredOnOf, traitsOf } from '../../evaluation/familiarity.ts';
 import { isValidation } from '../../evaluation/split.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
@@ -40,9 +41,12 @@ function standInsAtHand(
   );
 }
 
-function measuredOnFrom(project: Project, results: TestResult[]): MeasuredOn | undefined {
-  const sample = spreadOver(results, FAMILIARITY_SAMPLE).map(({ chipId }) => project.chips.read(chipId));
-  return measuredOnOf(sample, results.filter(({ known }) => known < 0).length / results.length);
+async function measuredOnFrom(project: Project, results: TestResult[]): Promise<MeasuredOn | undefined> {
+  const traits = await Array.fromAsync(spreadOver(results, FAMILIARITY_SAMPLE), async ({ chipId }) => {
+    await nextTurn();
+    return traitsOf(project.chips.read(chipId)) ?? [];
+  });
+  return measuredOnOf(traits.flat(), results.filter(({ known }) => known < 0).length / results.length);
 }
 
 /**
@@ -100,7 +104,7 @@ export async function measure(
     ];
   });
   const ofOwnClasses = results.filter(({ truthId, leaks }) => learned.has(truthId) && !leaks);
-  return { results, predictions, measuredOn: measuredOnFrom(project, ofOwnClasses) };
+  return { results, predictions, measuredOn: await measuredOnFrom(project, ofOwnClasses) };
 }
 
 export function saveEvaluation(project: Project, version: number, testSet: TestSet, measurement: Measurement): void {
