@@ -187,3 +187,24 @@ test('no screen has a serious accessibility finding, in either theme', async ({ 
   await expect(page.getByRole('grid')).toBeVisible();
   await check('Models');
 });
+
+test('Review opens the candidate that was asked for, and an approval says what it rejects', async ({ page, scratch, openApp }) => {
+  const project = await projectIn(scratch);
+  await openApp(project);
+  await train(page);
+  const method = page.getByRole('combobox', { name: 'Method' });
+  await method.selectOption('registered');
+  await button(page, 'Train').click();
+  await expect(page.getByRole('heading', { name: 'Candidate v3' })).toBeVisible();
+
+  await visit(page, 'Models');
+  await page.getByRole('list', { name: 'Versions' }).getByRole('button', { name: /^v2/ }).click();
+  await button(page, 'Review').click();
+  await expect(page.getByRole('heading', { name: 'Candidate v2' })).toBeVisible();
+  await expect(page.getByRole('group', { name: 'False acceptance' })).toContainText('From live');
+  await button(page, 'Approve…').click();
+  await expect(page.getByRole('dialog')).toContainText('This rejects the waiting candidate v3');
+  await button(page, 'Cancel').click();
+  await decide(page, 'Approve', 'Crane is measured elsewhere');
+  await expect(method).toHaveValue('dictionary');
+});
