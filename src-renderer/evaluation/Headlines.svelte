@@ -6,6 +6,7 @@
     comparisonOf,
     evidence,
     interval,
+    leaksMostly,
     leftOutNotes,
     STAND_INS,
     TOTALS,
@@ -13,6 +14,9 @@
   import { percent } from '../../src-preload/shared/words.ts';
   import Figure from '../components/Figure.svelte';
   import Notice from '../components/Notice.svelte';
+  import { api } from '../core/api.ts';
+  import { attempt } from '../core/toasts.svelte.ts';
+  import { change } from '../labelling/commands.ts';
 
   let { evaluation, review, children }: { evaluation: Evaluation; review?: Review; children?: Snippet } = $props();
 
@@ -21,21 +25,28 @@
   const hasOtherClasses = $derived(
     review?.live?.classes.some(({ inModel }, index) => inModel !== evaluation.classes[index].inModel),
   );
+
+  const splitAnew = (): Promise<unknown> =>
+    attempt(async () => {
+      const learned = evaluation.classes.filter(({ inModel }) => inModel);
+      const ids = await Promise.all(learned.map(({ id }) => api.chips.list({ classId: id })));
+      return change(ids.flat(), { kind: 'role', role: null });
+    });
 </script>
 
 <section class="panel stack" aria-label="Totals">
   <div class="headlines">
     {#each TOTALS as total (total.field)}
       {const share = $derived(evaluation[total.field])}
-      {const change = $derived(review && comparisonOf(total, review))}
+      {const pair = $derived(review && comparisonOf(total, review))}
       <Figure title={total.title} value={share ? percent(share.value) : 'Not measured'}>
         <div class="meaning">{total.meaning}</div>
         {#if share}<div title="With its 95% interval">{evidence(share)} · {interval(share)}</div>{/if}
-        {#if change}
-          {const gain = $derived(total.good * (change.after.value - change.before.value))}
+        {#if pair}
+          {const gain = $derived(total.good * (pair.after.value - pair.before.value))}
           <div class={{ good: gain > 0, bad: gain < 0 }} title="The live model and this one, on the same chips">
             {hasOtherClasses && total.field !== 'unknownsAccepted' ? 'Old classes' : 'From live'}:
-            {percent(change.before.value)} → {percent(change.after.value)}
+            {percent(pair.before.value)} → {percent(pair.after.value)}
           </div>
         {/if}
       </Figure>
@@ -46,6 +57,9 @@
     <Notice tone="warn">
       <strong>These figures are for independent chips alone.</strong>
       {notes.join(' ')}
+      {#snippet action()}
+        {#if leaksMostly(evaluation)}<button onclick={splitAnew}>Let the app choose</button>{/if}
+      {/snippet}
     </Notice>
   {:else if notes.length > 0}
     <p class="muted small">{notes.join(' ')}</p>

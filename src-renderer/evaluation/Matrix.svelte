@@ -25,7 +25,7 @@
 
   /** Cells never get too small for their numbers: a large matrix scrolls under its headings instead. */
   const CELL_PX = { least: 24, most: 54, perCharacter: 6.5 };
-  const RECALL_PX = 72;
+  const RECALL_PX = 82;
 
   let width = $state(0);
   let active = $state.raw({ row: 0, column: 0 });

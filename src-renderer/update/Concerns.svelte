@@ -24,9 +24,12 @@
 
 <style>
   ul {
-    columns: 480px;
+    margin-top: 2px;
+    columns: 560px;
+    list-style: disc;
   }
   li {
+    margin-left: 16px;
     break-inside: avoid;
   }
 </style>

@@ -68,6 +68,13 @@ test('a threshold that accepts everything is named, with or without chips of an 
   expect(broken).toHaveLength(evaluation.unknownsRejected.total);
 });
 
+test('a more lenient threshold is named where rejection cannot be measured', async () => {
+  const project = newProject();
+  addClass(project, 'A', 0);
+  await updateAndApprove(compute, project, { method: 'dictionary' });
+  expect(concernsOf(project, await proposeThreshold(compute, project, 1, -100, UNWATCHED))).toEqual(['rejection']);
+});
+
 test('a new class that is seldom recalled, or that absorbs another, is named', async () => {
   const project = await liveProject();
   addClass(project, 'C', 2, { testTarget: 3 });

@@ -25,8 +25,20 @@ export interface LearnedClass {
 const shown = (share: Share): string => `${percent(share.value)} (${fraction(share)})`;
 const fromTo = (before: Share, after: Share): string => `from ${shown(before)} to ${shown(after)}`;
 
-function rejectionConcerns({ unknownsAccepted: after }: Evaluation, live: Evaluation | null): Concern[] {
+function rejectionConcerns(
+  { unknownsAccepted: after }: Evaluation,
+  live: Evaluation | null,
+  isMoreLenient: boolean,
+): Concern[] {
   const before = live?.unknownsAccepted;
+  if (isMoreLenient && !(before && after))
+    return [
+      {
+        kind: 'rejection',
+        name: '',
+        text: 'The threshold is more lenient, and no test chips can show what that lets in.',
+      },
+    ];
   if (!before || !after || after.value - before.value <= TOLERANCE) return [];
   return [
     { kind: 'rejection', name: '', text: `Rejection fell: unknown objects accepted rose ${fromTo(before, after)}.` },
@@ -79,10 +91,15 @@ function classConcerns(
 }
 
 /** The gravest kinds come first. */
-export function concernsAbout(evaluation: Evaluation, live: Evaluation | null, learned: LearnedClass[]): Concern[] {
+export function concernsAbout(
+  evaluation: Evaluation,
+  live: Evaluation | null,
+  learned: LearnedClass[],
+  isMoreLenient: boolean,
+): Concern[] {
   const byId = new Map(learned.map((one) => [one.id, one]));
   const ofClasses = evaluation.classes.flatMap(({ id }, index) => classConcerns(index, evaluation, live, byId.get(id)));
-  return sort([...rejectionConcerns(evaluation, live), ...ofClasses], ({ kind }) =>
+  return sort([...rejectionConcerns(evaluation, live, isMoreLenient), ...ofClasses], ({ kind }) =>
     Concern.shape.kind.options.indexOf(kind),
   );
 }

@@ -132,7 +132,12 @@ function reviewFrom(project: Project, record: Version, stored: StoredEvaluation[
     outdated,
     evaluation,
     live,
-    concerns: concernsAbout(evaluation, live, learnedClasses(record, differing, other, examples)),
+    concerns: concernsAbout(
+      evaluation,
+      live,
+      learnedClasses(record, differing, other, examples),
+      record.threshold < (other?.threshold ?? 0),
+    ),
     supersedes,
     ...(live ? changesBetween(project, live, evaluation) : { commonClasses: null, broken: [], mended: [] }),
     extractor: shared

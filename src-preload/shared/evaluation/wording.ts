@@ -32,29 +32,29 @@ export const CROSS_VALIDATED =
   '† Cross-validated: too few chips to spare any, so each was scored by a model learned without it.';
 
 export const STAND_INS =
-  'With few test chips of classes that are not learned, others stand in: each is scored with its own class taken out.';
+  'Test chips of learned classes stand in for unknown objects: each is scored by the model without its own class.';
 
 export const VALIDATION =
   'The curve comes from a third of the test chips. A version whose threshold is set by hand is measured on the rest.';
 
-export const noConcerns = (live: Evaluation | null): string =>
-  live
-    ? 'No class got worse, precision and rejection held, and every class was measured.'
-    : 'Every class was measured.';
+export function noConcerns(live: Evaluation | null): string {
+  const held = live?.unknownsAccepted ? 'precision and rejection' : 'precision';
+  return live ? `No class got worse, ${held} held, and every class was measured.` : 'Every class was measured.';
+}
 
 export function supersededText(versions: number[]): string {
   const names = versions.map((version) => `v${version}`).join(', ');
   return versions.length === 1 ? `the waiting candidate ${names}` : `the waiting candidates ${names}`;
 }
 
+export const leaksMostly = ({ leftOut, namedRightly }: Evaluation): boolean =>
+  leftOut.leaking > (namedRightly?.total ?? 0);
+
 /** Which test chips count in no figure and why, in a sentence for each reason. */
-export function leftOutNotes({
-  leftOut: { leaking, unshared, validation },
-  withLeftOut,
-  namedRightly,
-}: Evaluation): string[] {
+export function leftOutNotes(evaluation: Evaluation): string[] {
+  const { leaking, unshared, validation } = evaluation.leftOut;
   const are = (chips: number): string => `${counted(chips, 'test chip is', 'test chips are')} left out`;
-  const flattered = withLeftOut?.namedRightly;
+  const flattered = evaluation.withLeftOut?.namedRightly;
   return [
     leaking > 0 && `${are(leaking)}, for showing the same object or look as a training chip.`,
     unshared > 0 &&
@@ -63,7 +63,7 @@ export function leftOutNotes({
     leaking + unshared > 0 &&
       flattered &&
       `With them, ${percent(flattered.value)} (${fraction(flattered)}) would count as named rightly.`,
-    leaking > (namedRightly?.total ?? 0) && 'For a split that does not leak, let the app choose the roles, and update.',
+    leaksMostly(evaluation) && 'For a split that does not leak, let the app choose the roles, and update.',
   ].filter((note) => typeof note === 'string');
 }
 
