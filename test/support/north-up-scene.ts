@@ -3,45 +3,14 @@ import { writeFileSync } from 'node:fs';
 import { median } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { bareGround } from '../../src-main/evaluation/experiments/alterations.ts';
-import { geoKeyTags, tiffOf } from './tiff-writer.ts';
+import { capellaTags } from '../imagery/products/vendors.ts';
+import { tiffOf } from './tiff-writer.ts';
 
 const SPACING_M = 0.2;
 const PLOT_PX = 128;
 const GROUND_LEVEL = 400;
 
-/** On the equator and on the central meridian of UTM zone 31, where the grid's north is true. */
-const [LON_DEG, EPSG, EASTING_M, UTM_SCALE, RADIUS_M] = [3, 32631, 500_000, 0.9996, 6_378_137];
-
 const cosAndSin = (degrees) => [Math.cos, Math.sin].map((f) => f((degrees * Math.PI) / 180));
-
-function metadataOf(bearingDeg, depressionDeg) {
-  const [[cosLon, sinLon], [north, east], [level, down]] = [LON_DEG, bearingDeg, depressionDeg].map(cosAndSin);
-  const inEarthFrame = (e, n, up) => [up * cosLon - e * sinLon, up * sinLon + e * cosLon, n];
-  const stateAt = (second) => {
-    const [back, ahead] = [600e3 * level, 7500 * (second - 10)];
-    return {
-      time: `2026-01-01T00:00:${String(second).padStart(2, '0')}.000000000Z`,
-      position: inEarthFrame(-back * east - ahead * north, -back * north + ahead * east, RADIUS_M + 600e3 * down),
-      velocity: inEarthFrame(-7500 * north, 7500 * east, 0),
-    };
-  };
-  const center_pixel = {
-    incidence_angle: 90 - depressionDeg,
-    target_position: inEarthFrame(0, 0, RADIUS_M),
-    center_time: stateAt(10).time,
-  };
-  const image = { pixel_spacing_row: SPACING_M, pixel_spacing_column: SPACING_M, scale_factor: 1e-4, center_pixel };
-  return {
-    product_type: 'GEO',
-    collect: {
-      platform: 'capella-99',
-      mode: 'spotlight',
-      image: { ...image, image_geometry: { type: 'geotransform' }, processed_range_bandwidth: 5e8 },
-      radar: { center_frequency: 9.65e9, pointing: 'right' },
-      state: { direction: 'ascending', state_vectors: [5, 10, 15].map(stateAt) },
-    },
-  };
-}
 
 /** Writes the scene, whose radar looks along `bearingDeg`, and returns where each chip's middle lies in it. */
 export function writeNorthUpScene(path, chips, { bearingDeg, depressionDeg, withMetadata = true }) {
@@ -78,13 +47,9 @@ export function writeNorthUpScene(path, chips, { bearingDeg, depressionDeg, with
     return Math.max(along(at) + (y % 1) * (along(at + wide) - along(at)), 1);
   });
 
-  const step = SPACING_M * UTM_SCALE;
-  const tags = {
-    ...(withMetadata && { 270: `${JSON.stringify(metadataOf(bearingDeg, depressionDeg))}\0` }),
-    33550: Float64Array.of(step, step, 0),
-    33922: Float64Array.of(side / 2, side / 2, 0, EASTING_M, 0, 0),
-    ...geoKeyTags({ 1024: 1, 1025: 1, 3072: EPSG }),
-  };
+  const grid = { width: side, height: side, spacingM: SPACING_M };
+  const { 270: metadata, ...tags } = capellaTags({ ...grid, bearingDeg, incidenceDeg: 90 - depressionDeg });
+  if (withMetadata) tags[270] = metadata;
   writeFileSync(path, tiffOf({ width: side, height: side, channels: [values], tile: [256, 256], tags }));
   return places;
 }
