@@ -1,6 +1,6 @@
 import { least } from 'd3-array';
 import { degrees, nearestAxis } from '../../src-preload/shared/geometry.ts';
-import { ASSUMED_GEOMETRY, type Scatterer, type Scattering } from '../../src-preload/shared/terms.ts';
+import { ASSUMED_GEOMETRY, type Box, type Scatterer, type Scattering } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { MAX_CHIP_SIDE, type Chip } from '../imagery/chip.ts';
 import { LIGHT_SPEED_M_PER_S } from '../imagery/geolocation/earth.ts';
@@ -27,6 +27,13 @@ const TRIAL_COUNT = 8;
 
 /** With less contrast a chip is blank. Speckle alone gives a complex one more; a picture may have been remapped to little. */
 const MIN_CONTRAST = { complex: 5, magnitude: 1.05 };
+
+/** A centre this many pixels outside a tight box still belongs to its target. A neighbour may be hardly further. */
+const BOX_MARGIN = 1.5;
+
+/** A box runs along pixels' edges, and a centre's place counts from the middle of the first pixel. */
+export const liesIn = ([x0, y0, x1, y1]: Box, x: number, y: number): boolean =>
+  Math.max(x0 - x - 0.5, x + 0.5 - x1, y0 - y - 0.5, y + 0.5 - y1) <= BOX_MARGIN;
 
 function check({ width, height, values, imaginary }: Chip): void {
   const size = `it is ${width} × ${height} pixels, and scatterers need`;
@@ -79,9 +86,9 @@ function scattererOf(centre: Found, frame: Frame, { aperture, spacingM }: Radar)
 
 /**
  * Fits attributed scattering centres to a complex chip, or bright points to a magnitude one. It finds `count` of them,
- * or without a count, all that stand above the clutter.
+ * or without a count, all that stand above the clutter. With a `box`, only its own target's are found.
  */
-export function extractScatterers(chip: Chip, count?: number): Extraction {
+export function extractScatterers(chip: Chip, count?: number, box?: Box): Extraction {
   check(chip);
   const coherent = chip.imaginary !== undefined;
   // A bright point has no orientation, and a magnitude is sampled too coarsely to be turned without loss.
@@ -94,9 +101,10 @@ export function extractScatterers(chip: Chip, count?: number): Extraction {
   const field = frame.fieldOf(coherent ? inUsualSign(chip) : { values: amplitudeOf(chip, chip.geometry.scale) });
   const [power, clutter] = [measuredPower(field), clutterOf(field)];
   const isBlank = clutter.contrast < MIN_CONTRAST[coherent ? 'complex' : 'magnitude'];
+  const area = box && ((row: number, column: number): boolean => liesIn(box, ...frame.place(row, column)));
   const fit = (residual: Field, { aperture, alphaContrast }: Radar, wanted?: number): Found[] => {
     shiftSpectrum(residual, -aperture.range.offset, -aperture.cross.offset);
-    const search = { aperture, clutter, coherent, alphaPower: alphaContrast * clutter.power, count: wanted };
+    const search = { aperture, clutter, coherent, alphaPower: alphaContrast * clutter.power, count: wanted, area };
     return isBlank ? [] : pursue(residual, search);
   };
 

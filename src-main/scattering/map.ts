@@ -1,5 +1,5 @@
 // The rasteriser: a chip's centres drawn back through the forward model, as the second input channel of a network.
-import type { Scattering } from '../../src-preload/shared/terms.ts';
+import type { Box, Scattering } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import type { Chip } from '../imagery/chip.ts';
 import { amplitudeOf, type Pixels, type Samples } from '../imagery/pixels.ts';
@@ -44,11 +44,17 @@ export function moved<Found extends Scattering>(found: Found, dx: number, dy: nu
   return { ...found, centres };
 }
 
+export const boxIn = ({ x, y }: Region, [x0, y0, x1, y1]: Box): Box => [x0 - x, y0 - y, x1 - x, y1 - y];
+
 /** As `extractScatterers`, for a chip that may have been cut across its scene's edge. */
-export function extractFromCut(chip: Chip, count?: number): Extraction {
+export function extractFromCut(chip: Chip, count?: number, box?: Box): Extraction {
   const region = regionWithData(chip);
-  if (region.width === chip.width && region.height === chip.height) return extractScatterers(chip, count);
-  const found = moved(extractScatterers({ ...chip, ...cut(chip, region) }, count), region.x, region.y);
+  if (region.width === chip.width && region.height === chip.height) return extractScatterers(chip, count, box);
+  const found = moved(
+    extractScatterers({ ...chip, ...cut(chip, region) }, count, box && boxIn(region, box)),
+    region.x,
+    region.y,
+  );
   const whole = { x: -region.x, y: -region.y, width: chip.width, height: chip.height };
   return { ...found, reconstruction: cut(found.reconstruction, whole) };
 }

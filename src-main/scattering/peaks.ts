@@ -7,17 +7,21 @@ export interface Peak {
   interest: number;
 }
 
+export type Area = (row: number, column: number) => boolean;
+
 /** Finds the pixel whose power times its interest is greatest. Only the rows that have changed are searched again. */
 export class Peaks {
   readonly #field: Field;
   readonly #aperture: Aperture;
   readonly #positiveOnly: boolean;
+  readonly #isSought?: Area;
   readonly #interests: Float64Array;
   /** Each row's best, or NaN once the row has changed, and its column. */
   readonly #bests: Float64Array;
   readonly #columns: Int32Array;
 
-  constructor(field: Field, aperture: Aperture, interest: number, positiveOnly: boolean) {
+  constructor(field: Field, aperture: Aperture, interest: number, positiveOnly: boolean, isSought?: Area) {
+    this.#isSought = isSought;
     this.#field = field;
     this.#aperture = aperture;
     this.#positiveOnly = positiveOnly;
@@ -52,6 +56,7 @@ export class Peaks {
         for (let i = row * columns; i < (row + 1) * columns; i++) {
           const weighted = interests[i] * (real[i] * real[i] + imaginary[i] * imaginary[i]);
           if (weighted <= best || (this.#positiveOnly && real[i] < 0)) continue;
+          if (this.#isSought?.(row, i - row * columns) === false) continue;
           best = weighted;
           this.#columns[row] = i - row * columns;
         }

@@ -8,7 +8,7 @@ import { Guesser } from './guess.ts';
 import { Judge } from './judge.ts';
 import { cellsApart, draw, MAX_REACH, pointAt, type Aperture, type Centre, type Field } from './model.ts';
 import { MAX_GROUP } from './normal-equations.ts';
-import { Peaks } from './peaks.ts';
+import { Peaks, type Area } from './peaks.ts';
 import { refine, type Fitted, type Problem } from './refine.ts';
 import { restored, rivalsOf, type Rival } from './rivals.ts';
 
@@ -21,6 +21,8 @@ export interface Search {
   alphaPower: number;
   /** This many centres, or with none given, all that stand above the clutter. */
   count?: number;
+  /** Where centres are sought, if not everywhere. */
+  area?: Area;
 }
 
 export type Found = Centre & { aboveClutter: boolean };
@@ -83,7 +85,7 @@ class Pursuit {
     this.#problem = { field, aperture, alphaPower, fitsFade: coherent, tolerance: TOLERANCE * clutter.power };
     this.#guesser = new Guesser(field, aperture, clutter.power);
     this.#judge = new Judge(aperture, coherent, clutter.power, this.#guesser.grain);
-    this.#peaks = new Peaks(field, aperture, count ? OFF_TARGET_INTEREST : ON_TARGET_SHARE, !coherent);
+    this.#peaks = new Peaks(field, aperture, count ? OFF_TARGET_INTEREST : ON_TARGET_SHARE, !coherent, search.area);
     this.#clutterGain = ON_TARGET_SHARE * clutter.ceiling * this.#guesser.grain;
     this.#price = count ? 0 : this.#clutterGain;
   }
@@ -220,5 +222,10 @@ export function pursue(field: Field, search: Search): Found[] {
   if (count) pursuit.prune(count);
   pursuit.revise();
   if (!count && !pursuit.centres.some((centre) => pursuit.isAboveClutter(centre, TARGET_MARGIN))) pursuit.prune(0);
-  return pursuit.centres.map((centre) => ({ ...centre, aboveClutter: !count || pursuit.isAboveClutter(centre) }));
+  // A peak at the area's edge may have been the flank of a centre beyond it.
+  const beyond = pursuit.centres.filter(({ row, column }) => search.area?.(row, column) === false);
+  draw(field, beyond, search.aperture);
+  return pursuit.centres
+    .filter((centre) => !beyond.includes(centre))
+    .map((centre) => ({ ...centre, aboveClutter: !count || pursuit.isAboveClutter(centre) }));
 }

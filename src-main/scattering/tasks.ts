@@ -7,11 +7,16 @@ import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import { amplitudeOf } from '../imagery/pixels.ts';
 import type { LonLat, Raster, Region } from '../imagery/raster.ts';
 import { extractScatterers } from './extract.ts';
-import { extractFromCut, moved } from './map.ts';
+import { boxIn, extractFromCut, moved } from './map.ts';
 import { greysOf, pngOf, type Greys } from './picture.ts';
 
 /** A region of a file, or all of it; or a project's chip, with the scene that it was cut from if that is at hand. */
-export type Subject = { source: RasterSource; region?: Region } | { source?: RasterSource; region: Region; chip: Chip };
+export type Subject = (
+  { source: RasterSource; region?: Region } | { source?: RasterSource; region: Region; chip: Chip }
+) & {
+  /** The target's, where the region also holds the ground and the neighbours around it. */
+  box?: Box;
+};
 
 export interface Located extends Scatterer, Partial<LonLat> {
   endPositions?: LonLat[];
@@ -52,7 +57,11 @@ async function study({ subject, count }: FitRequest): Promise<{ fit: Fit; greys:
     const isStored = 'chip' in subject;
     const region = isStored ? subject.region : clipped(subject.region ?? wholeImage(raster!.info), raster!);
     const chip = isStored ? subject.chip : await readChip(raster!, region);
-    const { reconstruction, ...found } = (isStored ? extractFromCut : extractScatterers)(chip, count);
+    const { reconstruction, ...found } = (isStored ? extractFromCut : extractScatterers)(
+      chip,
+      count,
+      subject.box && boxIn(region, subject.box),
+    );
     const centres = moved(found, region.x, region.y).centres.map((centre) => located(centre, raster?.locate));
     return { fit: { ...found, region, centres }, greys: () => greysOf(chip, reconstruction) };
   };
@@ -79,22 +88,10 @@ export async function fitScatterers({
   }
 }
 
-/** A centre this many pixels outside a box still belongs to its target. */
-const BOX_MARGIN = 8;
-
-/** The centres in one box of a subject's region, or why there can be none. */
-export async function fitBox({
-  subject,
-  box,
-}: {
-  subject: Subject;
-  box: Box;
-}): Promise<{ centres: Scatterer[]; reason?: string }> {
+/** The centres in a subject's box, or why there can be none. */
+export async function fitBox(subject: Subject): Promise<{ centres: Scatterer[]; reason?: string }> {
   const fit = await fitScatterers({ path: '', subject });
-  if ('reason' in fit) return { centres: [], reason: fit.reason };
-  const within = (value: number, low: number, high: number): boolean =>
-    value > low - BOX_MARGIN && value < high + BOX_MARGIN;
-  return { centres: fit.centres.filter(({ x, y }) => within(x, box[0], box[2]) && within(y, box[1], box[3])) };
+  return 'reason' in fit ? { centres: [], reason: fit.reason } : { centres: fit.centres };
 }
 
 /** What a project keeps of a chip: its centres in its own pixels, and their map as deflated float32, which is mostly zeros. */

@@ -2,17 +2,22 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { amplitudeOf } from '../../src-main/imagery/pixels.ts';
+import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { scatteringMap } from '../../src-main/scattering/map.ts';
 import { applyCommand } from '../../src-main/workflows/labels/commands.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { fillCache } from '../../src-main/workflows/scattering/cache.ts';
+import { fitProject, scatterersInBoxes, viewScatterers } from '../../src-main/workflows/scattering/scatterers.ts';
+import { addScenes } from '../../src-main/workflows/imports/import.ts';
+import { drawTarget } from '../../src-main/workflows/scenes/targets.ts';
 import { exactChip } from '../scattering/exact.ts';
 import { writeComplex } from '../scattering/files.ts';
 import { cliJson, jsonLines, runCli } from '../support/cli.ts';
 import { dataPath, hasData, scratchFolder } from '../support/data.ts';
 import { writePng } from '../support/image-writers.ts';
+import { newProject } from '../support/projects.ts';
 
 const chip = exactChip(
   [
@@ -32,6 +37,38 @@ const [complex, magnitude] = [join(folder, 'a.npy'), join(folder, 'b.png')];
 mkdirSync(folder);
 writeComplex(complex, chip);
 await writePng(magnitude, { ...chip, values: Uint8Array.from(amplitudeOf(chip), (value) => 4 * value) });
+
+test.each(['complex', 'magnitude'])(
+  "a box in a %s scene has its own centres, and not a brighter neighbour's",
+  async (kind) => {
+    const points = [58, 62, 71, 76].map((x, index) => ({
+      x,
+      y: 60 + 4 * (index % 2),
+      amplitude: x < 70 ? 50 : 90,
+      phase: index,
+    }));
+    const pair = exactChip(points, { clutterPower: 1 });
+    const path = join(scratchFolder(), kind === 'complex' ? 'pair.npy' : 'pair.png');
+    if (kind === 'complex') writeComplex(path, pair);
+    else await writePng(path, { ...pair, values: Uint8Array.from(amplitudeOf(pair), (value) => 2 * value) });
+    await using engines = new Engines(1);
+    using project = newProject();
+    const [sceneId] = (await addScenes(engines.workers, project, { paths: [path] }, UNWATCHED)).ids;
+    const box = [54, 55, 67, 70];
+    const columns = ({ centres }) => centres.map(({ x }) => Math.round(x)).sort();
+
+    const [inBox] = await scatterersInBoxes(engines.workers, project, { sceneId, boxes: [box] });
+    expect(Math.max(...columns(inBox))).toBeLessThan(69);
+    expect(columns(inBox)).toEqual(expect.arrayContaining([58, 62]));
+    const [chipId] = (await drawTarget(engines, project, { sceneId, box, command: { kind: 'label', name: 'A' } })).ids;
+    for (const subject of [{ sceneId, box }, { chipId }]) {
+      const found = columns(await viewScatterers(engines.workers, project, { subject, count: 2 }));
+      expect(found.map((x) => x < 69)).toEqual([true, true]);
+    }
+    const [ofProject] = await Array.fromAsync(fitProject(engines.workers, project, UNWATCHED));
+    expect(Math.max(...columns(ofProject))).toBeLessThan(69);
+  },
+);
 
 describe('the command', () => {
   test('fits a folder, reports the bad file, and saves CSV and pictures', async () => {

@@ -8,12 +8,14 @@ import type { Region } from '../../imagery/raster.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import { saveFile, type Output } from '../../save-file.ts';
+import { liesIn } from '../../scattering/extract.ts';
 import { moved } from '../../scattering/map.ts';
 import type { Fit, Subject } from '../../scattering/tasks.ts';
 import type { Project } from '../../store/project.ts';
 import { withEstimates } from '../estimates.ts';
 import { fillCache } from './cache.ts';
-import { lossOf, sceneAtHand } from '../scenes/scenes.ts';
+import { lossOf } from '../scenes/identity.ts';
+import { sceneAtHand } from '../scenes/scenes.ts';
 import { greyImage } from '../labels/view-chips.ts';
 
 export type FileFit = Fit & { path: string; png?: Uint8Array };
@@ -50,12 +52,12 @@ function regionFor(box: Box): Region {
 async function subjectOf(project: Project, wanted: ScatterSubject): Promise<{ path: string; subject: Subject }> {
   if ('box' in wanted) {
     const { path, options, stamp } = await sceneAtHand(project, wanted.sceneId);
-    return { path, subject: { source: { path, options, stamp }, region: regionFor(wanted.box) } };
+    return { path, subject: { source: { path, options, stamp }, region: regionFor(wanted.box), box: wanted.box } };
   }
   const [record, chip] = [project.chips.record(wanted.chipId), project.chips.read(wanted.chipId)];
   const scene = record.sceneId === null ? undefined : project.scenes.get(record.sceneId);
   const source = scene && !(await lossOf(scene)) ? { path: scene.path, options: scene.options } : undefined;
-  return { path: record.source, subject: { chip, source, region: regionCentredOn(record.box, chip) } };
+  return { path: record.source, subject: { chip, source, region: regionCentredOn(record.box, chip), box: record.box } };
 }
 
 export async function viewScatterers(
@@ -81,7 +83,7 @@ export async function scatterersInBoxes(
   return Array.fromAsync(
     workers.map(
       'fitBox',
-      boxes.map((box) => ({ box, subject: { source: { path, options, stamp }, region: regionFor(box) } })),
+      boxes.map((box) => ({ source: { path, options, stamp }, region: regionFor(box), box })),
       signal,
     ),
   );
@@ -159,6 +161,12 @@ export async function* fitProject(
   for (const id of ids) {
     const [record, found] = [project.chips.record(id), project.scatterers.found(id)];
     const region = regionCentredOn(record.box, project.chips.read(id));
-    yield { path: record.source, ...('reason' in found ? found : { ...moved(found, region.x, region.y), region }) };
+    if ('reason' in found) {
+      yield { path: record.source, ...found };
+      continue;
+    }
+    // What is kept is the whole chip's fit, which a network takes in.
+    const centres = moved(found, region.x, region.y).centres.filter(({ x, y }) => liesIn(record.box, x, y));
+    yield { path: record.source, ...found, centres, region };
   }
 }
