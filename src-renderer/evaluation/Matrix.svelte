@@ -7,7 +7,7 @@
   import { percent } from '../../src-preload/shared/words.ts';
   import { preferences } from '../core/preferences.svelte.ts';
   import { shadeOf } from '../../src-preload/shared/evaluation/shades.ts';
-  import { wholePercent, type Cell } from '../../src-preload/shared/evaluation/matrix-cells.ts';
+  import { apartFrom, wholePercent, type Cell } from '../../src-preload/shared/evaluation/matrix-cells.ts';
   import { inFull, measureOf } from '../../src-preload/shared/evaluation/wording.ts';
 
   interface Props {
@@ -39,7 +39,8 @@
     const fitting = Math.floor((width - namesPx - RECALL_PX) / columns.length);
     return Math.max(CELL_PX.least, longestText * CELL_PX.perCharacter + 4, Math.min(CELL_PX.most, fitting));
   });
-  const upright = $derived(Math.max(longestName, 'unknown'.length) * CELL_PX.perCharacter < cellPx);
+  const unknown = $derived(apartFrom(classes, 'unknown'));
+  const upright = $derived(Math.max(longestName, unknown.length) * CELL_PX.perCharacter < cellPx);
   const stop = $derived(active.row < rows.length && active.column < columns.length ? active : { row: 0, column: 0 });
 
   function placeOf({ target }: Event): typeof active | undefined {
@@ -88,7 +89,7 @@
             <span class="name"><ShortName name={classes[column].name} /></span>
           </th>
         {/each}
-        <th class="answer" scope="col"><em class="name">unknown</em></th>
+        <th class="answer" scope="col"><em class="name">{unknown}</em></th>
         {#if margins}<th class="recall" scope="col">Recall</th>{:else}<td></td>{/if}
       </tr>
     </thead>

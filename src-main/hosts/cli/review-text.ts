@@ -1,4 +1,5 @@
 import type { Evaluation, Review, Share, TradeOff } from '../../../src-preload/contract/models.ts';
+import { apartFrom } from '../../../src-preload/shared/evaluation/matrix-cells.ts';
 import {
   comparisonOf,
   inFull,
@@ -22,9 +23,7 @@ function describeMatrix(evaluation: Evaluation, live: Evaluation | null): string
   const header = [
     'true \\ answer',
     ...classes.filter(isColumn).map(({ name }) => name),
-    'unknown',
-    'precision',
-    'recall',
+    ...['unknown', 'precision', 'recall'].map((heading) => apartFrom(classes, heading)),
   ];
   const rows = classes.map(({ name, inModel, crossValidated, recall, precision }, row) => [
     name,

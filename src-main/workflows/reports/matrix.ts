@@ -2,7 +2,7 @@
 import { max } from 'd3-array';
 import { html } from 'hono/html';
 import type { Evaluation, Share } from '../../../src-preload/contract/models.ts';
-import type { Cell } from '../../../src-preload/shared/evaluation/matrix-cells.ts';
+import { apartFrom, type Cell } from '../../../src-preload/shared/evaluation/matrix-cells.ts';
 import { shadeOf } from '../../../src-preload/shared/evaluation/shades.ts';
 import { measureOf } from '../../../src-preload/shared/evaluation/wording.ts';
 import { csvOf } from '../../csv.ts';
@@ -28,7 +28,7 @@ export function matrixSvg(
   rows = [...classes.keys()],
 ): Markup {
   const columns = [...rows, classes.length];
-  const names = columns.map((column) => shortened(classes[column]?.name ?? 'unknown'));
+  const names = columns.map((column) => shortened(classes[column]?.name ?? apartFrom(classes, 'unknown')));
   const left = LINE_PX + CHARACTER_PX * max(names, ({ length }) => length)!;
   const top = left + LINE_PX;
   const cellPx = Math.max(LINE_PX, 6 + CHARACTER_PX * (max(cells.flat(), (cell) => cell?.text.length) ?? 0));
@@ -73,8 +73,11 @@ const valueOf = (measure: Share | string): number | null => (typeof measure === 
 
 /** A row for each true class: its count of each answer, then its recall and precision as shares. */
 export function matrixCsv({ classes, counts }: Evaluation): string {
+  const [first, ...last] = ['true class', 'unknown', 'recall', 'precision'].map((heading) =>
+    apartFrom(classes, heading),
+  );
   return csvOf(
-    ['true class', ...classes.map(({ name }) => name), 'unknown', 'recall', 'precision'],
+    [first, ...classes.map(({ name }) => name), ...last],
     classes.map((entry, row) => [
       entry.name,
       ...counts[row],

@@ -3,6 +3,7 @@ import { html } from 'hono/html';
 import { basename } from 'node:path';
 import type { Evaluation, Review, Share } from '../../../src-preload/contract/models.ts';
 import {
+  apartFrom,
   cellsOf,
   confusedClasses,
   differenceOf,
@@ -125,7 +126,11 @@ function brokenChips(project: Project, { evaluation, broken, mended }: Review): 
     .map(({ chipId, truthId, bestId, known }) => {
       const { source, box, sceneId } = project.chips.record(chipId);
       const place = sceneId === null ? '' : ` at ${Math.round(box[0])}, ${Math.round(box[1])}`;
-      return [basename(source) + place, names.get(truthId) ?? '', known < 0 ? 'unknown' : (names.get(bestId) ?? '')];
+      return [
+        basename(source) + place,
+        names.get(truthId) ?? '',
+        known < 0 ? apartFrom(evaluation.classes, 'unknown') : (names.get(bestId) ?? ''),
+      ];
     });
   return html`<h2>Chips that changed</h2>
     <p>

@@ -15,8 +15,13 @@ export interface Cell {
   share: number;
 }
 
+/** The heading of a column that is no class's. It is put in brackets where a class has that very name. */
+export function apartFrom(classes: { name: string }[], heading: string): string {
+  return classes.some(({ name }) => name.toLowerCase() === heading) ? apartFrom(classes, `(${heading})`) : heading;
+}
+
 export const cellName = ({ classes }: Evaluation, row: number, column: number): string =>
-  `${classes[row].name} called ${classes[column]?.name ?? 'unknown'}`;
+  `${classes[row].name} called ${classes[column]?.name ?? apartFrom(classes, 'unknown')}`;
 
 /** For a class that the model has not learned, "unknown" is the right answer. */
 const isRight = ({ classes }: Evaluation, row: number, column: number): boolean =>
