@@ -13,6 +13,8 @@ const UNFINISHED = '.unfinished-';
 export interface Output {
   /** Whether a file may be replaced. In the app, the dialog has asked already. */
   overwrite?: boolean;
+  /** Otherwise a folder that is not there is taken for a mistyped name. */
+  makeFolder?: boolean;
   /** Knows the imagery that the output was made from. */
   isSource?: (path: string) => boolean;
 }
@@ -32,16 +34,16 @@ async function writing<Result>(path: string, write: () => Result | Promise<Resul
   }
 }
 
-function checkFolderOf(path: string): void {
+function checkFolderOf(path: string, makeFolder = false): void {
   const folder = dirname(resolve(path));
   const found = statSync(folder, { throwIfNoEntry: false });
   if (found?.isFile()) throw new UserError(`${folder} is a file, not a folder.`);
-  if (found) accessSync(folder, constants.W_OK);
-  else if (folder !== resolve(path)) checkFolderOf(folder);
+  if (!found && makeFolder && folder !== resolve(path)) checkFolderOf(folder, makeFolder);
+  else accessSync(folder, constants.W_OK);
 }
 
 /** Refuses all that `saveFile` would. Long work calls it first, so that it is not lost to a wrong name. */
-export function checkOutput(path: string, { overwrite = true, isSource }: Output = {}): Promise<void> {
+export function checkOutput(path: string, { overwrite = true, makeFolder, isSource }: Output = {}): Promise<void> {
   return writing(path, async () => {
     const refusal = (what: string): UserError => new UserError(`${path} is ${what}. Choose another name.`);
     const found = statSync(path, { throwIfNoEntry: false });
@@ -54,7 +56,7 @@ export function checkOutput(path: string, { overwrite = true, isSource }: Output
       // Replacing a file needs no permission on the file itself, but whoever made it read-only meant it to stay.
       accessSync(path, constants.W_OK);
     }
-    checkFolderOf(path);
+    checkFolderOf(path, makeFolder);
   });
 }
 
@@ -114,6 +116,7 @@ export function saveNewFile<Result>(path: string, write: (path: string) => Promi
   };
   return writing(path, () => {
     refuseIfThere();
+    checkFolderOf(path);
     return madeAside(path, async (aside) => {
       const result = await write(aside);
       {

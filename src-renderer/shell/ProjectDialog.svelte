@@ -20,7 +20,7 @@
   let backup = $state<string>();
 
   async function check(): Promise<void> {
-    [found, backup] = [];
+    found = backup = undefined;
     found = await api.projects.check();
   }
 
@@ -33,7 +33,7 @@
       suggestedName,
     });
     if (!path) return;
-    [found, backup] = [];
+    found = backup = undefined;
     found = await api.projects.backUp({ path });
     backup = path;
   }

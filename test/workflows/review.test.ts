@@ -111,5 +111,7 @@ test('reports keep names as text, and set an approved version beside the one tha
   expect(svg.text).toEqual(expect.arrayContaining(names));
   expect(svg.g.map(({ text }) => text)).toEqual(counts.flat().filter(Boolean));
   await expect(saveReport(project, version, 'csv', project.path)).rejects.toThrow(/is a project/);
-  await expect(saveReport(project, version, 'csv', '/absent/x.csv')).rejects.toThrow('/absent/x.csv: no such file');
+  await expect(saveReport(project, version, 'csv', `${project.path}-absent/x.csv`)).rejects.toThrow(
+    'x.csv cannot be written: no such file',
+  );
 });

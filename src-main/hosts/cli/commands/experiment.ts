@@ -26,7 +26,7 @@ function summaries(kind: string, entries: Record<string, { summary: string }>): 
 
 async function writeResults(folder: string, results: ExperimentResult[]): Promise<void> {
   const { resultsPage } = await import('../../../evaluation/experiments/page.ts');
-  await saveFile(join(folder, 'results.json'), `${JSON.stringify(results, null, 2)}\n`);
+  await saveFile(join(folder, 'results.json'), `${JSON.stringify(results, null, 2)}\n`, { makeFolder: true });
   await saveFile(join(folder, 'results.html'), await resultsPage(results));
 }
 
@@ -53,7 +53,7 @@ export const experimentCommand = withImageryOptions(
   .action(async (names, options) => {
     const { data, method, seeds, fresh, out, order, base, step, shots, holdOut } = options;
     // A folder that cannot be made should fail now, and not after hours.
-    if (out !== undefined) await checkOutput(join(out, 'results.json'));
+    if (out !== undefined) await checkOutput(join(out, 'results.json'), { makeFolder: true });
     await using engines = new Engines();
     const custom = { order, base, step, shots, holdOut };
     const request = { names, custom, data, method, seeds, fresh, settings: options.set, read: readOptionsOf(options) };

@@ -87,7 +87,8 @@ export const scatterersCommand = withImageryOptions(
     const pngPaths = new Map(stemOf && files.map((file) => [file, join(pictures!, `${stemOf(file)} scatterers.png`)]));
     const sources = new Set(files.map((file) => resolve(file)));
     const output = { overwrite: options.overwrite ?? false, isSource: (path: string) => sources.has(path) };
-    for (const path of [out ?? [], ...pngPaths.values()].flat()) await checkOutput(path, output);
+    if (out !== undefined) await checkOutput(out, output);
+    for (const path of pngPaths.values()) await checkOutput(path, { ...output, makeFolder: true });
     if ((out ?? pictures ?? options.project) === undefined) endWhenUnread();
 
     using project = options.project === undefined ? undefined : new Project(options.project);
@@ -113,7 +114,7 @@ export const scatterersCommand = withImageryOptions(
         [fit],
         () => summaryOf(fit) + (files.length === 1 && fit.centres.length > 0 ? `\n${tableOf(fit)}` : ''),
       );
-      if (pngPaths.has(fit.path)) await saveScatterers(pngPaths.get(fit.path)!, [result]);
+      if (pngPaths.has(fit.path)) await saveScatterers(pngPaths.get(fit.path)!, [result], { makeFolder: true });
       if (out !== undefined) saved.push(isOnePicture ? result : fit);
     }
     if (out !== undefined && saved.length > 0) await saveScatterers(out, saved);
