@@ -1,9 +1,13 @@
+import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
+import type { Readable } from 'node:stream';
+import { crc32 } from 'node:zlib';
 import { digest } from '../digest.ts';
 import type { Pixels } from './pixels.ts';
 import { DISK, type Files, isIn } from './products/files.ts';
 import { findProduct } from './products/find.ts';
 import { bundleAt } from './products/layout.ts';
+import { fileStateOf } from './stamp.ts';
 
 const SAMPLE_BYTES = 64 * 1024;
 const SAMPLE_COUNT = 16;
@@ -36,24 +40,82 @@ async function startOf(files: Files, path: string): Promise<Buffer> {
 }
 
 /**
- * Knows a scene under any name. A product of several images is known by its header and its first image, and so is the same
- * in a zip as unpacked. Sidecars do not count: mending one leaves the pixels, and the labels on them, as they were.
+ * Reads a scene's one file, or the header and images of a product of several. Sidecars do not count: mending one leaves the
+ * pixels, and the labels on them, as they were.
  */
-export async function fileFingerprint(path: string): Promise<string> {
+async function readScene(
+  path: string,
+  ofFile: (path: string) => Promise<string>,
+  ofProduct: (files: Files, parts: string[]) => Promise<string>,
+): Promise<string> {
   // What is no longer a product is still a file, though another one.
   const found = await findProduct(path).catch(() => undefined);
-  if (!found) return sampled(path);
+  if (!found) return ofFile(path);
   const { files, main } = found;
   try {
     const bundle = bundleAt(main, files);
-    if (!bundle) return await sampled(isIn(DISK, path) ? path : main);
-    const parts = [];
-    for (const part of [bundle.header, ...bundle.images.slice(0, 1)])
-      parts.push(`${files.sizeOf(part)}:`, await startOf(files, part));
-    return digest(...parts);
+    return await (bundle
+      ? ofProduct(files, [bundle.header, ...bundle.images])
+      : ofFile(isIn(DISK, path) ? path : main));
   } finally {
     files.close();
   }
+}
+
+/** By its header and its first image, so that it is the same in a zip as unpacked. */
+async function sampledProduct(files: Files, parts: string[]): Promise<string> {
+  const pieces = [];
+  for (const part of parts.slice(0, 2)) pieces.push(`${files.sizeOf(part)}:`, await startOf(files, part));
+  return digest(...pieces);
+}
+
+/** Knows a scene under any name. */
+export const fileFingerprint = (path: string): Promise<string> => readScene(path, sampled, sampledProduct);
+
+/** CRC-32, which is as quick as any disk. It has only to tell an edit, and not to withstand a forger. */
+async function checksumOf(stream: Readable, signal?: AbortSignal): Promise<string> {
+  let [length, checksum] = [0, 0];
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    signal?.throwIfAborted();
+    length += chunk.length;
+    checksum = crc32(chunk, checksum);
+  }
+  return `${length}:${checksum};`;
+}
+
+const isSampledWhole = (path: string): boolean => (DISK.sizeOf(path) ?? Infinity) <= WHOLE_BYTES;
+
+/** Covers every byte that the fingerprint passes over. Where it passes over none, the two are the same. */
+export function fileChecksum(path: string, signal?: AbortSignal): Promise<string> {
+  const ofFile = async (file: string): Promise<string> =>
+    isSampledWhole(file)
+      ? sampled(file)
+      : digest(await sampled(file), await checksumOf(createReadStream(file, { highWaterMark: 2 ** 20 }), signal));
+  return readScene(path, ofFile, async (files, parts) => {
+    const pieces = [];
+    for (const part of parts) pieces.push(await checksumOf(await files.stream(part), signal));
+    return digest(await sampledProduct(files, parts), ...pieces);
+  });
+}
+
+export interface Identity {
+  fingerprint: string;
+  /** Null until the scene has been read whole. */
+  checksum: string | null;
+  /** What `fileStateOf` gave when its file was last known to be this scene. */
+  fileState: string | null;
+}
+
+/** As much as can be had quickly. */
+export async function identify(path: string): Promise<Identity> {
+  const fileState = fileStateOf(path) ?? null;
+  let isWhole = false;
+  const fingerprint = await readScene(
+    path,
+    (file) => ((isWhole = isSampledWhole(file)), sampled(file)),
+    sampledProduct,
+  );
+  return { fingerprint, checksum: isWhole ? fingerprint : null, fileState };
 }
 
 /** A chip is known by its pixels, whatever file they came in. */

@@ -4,7 +4,7 @@ import type { Box, ReadOptions, Rejection } from '../../src-preload/shared/terms
 import { explain } from '../log.ts';
 import { MAX_CHIP_SIDE, MAX_UNLABELLED_CHIP_SIDE, cutChip, readChip, type Chip } from './chip.ts';
 import type { ImportItem } from './datasets/plan.ts';
-import { fileFingerprint, pixelsHash } from './fingerprint.ts';
+import { identify, pixelsHash, type Identity } from './fingerprint.ts';
 import { openRaster, readChipFile } from './open.ts';
 
 export interface ReadChip {
@@ -15,7 +15,7 @@ export interface ReadChip {
 }
 
 export interface ReadItem extends Pick<ImportItem, 'path' | 'role'> {
-  scene?: { fingerprint: string; width: number; height: number };
+  scene?: Identity & { width: number; height: number };
   sceneKey?: string;
   chips: ReadChip[];
 }
@@ -40,14 +40,14 @@ async function readItem(
         chips: [{ chip, label, hash: pixelsHash(chip), box: [0, 0, width, height] }],
       };
     }
-    const fingerprint = await fileFingerprint(path);
+    const identity = await identify(path);
     const chips: ReadChip[] = [];
     // From the top down, each strip or tile is decoded once. The chips keep the order of their annotations.
     for (const [index, object] of sort(objects?.entries() ?? [], ([, { box }]) => box[1])) {
       const chip = await cutChip(raster, object.box);
       chips[index] = { ...object, chip, hash: pixelsHash(chip) };
     }
-    return { path, role, chips, sceneKey: fingerprint, scene: { fingerprint, width, height } };
+    return { path, role, chips, sceneKey: identity.fingerprint, scene: { ...identity, width, height } };
   } finally {
     await raster.close();
   }

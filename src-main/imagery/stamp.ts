@@ -1,6 +1,6 @@
-// What the file system says of the state of a scene's files, which costs little to ask. Both are undefined where it is gone.
-import { DISK, statsOf } from './products/files.ts';
-import { filesOfScene } from './products/layout.ts';
+// What the file system says of the state of a scene's files, which costs little to ask. Each is undefined where it is gone.
+import { DISK, isIn, statsOf } from './products/files.ts';
+import { bundleAt, filesOfScene } from './products/layout.ts';
 
 function stateOf(paths: string[], fields: ('dev' | 'ino' | 'size' | 'mtimeMs' | 'ctimeMs')[]): string | undefined {
   const states = paths.map(statsOf).map((stats) => fields.map((field) => stats?.[field]).join(' '));
@@ -17,3 +17,15 @@ export function stampOf(path: string): string | undefined {
 export function identityOf(path: string): string | undefined {
   return stateOf(filesOfScene(path, DISK), ['dev', 'ino', 'size', 'mtimeMs', 'ctimeMs']);
 }
+
+/** Of the files that hold its pixels. It can be kept in a project, since it does not change when a disk is mounted again. */
+export function fileStateOf(path: string): string | undefined {
+  const bundle = bundleAt(path, DISK);
+  if (!bundle && !isIn(DISK, path)) return undefined;
+  const paths = bundle ? [bundle.header, ...bundle.images] : [path];
+  // An editor may put the time of writing back, but not the time of the last change of any kind.
+  return `${stateOf(paths, ['size', 'mtimeMs'])};${stateOf(paths, ['ctimeMs'])}`;
+}
+
+/** Of two results of `fileStateOf`. A new name or new permissions do not count. */
+export const wasWritten = (earlier: string, later: string): boolean => earlier.split(';')[0] !== later.split(';')[0];

@@ -1,13 +1,13 @@
 import type { SceneSummary, TargetChanges } from '../../src-preload/contract/scenes.ts';
 import type { ReadOptions } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
+import type { Identity } from '../imagery/fingerprint.ts';
 import { Table } from './table.ts';
 import { IS_CHIP } from './targets.ts';
 
-export interface Scene {
+export interface Scene extends Identity {
   id: number;
   path: string;
-  fingerprint: string;
   width: number;
   height: number;
   options: ReadOptions;
@@ -21,7 +21,7 @@ export interface SceneRow extends Scene {
   removed: 0 | 1;
 }
 
-const SCENE = ['path', 'fingerprint', 'width', 'height', 'options', 'removed'] as const;
+const SCENE = ['path', 'fingerprint', 'checksum', 'fileState', 'width', 'height', 'options', 'removed'] as const;
 
 export class Scenes extends Table<SceneRow> {
   protected readonly table = 'scenes';
@@ -29,13 +29,21 @@ export class Scenes extends Table<SceneRow> {
 
   /** The scene with this fingerprint, whatever its path. A new one counts as removed until a step brings it in. */
   stage(scene: Omit<Scene, 'id' | 'options'>): Scene & Pick<SceneRow, 'removed'> {
-    let [id] = this.sql.column<number>('SELECT id FROM scenes WHERE fingerprint = ?', scene.fingerprint);
-    if (id === undefined) {
-      id = this.insert({ ...scene, options: {}, removed: 1 });
-      // Format 1 deleted a removed scene, and left its chips with the fingerprint alone.
-      this.sql.run('UPDATE targets SET scene_id = ? WHERE scene_key = ? AND scene_id IS NULL', id, scene.fingerprint);
-    }
+    const known = this.withFingerprint(scene.fingerprint);
+    if (known) return known;
+    const id = this.insert({ ...scene, options: {}, removed: 1 });
+    // Format 1 deleted a removed scene, and left its chips with the fingerprint alone.
+    this.sql.run('UPDATE targets SET scene_id = ? WHERE scene_key = ? AND scene_id IS NULL', id, scene.fingerprint);
     return this.read([id], SCENE)[0];
+  }
+
+  /** Also a removed one. */
+  withFingerprint(fingerprint: string): (Scene & Pick<SceneRow, 'removed'>) | undefined {
+    return this.read(this.sql.column('SELECT id FROM scenes WHERE fingerprint = ?', fingerprint), SCENE).at(0);
+  }
+
+  withoutChecksum(): Scene[] {
+    return this.read(this.sql.column('SELECT id FROM scenes WHERE checksum IS NULL AND NOT removed'), SCENE);
   }
 
   get(id: number): Scene {
@@ -52,7 +60,7 @@ export class Scenes extends Table<SceneRow> {
   }
 
   setPath(id: number, path: string): void {
-    this.write([id], { path });
+    this.sql.run('UPDATE scenes SET path = :path, file_state = NULL WHERE id = :id AND path != :path', { path, id });
     this.sql.run(`UPDATE targets SET source = :path WHERE scene_id = :id AND source NOT IN (:path, '')`, { path, id });
   }
 

@@ -11,6 +11,7 @@ import { systemUser } from '../store/history.ts';
 import { Project } from '../store/project.ts';
 import { scoreUnseenChips } from './models/classifier.ts';
 import { freeProjectPath, rememberProject } from './system/files.ts';
+import { Sealer } from './scenes/sealer.ts';
 import { SceneViewer } from './scenes/viewer.ts';
 
 /** Changes that come faster than this are reported together. */
@@ -31,6 +32,7 @@ export class Workbench implements AsyncDisposable {
   readonly #user = systemUser();
   #compute: Status['compute'] = { state: 'starting', detail: '' };
   #project?: Project;
+  #sealer?: Sealer;
   #lastCommand: Promise<unknown> = Promise.resolve();
   #revision = 0;
   #outsideChanges = 0;
@@ -78,6 +80,7 @@ export class Workbench implements AsyncDisposable {
     const project = new Project(path, { create, onCommit: () => this.#revise() });
     await this.close();
     this.#project = project;
+    this.#sealer = new Sealer(project);
     this.#outsideChanges = project.outsideChanges();
     rememberProject(project.path);
     this.#revise();
@@ -91,6 +94,7 @@ export class Workbench implements AsyncDisposable {
   async close(): Promise<void> {
     const project = this.#project;
     this.#project = undefined;
+    this.#sealer?.[Symbol.dispose]();
     await this.jobs.cancelAll();
     await this.#lastCommand;
     project?.[Symbol.dispose]();
@@ -145,6 +149,7 @@ export class Workbench implements AsyncDisposable {
       const outsideChanges = project.outsideChanges();
       if (outsideChanges !== this.#outsideChanges) this.#revise();
       this.#outsideChanges = outsideChanges;
+      this.#sealer?.keepUp(this.#revision);
       if (this.#checkedRevision !== this.#revision && this.jobs.running.length === 0) this.#scoreIfNeeded(project);
     } catch (error) {
       // The project is busy or out of reach. The analyst's next action reports that.

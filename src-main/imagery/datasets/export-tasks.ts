@@ -5,7 +5,6 @@ import { encode } from 'fast-png';
 import type { Box, Rejection } from '../../../src-preload/shared/terms.ts';
 import type { Size } from '../annotations/annotation.ts';
 import type { Chip } from '../chip.ts';
-import { fileFingerprint } from '../fingerprint.ts';
 import { AS_STORED, openRaster, UnreadableImage } from '../open.ts';
 import { narrowed, type Pixels } from '../pixels.ts';
 import { chipTagOf } from '../products/exported-chip.ts';
@@ -19,14 +18,11 @@ export interface SourceFacts extends Size {
   outlines?: LonLat[][];
 }
 
-/** A scene's `fingerprint` guards against boxes being written for another image that has taken its name. */
 export async function describeSource({
   path,
-  fingerprint,
   boxes,
 }: {
   path: string;
-  fingerprint?: string;
   boxes: Box[];
 }): Promise<SourceFacts | Rejection> {
   try {
@@ -35,8 +31,6 @@ export async function describeSource({
     const outlines =
       locate && boxes.map(([x0, y0, x1, y1]) => [locate(x0, y0), locate(x1, y0), locate(x1, y1), locate(x0, y1)]);
     await raster.close();
-    if (fingerprint && fingerprint !== (await fileFingerprint(path)))
-      return { path, reason: 'it has changed since it was labelled' };
     return { width: info.width, height: info.height, outlines };
   } catch (error) {
     if (error instanceof UnreadableImage) return { path, reason: error.reason };

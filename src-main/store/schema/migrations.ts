@@ -2,6 +2,7 @@ import type Database from 'better-sqlite3';
 import { format1 } from './format-1.ts';
 import { modelsFormat2 } from './format-2-models.ts';
 import { reviewFormat2 } from './format-2-review.ts';
+import { sceneFilesFormat2 } from './format-2-scene-files.ts';
 import { targetsFormat2 } from './format-2-targets.ts';
 
 type Part = string | ((db: Database.Database) => void);
@@ -9,4 +10,4 @@ type Part = string | ((db: Database.Database) => void);
 export type Migration = Part | Part[];
 
 /** Entry n takes a project from format version n to n + 1. A released entry is never edited. */
-export const migrations: Migration[] = [format1, [targetsFormat2, modelsFormat2, reviewFormat2]];
+export const migrations: Migration[] = [format1, [targetsFormat2, modelsFormat2, reviewFormat2, sceneFilesFormat2]];

@@ -16,7 +16,7 @@ import { batchesOf } from '../batches.ts';
 import { withEstimates } from '../estimates.ts';
 import { ERASE_BATCH } from '../labels/erase.ts';
 import { commit } from '../labels/steps.ts';
-import { lossOf } from '../scenes/scenes.ts';
+import { lossOf, sceneDistinguisher } from '../scenes/identity.ts';
 import { Intake } from './intake.ts';
 import { planFor } from './plan.ts';
 
@@ -51,6 +51,7 @@ async function bringIn(
     job.signal.throwIfAborted();
     estimates.set(item.path, await workers.run('estimateInScene', { scene: { path: item.path, options } }));
   };
+  const distinguish = sceneDistinguisher(project);
   const batches = await workers.run('batchesOfWork', items);
   const total = sum(batches, (batch) => batch.length);
   let done = 0;
@@ -58,6 +59,7 @@ async function bringIn(
     const inputs = batches.map((batch) => ({ items: batch, options }));
     for await (const read of workers.map('readImportItems', inputs, job.signal)) {
       await pMap(read, estimate, { concurrency: workers.size });
+      for (const item of read) if (!('reason' in item)) await distinguish(item, job.signal);
       project.transaction(() => {
         for (const item of read) {
           if (!('reason' in item)) intake.take(item, { ...options, estimated: estimates.get(item.path) });

@@ -17,6 +17,7 @@ import { checkOutput, saveFile, saveFolder } from '../../save-file.ts';
 import type { PlacedLabel } from '../../store/chips.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
+import { lossOf } from '../scenes/identity.ts';
 
 /** The chips that a thread encodes at a time. */
 const BATCH_CHIPS = 64;
@@ -42,7 +43,7 @@ export async function exportLabels(
   const work = { workers, project, labels, job };
 
   if (format === 'csv' || format === 'geojson') {
-    const output = { overwrite: request.overwrite ?? false, isSource: project.isSource };
+    const output = { overwrite: request.overwrite ?? false, makeFolder: true, isSource: project.isSource };
     await checkOutput(path, output);
     const { text, rejected } =
       format === 'csv' ? { text: csvOf(COLUMNS, labels.map(rowOf)), rejected: [] } : await geoJson(work);
@@ -80,6 +81,7 @@ async function geoJson(work: Export): Promise<{ text: string; rejected: Rejectio
 
 async function describeSources({
   workers,
+  project,
   labels: all,
   job,
 }: Export): Promise<{ path: string; labels: PlacedLabel[]; facts: SourceFacts | Rejection }[]> {
@@ -89,12 +91,18 @@ async function describeSources({
     sources,
     async ([, labels], index) => {
       job.report('Reading sources', index / sources.length);
-      const [path, fingerprint] = [labels[0].source, labels[0].fingerprint ?? undefined];
-      return {
+      const [{ source: path, fingerprint }] = labels;
+      const facts = await workers.run('describeSource', { path, boxes: labels.map(({ box }) => box) });
+      if ('reason' in facts || !fingerprint) return { path, labels, facts };
+      // Boxes must not be written for another image that has taken a scene's name.
+      const scene = project.scenes.withFingerprint(fingerprint) ?? {
         path,
-        labels,
-        facts: await workers.run('describeSource', { path, fingerprint, boxes: labels.map(({ box }) => box) }),
+        fingerprint,
+        checksum: null,
+        fileState: null,
       };
+      const reason = (await lossOf(scene, path)) && 'it has changed since it was labelled';
+      return { path, labels, facts: reason ? { path, reason } : facts };
     },
     { concurrency: 2 * workers.size, signal: job.signal },
   );

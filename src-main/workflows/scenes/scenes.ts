@@ -1,36 +1,20 @@
 // Which scenes a project has, and where their files are.
-import { LRUCache } from 'lru-cache';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import type { LostScene } from '../../../src-preload/contract/scenes.ts';
 import type { Outcome } from '../../../src-preload/contract/targets.ts';
 import type { ReadOptions } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import { discardOverviews } from '../../imagery/display/overview-cache.ts';
-import { fileFingerprint } from '../../imagery/fingerprint.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
 import { DISK } from '../../imagery/products/files.ts';
 import { scenePathOf } from '../../imagery/products/layout.ts';
-import { identityOf, stampOf } from '../../imagery/stamp.ts';
+import { fileStateOf, stampOf } from '../../imagery/stamp.ts';
+import { UNWATCHED } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
 import type { Scene } from '../../store/scenes.ts';
 import { geometryPatches } from '../labels/geometry.ts';
 import { commit } from '../labels/steps.ts';
-
-/** Every click asks whether the file is still the scene. It is read again only if something was done to it. */
-const fingerprints = new LRUCache<string, string>({ max: 64 });
-
-/** Why the file at `path` is not this scene, if it is not. */
-export async function lossOf({
-  path,
-  fingerprint,
-}: Pick<Scene, 'path' | 'fingerprint'>): Promise<LostScene['state'] | undefined> {
-  const identity = identityOf(path);
-  if (!identity) return 'missing';
-  const found = fingerprints.get(identity) ?? (await fileFingerprint(path));
-  fingerprints.set(identity, found);
-  return found === fingerprint ? undefined : 'changed';
-}
+import { lossOf, sealScenes } from './identity.ts';
 
 /** A scene that can be read. Chips must never be cut from another file that has taken its place. */
 export async function sceneAtHand(project: Project, id: number): Promise<Scene & RasterSource> {
@@ -41,6 +25,8 @@ export async function sceneAtHand(project: Project, id: number): Promise<Scene &
     throw new UserError(
       `${scene.path} ${loss === 'missing' ? 'is no longer there' : 'has changed'}. Relink the scene.`,
     );
+  // A file that was moved or copied has just been read whole. That need not be done again.
+  if (scene.checksum && scene.fileState !== fileStateOf(scene.path)) await sealScenes(project, [scene], UNWATCHED);
   return { ...scene, stamp };
 }
 
@@ -61,16 +47,17 @@ export function removeScene(project: Project, id: number): Outcome {
 
 /** Returns how many were relinked: missing scenes that lie in the same way about the new path are found too. */
 export async function relinkScene(project: Project, id: number, newPath: string): Promise<number> {
-  const { path: oldPath, ...scene } = project.scenes.get(id);
+  const scene = project.scenes.get(id);
+  const oldPath = scene.path;
   const path = scenePathOf(resolve(newPath), DISK);
-  const loss = await lossOf({ ...scene, path });
+  const loss = await lossOf(scene, path);
   if (loss === 'missing') throw new UserError(`There is no file at ${path}.`);
   if (loss) throw new UserError(`${path} is not this scene: its content differs from what ${oldPath} held.`);
   const found = [{ ...scene, path }];
   for (const otherId of missingScenes(project)) {
     const other = project.scenes.get(otherId);
     const moved = { ...other, path: join(dirname(path), relative(dirname(oldPath), other.path)) };
-    if (otherId !== id && !(await lossOf(moved))) found.push(moved);
+    if (otherId !== id && !(await lossOf(other, moved.path))) found.push(moved);
   }
   project.transaction(() => found.forEach((moved) => project.scenes.setPath(moved.id, moved.path)));
   return found.length;

@@ -12,7 +12,7 @@ import type { RasterInfo, Region } from '../../imagery/raster.ts';
 import { stampOf } from '../../imagery/stamp.ts';
 import { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Scene } from '../../store/scenes.ts';
-import { lossOf } from './scenes.ts';
+import { lossOf } from './identity.ts';
 
 /** Each thread holds decoded blocks of the scene, and a screen's worth of tiles is too little work for more. */
 const MAX_THREADS = 3;
@@ -38,7 +38,7 @@ export class SceneViewer implements AsyncDisposable {
 
     const { geometry: { scale } = {}, band } = options;
     const source = { path, stamp, options: { band, geometry: scale && { scale } } };
-    // A fingerprint samples a large file, and could miss a small edit.
+    // The cache is shared with other projects, in which an edited copy may have the same fingerprint.
     const key = `${fingerprint}-${digest(JSON.stringify([source.options, stamp]))}`;
     const picture = this.#pictureOf(key, source, this.#shown.get(key)?.picture);
     this.#shown.set(key, { source, picture });

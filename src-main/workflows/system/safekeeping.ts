@@ -8,7 +8,7 @@ import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import { saveNewFile } from '../../save-file.ts';
 import { Damaged } from '../../store/damage.ts';
 import { Project } from '../../store/project.ts';
-import { lossOf } from '../scenes/scenes.ts';
+import { lossOf } from '../scenes/identity.ts';
 
 /** The window gets a turn this often. */
 const TURN_MS = 20;

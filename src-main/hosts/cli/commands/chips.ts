@@ -12,6 +12,7 @@ import { Classifier } from '../../../workflows/models/classifier.ts';
 import { classifyFiles } from '../../../workflows/models/classify-files.ts';
 import { runImport } from '../../../workflows/imports/import.ts';
 import { groupChips } from '../../../workflows/labels/group-chips.ts';
+import { sealScenes } from '../../../workflows/scenes/identity.ts';
 import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
 import { answerText, endWhenUnread, print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
@@ -56,6 +57,7 @@ export const importCommand = withImageryOptions(
     const counts = `${imported} imported, ${counted(duplicates, 'duplicate')}, ${rejected.length} rejected`;
     print(options, [result], () => [counts, ...importNotes(result)].join('\n'));
     if (imported + duplicates + skipped + rejected.length === 0) throw nothingThere;
+    await sealScenes(project, project.scenes.withoutChecksum(), job);
     await groupChips(engines.workers, project, job);
   });
 
