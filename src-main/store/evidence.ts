@@ -6,7 +6,7 @@ import { Queries } from './database.ts';
  * is only a cache: each entry says for itself which method and geometry it holds for, and a damaged one is worked out again.
  */
 export class Evidence extends Queries {
-  /** An update writes nothing until it has its candidate. */
+  /** An update writes nothing until it has measured its candidate. */
   readonly #unsaved = new Map<string, Uint8Array>();
 
   of(hash: string): Uint8Array | undefined {
@@ -21,15 +21,19 @@ export class Evidence extends Queries {
     this.#unsaved.set(hash, data);
   }
 
-  /** Passes over chips that have been erased since. */
-  save(): void {
-    for (const [hash, data] of this.#unsaved) {
+  get unsavedCount(): number {
+    return this.#unsaved.size;
+  }
+
+  /** Saves at most so many. Passes over chips that have been erased since. */
+  save(count: number): void {
+    for (const [hash, data] of this.#unsaved.entries().take(count)) {
+      this.#unsaved.delete(hash);
       this.sql.run(
         'INSERT OR REPLACE INTO evidence SELECT hash, ? FROM chips WHERE hash = ?',
         withChecksum(data),
         hash,
       );
     }
-    this.#unsaved.clear();
   }
 }

@@ -77,7 +77,7 @@ export const Answer = z.object({
   best: z.string(),
   /** `best`, or null for "unknown". */
   label: z.string().nullable(),
-  /** `best`, where that is a provisional class which cannot name the chip yet but may be it. `label` is null then. */
+  /** `best`, where the model cannot name the chip but offers that class, as it does a provisional one. `label` is null then. */
   possibly: z.string().nullable(),
   /** Higher means more surely a learned class. Below zero, the answer is "unknown". */
   known: z.number(),

@@ -43,7 +43,7 @@
     <p class="small muted">
       Known score {signed(answer.known, 2)}; below 0 is unknown.
       {#if classes.byName.get(answer.best)?.retired}Its best class, {answer.best}, is retired.{/if}
-      {#if answer.possibly}{answer.possibly} has too few chips to be sure of this one.{/if}
+      {#if classes.byName.get(answer.possibly ?? '')?.provisional}{answer.possibly} has too few chips to be sure of this one.{/if}
       {#if chip.trainedOn}The model learned from this chip, so its answer proves nothing.{/if}
     </p>
   {/if}

@@ -17,7 +17,8 @@ export const VIEWS: Record<ChipView, View> = {
   unlabelled: { title: 'Unlabelled', meaning: 'Chips that no one has labelled or set aside.' },
   possibly: {
     title: 'Possibly',
-    meaning: 'Chips that may be of a provisional class. Confirming a few makes it strong.',
+    meaning:
+      'Chips for which the live model offers a class that it cannot be sure of. Confirming a few makes that class strong.',
     occasional: true,
   },
   unknown: { title: 'Unknown', meaning: 'Chips that the live model calls unknown.', needsModel: true },

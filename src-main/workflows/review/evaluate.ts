@@ -15,6 +15,8 @@ import { crossValidate } from './cross-validate.ts';
 import { scoreStandIns } from './stand-ins.ts';
 import { spreadOver, testSetOf, type TestSet } from './test-set.ts';
 
+const EVIDENCE_BATCH = 640;
+
 export interface Measurement {
   results: TestResult[];
   /** The model's own answers, which are kept so that it is not asked again. */
@@ -110,7 +112,15 @@ export async function measure(
 export function saveEvaluation(project: Project, version: number, testSet: TestSet, measurement: Measurement): void {
   project.evaluations.add(version, testSet.digest, measurement.results, measurement.measuredOn);
   project.predictions.save(version, measurement.predictions);
-  project.evidence.save();
+}
+
+/** It is only a cache, so it is saved apart from the results, in steps that are too short to hold up the main process. */
+async function saveEvidence(project: Project, job: Job): Promise<void> {
+  while (project.evidence.unsavedCount > 0) {
+    job.signal.throwIfAborted();
+    project.transaction(() => project.evidence.save(EVIDENCE_BATCH));
+    await nextTurn();
+  }
 }
 
 /** Measures those of these versions whose evaluation is stale. The function that it returns saves the results. */
@@ -127,6 +137,7 @@ export async function remeasure(
     const model = project.versions.model(project.versions.get(version));
     measured.set(version, await measure(compute, project, model, testSet, job, version));
   }
+  await saveEvidence(project, job);
   return () => measured.forEach((measurement, version) => saveEvaluation(project, version, testSet, measurement));
 }
 
