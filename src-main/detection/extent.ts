@@ -1,8 +1,8 @@
 import { extent, mean } from 'd3-array';
 import { onGround } from '../../src-preload/shared/measure.ts';
 import type { Detection, Geometry } from '../../src-preload/shared/terms.ts';
-import { CELL_PX } from './cells.ts';
-import type { Hit } from './cfar.ts';
+import { CELL_PX } from './cfar/cells.ts';
+import type { Hit } from './cfar/hits.ts';
 
 /** An object's length and width along its own principal axes, so that a ship is as long whichever way it heads. */
 export function extentOf(hits: Hit[], geometry: Geometry): Pick<Detection, 'lengthM' | 'widthM'> {

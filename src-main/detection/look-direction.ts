@@ -8,8 +8,8 @@ import { readChipFile } from '../imagery/open.ts';
 import type { Raster } from '../imagery/raster.ts';
 import type { Look } from '../preprocess/looks.ts';
 import { rangeDirectionFromShadows, witnessesAmong } from '../preprocess/range-direction.ts';
-import { minSpreadOf } from './cfar.ts';
-import { searchTile, tilesOf } from './tiles.ts';
+import { minSpreadOf } from './cfar/hits.ts';
+import { searchTile, tilesOf } from './cfar/tiles.ts';
 
 /** Opening a huge scene must stay quick, so only this many pixels about its middle are searched. */
 const MAX_SEARCHED_PIXELS = 24e6;

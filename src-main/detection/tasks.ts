@@ -3,8 +3,8 @@ import type { Box, DetectionSettings } from '../../src-preload/shared/terms.ts';
 import { cutChip, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import type { Region } from '../imagery/raster.ts';
-import { minSpreadOf, type Hit } from './cfar.ts';
-import { joinSeams, searchTile, tilesOf, type Findings } from './tiles.ts';
+import { minSpreadOf, type Hit } from './cfar/hits.ts';
+import { joinSeams, searchTile, tilesOf, type Findings } from './cfar/tiles.ts';
 
 interface Search {
   scene: RasterSource;

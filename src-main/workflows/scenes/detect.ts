@@ -1,6 +1,6 @@
 import { pMapIterable } from 'p-map';
 import type { Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
-import type { Hit } from '../../detection/cfar.ts';
+import type { Hit } from '../../detection/cfar/hits.ts';
 import { UserError } from '../../errors.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
 import { stampOf } from '../../imagery/stamp.ts';

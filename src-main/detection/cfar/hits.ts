@@ -1,7 +1,7 @@
 // The constant false alarm rate test: which cells stand out from the clutter around them.
-import type { DetectionSettings } from '../../src-preload/shared/terms.ts';
-import type { Samples } from '../imagery/pixels.ts';
-import type { Raster, Region } from '../imagery/raster.ts';
+import type { DetectionSettings } from '../../../src-preload/shared/terms.ts';
+import type { Samples } from '../../imagery/pixels.ts';
+import type { Raster, Region } from '../../imagery/raster.ts';
 import { CELL_PX, cellsOf } from './cells.ts';
 import { CLUTTER_REACH_CELLS, estimateClutter, PATCH_CELLS } from './clutter.ts';
 

@@ -1,6 +1,6 @@
 // The detector works on cells: amplitude with its speckle averaged down.
-import type { Scale } from '../../src-preload/shared/terms.ts';
-import { amplitudeOf, type Pixels, type Samples } from '../imagery/pixels.ts';
+import type { Scale } from '../../../src-preload/shared/terms.ts';
+import { amplitudeOf, type Pixels, type Samples } from '../../imagery/pixels.ts';
 
 /** Pixels along the side of a cell. Boxes are as fine as this, and all later work is a quarter of what it would be. */
 export const CELL_PX = 2;

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { minSpreadOf } from '../../src-main/detection/cfar.ts';
-import { linkedGroups } from '../../src-main/detection/groups.ts';
-import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/tiles.ts';
+import { minSpreadOf } from '../../src-main/detection/cfar/hits.ts';
+import { linkedGroups } from '../../src-main/detection/cfar/groups.ts';
+import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/cfar/tiles.ts';
 import { openRaster } from '../../src-main/imagery/open.ts';
 import { DetectionSettings } from '../../src-preload/shared/terms.ts';
 import { npyOf, saved } from '../imagery/formats/samples.ts';

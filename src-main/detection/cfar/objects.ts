@@ -1,11 +1,11 @@
 // From a cluster of hits to the objects in it.
 import { mean, quantile, sort, sum } from 'd3-array';
-import { sizeLimitsPx } from '../../src-preload/shared/measure.ts';
-import type { Box, Detection, DetectionSettings } from '../../src-preload/shared/terms.ts';
-import type { RasterInfo } from '../imagery/raster.ts';
+import { sizeLimitsPx } from '../../../src-preload/shared/measure.ts';
+import type { Box, Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
+import type { RasterInfo } from '../../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
-import { HIT_SPREADS, strictnessOf, type Hit } from './cfar.ts';
-import { extentOf } from './extent.ts';
+import { HIT_SPREADS, strictnessOf, type Hit } from './hits.ts';
+import { extentOf } from '../extent.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
 
 /** Hits this many cells apart belong together: a vehicle is a handful of glints with dark metal between them. */

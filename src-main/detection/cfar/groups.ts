@@ -1,4 +1,4 @@
-import type { Box } from '../../src-preload/shared/terms.ts';
+import type { Box } from '../../../src-preload/shared/terms.ts';
 
 interface Point {
   x: number;

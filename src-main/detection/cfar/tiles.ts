@@ -1,10 +1,10 @@
 // A scene is searched tile by tile, with the same result for any size of tile: every tile is read with a halo, on one
 // lattice, and a cluster that comes near a seam is held over until the tiles around it are done.
 import { pairs, range } from 'd3-array';
-import type { Detection, DetectionSettings } from '../../src-preload/shared/terms.ts';
-import type { Raster, RasterInfo, Region } from '../imagery/raster.ts';
+import type { Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
+import type { Raster, RasterInfo, Region } from '../../imagery/raster.ts';
 import { CELL_PX } from './cells.ts';
-import { findHits, HALO_PX, type Hit } from './cfar.ts';
+import { findHits, HALO_PX, type Hit } from './hits.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
 import { clusterReachOf, objectsIn } from './objects.ts';
 
