@@ -147,7 +147,7 @@ class Run {
         if (kind === 'remove') target.removed = true;
         if (kind === 'mark' && target.decision !== command.decision)
           this.decide(target, command.decision, null, 'manual');
-        if (kind === 'role' && !(command.role === 'test' && target.how === 'accepted')) target.role = command.role;
+        if (kind === 'role' && !(command.role === 'test' && target.how === 'accepted')) target.role = command.role ?? undefined;
         if (kind === 'geometry' && target.isChip) target.depressionDeg = command.geometry.depressionDeg;
         if (kind === 'accept' && target.decision === 'open' && answerFor(target.id))
           this.decide(target, 'labelled', answerFor(target.id), 'accepted');
