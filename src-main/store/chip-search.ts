@@ -24,17 +24,25 @@ const IS_UNKNOWN = `(known NOT NULL AND NOT ${IS_NAMED})`;
 export const NAMED_ID = `iif(${IS_NAMED}, ${standsFor('best_id')}, NULL)`;
 
 const IS_OPEN = `decision = 'open'`;
-const IS_DOUBTFUL = `(confidence < ${SURE_CONFIDENCE} AND ${IS_NAMED})`;
+
+/** A doubt between two classes is none once they have been merged, or the second has been retired. */
+export const CONFIDENCE = `(confidence + iif(
+  second_id IN ${OUT_OF_USE} OR ${standsFor('second_id')} = ${standsFor('best_id')}, second_confidence, 0))`;
+const IS_DOUBTFUL = `(confidence < ${SURE_CONFIDENCE} AND ${CONFIDENCE} < ${SURE_CONFIDENCE} AND ${IS_NAMED})`;
 
 // A model cannot name a class that it has not learned, so its answer says nothing against such a label.
 const IS_QUESTIONABLE = `(NOT confirmed AND NOT corrected AND class_id IN (
   SELECT ${standsFor('class_id')} FROM version_classes WHERE version = ${LIVE} AND class_id NOT IN ${OUT_OF_USE}))`;
-const IS_DISAGREEING = `(best_id != class_id AND confidence >= ${SURE_CONFIDENCE} AND ${IS_QUESTIONABLE}
+const IS_DISAGREEING = `(best_id != class_id AND ${IS_QUESTIONABLE} AND ${CONFIDENCE} >= ${SURE_CONFIDENCE}
   AND ${NAMED_ID} != class_id)`;
 
 const CLAIMED_ID = standsFor(`claim.value ->> 'classId'`);
 const OPEN_CLAIMS = `json_each(claims) AS claim WHERE NOT confirmed AND ${CLAIMED_ID} IS NOT class_id`;
 const IS_CONFLICTING = `(claims NOT NULL AND EXISTS (SELECT 1 FROM ${OPEN_CLAIMS}))`;
+
+/** Most chips have a label that the model is sure of. They are in no view but `all`, and are cheaply passed over. */
+const NEEDS_A_LOOK = `(best_id IS NOT class_id OR class_id IS NULL OR known < 0 OR confidence < ${SURE_CONFIDENCE}
+  OR role IS NULL OR claims NOT NULL)`;
 
 const views: Record<ChipView, { condition: string; order?: string }> = {
   all: { condition: 'TRUE' },
@@ -91,12 +99,13 @@ export class ChipSearch extends Queries {
   }
 
   counts(): Record<ChipView, number> {
-    const columns = Object.entries(views).map(
-      ([view, { condition }]) => `count(*) FILTER (WHERE ${condition}) AS "${view}"`,
+    const columns = Object.entries(views).map(([view, { condition }]) =>
+      view === 'all'
+        ? `(SELECT count(*) FROM targets WHERE ${IS_CHIP}) AS "all"`
+        : `count(*) FILTER (WHERE ${condition}) AS "${view}"`,
     );
-    return this.sql.all<Record<ChipView, number>>(
-      `SELECT ${columns.join(', ')} FROM ${WITH_ANSWERS} WHERE ${IS_CHIP}`,
-    )[0];
+    const query = `SELECT ${columns.join(', ')} FROM ${WITH_ANSWERS} WHERE ${IS_CHIP} AND ${NEEDS_A_LOOK}`;
+    return this.sql.all<Record<ChipView, number>>(query)[0];
   }
 
   geometries(filter: ChipFilter): (ResolvedGeometry & { chips: number })[] {
@@ -118,12 +127,12 @@ export class ChipSearch extends Queries {
     const answers =
       evaluationId === undefined
         ? WITH_ANSWERS
-        : 'targets LEFT JOIN evaluation_results ON evaluation_id = :evaluationId AND chip_id = targets.id';
-    const possibly = evaluationId === undefined ? `iif(${IS_POSSIBLY}, name, NULL)` : 'NULL';
+        : `targets LEFT JOIN (SELECT *, 0 AS possibly, NULL AS second_id, 0 AS second_confidence FROM evaluation_results)
+           ON evaluation_id = :evaluationId AND chip_id = targets.id`;
     const rows = this.sql.all<SummaryRow>(
       `SELECT targets.id, source, class_id AS classId, role, decision, how,
-         concat(hash, geometry ->> 'scale') AS picture, name AS best, iif(${IS_NAMED}, name, NULL) AS label, known, confidence,
-         ${possibly} AS possibly,
+         concat(hash, geometry ->> 'scale') AS picture, name AS best, iif(${IS_NAMED}, name, NULL) AS label,
+         iif(${IS_POSSIBLY}, name, NULL) AS possibly, known, ${CONFIDENCE} AS confidence,
          CASE WHEN ${IS_CONFLICTING} THEN 'conflicting' WHEN ${IS_DISAGREEING} THEN 'disagreeing' END AS flag
        FROM ${answers} LEFT JOIN classes ON classes.id = ${standsFor('best_id')} WHERE targets.id ${IN_LIST}`,
       JSON.stringify(ids),

@@ -120,6 +120,11 @@ export class Chips extends Queries {
     return this.sql.column(`SELECT hash FROM chips WHERE ${IS_SPARE}`);
   }
 
+  spareCount(): number {
+    const query = 'SELECT (SELECT count(*) FROM chips) - (SELECT count(DISTINCT hash) FROM targets WHERE NOT removed)';
+    return this.sql.column<number>(query)[0];
+  }
+
   /** Deletes those of these pixels that no target has, not even a removed one. */
   discard(hashes: string[]): void {
     const query = `DELETE FROM chips WHERE hash ${IN_LIST} AND NOT EXISTS (SELECT 1 FROM targets WHERE hash = chips.hash)`;

@@ -27,9 +27,11 @@ export interface NegativeExample extends Pick<Example, 'id' | 'hash' | 'group' |
 
 const CONTENT = `hash || geometry || iif(box = first_box, '', box) AS content`;
 
+const ROLE_ORIGIN = `CASE WHEN given_role NOT NULL THEN 'user' WHEN settled_role NOT NULL THEN 'settled' ELSE 'free' END`;
+
 const EXAMPLES = `
   SELECT id, class_id AS classId, role, hash, ${groupOf('targets.hash')} AS "group", scene_key AS sceneKey, source, box,
-    CASE WHEN given_role NOT NULL THEN 'user' WHEN settled_role NOT NULL THEN 'settled' ELSE 'free' END AS roleOrigin,
+    ${ROLE_ORIGIN} AS roleOrigin,
     ${CONTENT}
   FROM targets WHERE NOT removed AND role NOT NULL`;
 
@@ -53,6 +55,15 @@ export class Labels extends Queries {
       WHERE (decision = 'not-target' OR not_class_ids NOT NULL) AND hash NOT NULL AND NOT removed
         AND NOT EXISTS (SELECT 1 FROM targets AS twin WHERE twin.hash = targets.hash AND +twin.class_id NOT NULL AND NOT twin.removed)
       ORDER BY hash, targets.id`);
+  }
+
+  /** As much of a class's examples as its split depends on, which is read after every label. */
+  members(classId: number): Pick<Example, 'id' | 'group' | 'sceneKey' | 'role' | 'roleOrigin'>[] {
+    return this.sql.all(
+      `SELECT id, ${groupOf('targets.hash')} AS "group", scene_key AS sceneKey, role, ${ROLE_ORIGIN} AS roleOrigin
+       FROM targets WHERE class_id = ? AND NOT removed AND role NOT NULL ORDER BY 2, +hash, id`,
+      classId,
+    );
   }
 
   /** The app's choice of role. It follows from the labels, and so is no part of a step of undo. */

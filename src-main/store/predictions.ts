@@ -6,8 +6,11 @@ export interface ChipPrediction {
   bestId: number;
   known: number;
   confidence: number;
-  /** It is offered as possibly the best class. Only the screens and exports need that, so `of` leaves it out. */
+  /** It is offered as possibly the best class. Only screens and exports need this and the rest, so `of` leaves them out. */
   possibly?: boolean;
+  /** The class that is next most likely. */
+  secondId?: number;
+  secondConfidence?: number;
 }
 
 /** What the live model and the candidates said of each chip, so that none is asked twice. */
@@ -30,14 +33,18 @@ export class Predictions extends Queries {
 
   /** Passes over a version that is no longer in use, and targets that are gone or were reshaped after the time `asOf`. */
   save(version: number, predictions: ChipPrediction[], asOf = Infinity): void {
-    for (const { chipId, bestId, known, confidence, possibly = false } of predictions) {
+    const query = `SELECT 1 FROM versions WHERE id = ? AND state IN ('live', 'candidate')`;
+    if (!this.sql.get(query, version)) return;
+    const ids = JSON.stringify(predictions.map(({ chipId }) => chipId));
+    const current = new Set(this.sql.column(`SELECT id FROM targets WHERE id ${IN_LIST} AND reshaped <= ?`, ids, asOf));
+    for (const { chipId, bestId, known, confidence, possibly = false, secondId, secondConfidence = 0 } of predictions) {
+      if (!current.has(chipId)) continue;
       this.sql.run(
-        `INSERT OR REPLACE INTO predictions SELECT versions.id, targets.id, ?, ?, ?, ? FROM versions, targets
-         WHERE versions.id = ? AND state IN ('live', 'candidate') AND targets.id = ? AND reshaped <= ?`,
-        ...[bestId, known, confidence, Number(possibly), version, chipId, asOf],
+        `INSERT OR REPLACE INTO predictions (version, chip_id, best_id, known, confidence, possibly, second_id, second_confidence)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+        ...[version, chipId, bestId, known, confidence, Number(possibly), secondId, secondConfidence],
       );
     }
-    const ids = JSON.stringify(predictions.map(({ chipId }) => chipId));
     this.sql.run(`UPDATE targets SET stamp = ? WHERE id ${IN_LIST} AND +scene_id NOT NULL`, tick(this.sql), ids);
   }
 }

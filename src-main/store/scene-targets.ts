@@ -1,6 +1,6 @@
 import type { Cursor, SceneTarget, TargetChanges } from '../../src-preload/contract/scenes.ts';
 import type { Box, Detection } from '../../src-preload/shared/terms.ts';
-import { IS_POSSIBLY, NAMED_ID } from './chip-search.ts';
+import { CONFIDENCE, IS_POSSIBLY, NAMED_ID } from './chip-search.ts';
 import { standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries, tick } from './database.ts';
 import type { Scene } from './scenes.ts';
@@ -27,7 +27,7 @@ const TARGET = `json_object(
   'decision', decision, 'classId', class_id, 'how', how, 'decidedBy', decided_by, 'decidedAt', decided_at,
   'prediction', iif(best_id IS NULL, NULL, json_object(
     'bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'possibly', ${flag(IS_POSSIBLY)},
-    'known', known, 'confidence', confidence)))`;
+    'known', known, 'confidence', ${CONFIDENCE})))`;
 
 const edges = (sceneId: number, [x0, y0, x1, y1]: Box): object => ({ sceneId, x0, y0, x1, y1 });
 

@@ -56,8 +56,22 @@ export interface Target {
 
 export type NewTarget = Pick<Target, 'origin' | 'source' | 'box'> & Partial<Target>;
 
-/** Targets that are listed as chips. */
-export const IS_CHIP = 'NOT targets.removed AND targets.hash NOT NULL';
+/** Targets that are listed as chips. The plus keeps a query from reading them in the order of their hashes. */
+export const IS_CHIP = 'NOT targets.removed AND +targets.hash NOT NULL';
+
+const IS_THERE_OR_STAGED = '(NOT removed OR import_id = :importId)';
+
+const SAME_PIXELS = `SELECT id, removed FROM targets
+  WHERE hash = :hash AND ${IS_THERE_OR_STAGED} AND coalesce(scene_id != :sceneId, TRUE)`;
+
+/** To within a pixel, since annotation formats round. */
+const hasBox = (prefix: '' | 'first_'): string => `scene_id = :sceneId
+  AND ${prefix}x BETWEEN (:x0 + :x1) / 2 - 1 AND (:x0 + :x1) / 2 + 1 AND ${prefix}y BETWEEN :y0 - 1 AND :y1 + 1
+  AND ${['x0', 'y0', 'x1', 'y1'].map((edge, index) => `abs(${prefix}box ->> ${index} - :${edge}) < 1`).join(' AND ')}`;
+
+const SAME_BOX = `SELECT id, removed FROM targets WHERE ${hasBox('')} AND hash NOT NULL AND ${IS_THERE_OR_STAGED}
+  UNION ALL SELECT id, removed FROM targets AS old WHERE ${hasBox('first_')}
+  AND EXISTS (SELECT 1 FROM targets WHERE import_id = old.import_id AND NOT removed)`;
 
 export class Targets extends Table<Target> {
   protected readonly table = 'targets';
@@ -118,21 +132,13 @@ export class Targets extends Table<Target> {
    * A box that was removed from a scene still counts, for as long as any of its import is left.
    */
   twinOf({ hash, box, sceneId, importId }: NewTarget): number | undefined {
-    const isNear = (edges: string, x: string): string =>
-      `${x} BETWEEN (:x0 + :x1) / 2 - 1 AND (:x0 + :x1) / 2 + 1 AND abs(${edges} ->> 0 - :x0) < 1
-       AND abs(${edges} ->> 1 - :y0) < 1 AND abs(${edges} ->> 2 - :x1) < 1 AND abs(${edges} ->> 3 - :y1) < 1`;
-    const isThere = '(NOT removed OR import_id = :importId)';
+    type Twin = Pick<Target, 'id' | 'removed'>;
     const [x0, y0, x1, y1] = box;
-    return this.sql.column<number>(
-      `SELECT id, removed FROM targets WHERE hash = :hash AND ${isThere} AND coalesce(scene_id != :sceneId, TRUE)
-       UNION ALL
-       SELECT id, removed FROM targets WHERE scene_id = :sceneId AND ${isNear('box', 'x')} AND hash NOT NULL AND ${isThere}
-       UNION ALL
-       SELECT id, removed FROM targets AS old WHERE scene_id = :sceneId AND ${isNear('first_box', 'first_x')}
-         AND EXISTS (SELECT 1 FROM targets WHERE import_id = old.import_id AND NOT removed)
-       ORDER BY removed, id LIMIT 1`,
-      { hash, sceneId, importId, x0, y0, x1, y1 },
-    )[0];
+    const twins = [
+      ...this.sql.all<Twin>(SAME_PIXELS, { hash, sceneId, importId }),
+      ...(sceneId ? this.sql.all<Twin>(SAME_BOX, { sceneId, importId, x0, y0, x1, y1 }) : []),
+    ];
+    return (twins.find(({ removed }) => !removed) ?? twins.at(0))?.id;
   }
 
   /** The targets that an import has staged, but for any that another import has brought in meanwhile. */

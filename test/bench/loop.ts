@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright';
 import { findBrowser } from '../../build/setup/browser.js';
-import { startApp } from '../support/api.ts';
+import { approveInApp, startApp } from '../support/api.ts';
 import { cliJson, startServer } from '../support/cli.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import { runPeer, type BenchContext, type Benchmark } from './benchmark.ts';
@@ -50,12 +50,36 @@ async function timeUpdate(project: string, added: string, report: BenchContext['
   await app.until(({ jobs }) => jobs.length > 0);
   await app.until(({ jobs }) => jobs.length === 0);
   let candidate;
-  const updating = secondsOf(async () => (candidate = await app.api.updates.run({})));
-  const [inApp, waitMs] = await Promise.all([updating, longestWaitMs(app.api, updating)]);
+  const inApp = await secondsOf(async () => (candidate = await app.api.updates.run({})));
   report({ name: `${name}, app: learning`, value: candidate.learnSeconds, unit: 's', goal: 'under 1' });
   report({ name: `${name}, app: ${whole}`, value: inApp, unit: 's' });
-  report({ name: `${name}, app: the main process is blocked`, value: waitMs, unit: 'ms', goal: 'under 50' });
   return byCommand;
+}
+
+/** Goes once round the loop in the app, from a project that has no model, and times the longest stall in each part. */
+async function timeStalls(added: string, others: string[], report: BenchContext['report']) {
+  await using app = await startApp(join(scratchFolder(), 'stalls.trihedral'));
+  const { api } = app;
+  await app.until(({ compute }) => compute.state === 'ready');
+  async function part(name: string, work: Promise<unknown>) {
+    const value = await longestWaitMs(api, work);
+    report({ name: `the main process is blocked, ${name}`, value, unit: 'ms', goal: 'under 50' });
+    return work;
+  }
+  const scored = () => app.until(({ jobs }) => jobs.length > 0).then(() => app.until(({ jobs }) => jobs.length === 0));
+  async function updateAndApprove(name: string) {
+    const { version } = await part(`in ${name}`, api.updates.run({}));
+    await part('in its review and approval', approveInApp(api, version));
+    await part('while scoring chips', scored());
+  }
+
+  const paths = ['train', 'test'].flatMap((role) => others.map((name) => classFolder(role, name)));
+  await part('importing nine classes', api.imports.run({ paths, classFolders: 'always' }));
+  await updateAndApprove('the first update');
+  const { importId } = await part('importing a tenth', api.imports.run({ paths: [classFolder('train', added)] }));
+  const ids = await api.chips.list({ importId });
+  await part('labelling it', api.targets.change({ ids, command: { kind: 'label', name: added } }));
+  await updateAndApprove('its update');
 }
 
 /** From the command's start to the project on screen, in a browser that is already open. */
@@ -81,6 +105,7 @@ const loop: Benchmark = async ({ peers, report }) => {
     project = await timeUpdate(growing, added, report);
   }
   await cliJson('approve', '-p', project);
+  await timeStalls(added, others, report);
 
   const runs = [];
   for (let run = 0; run < 3; run++) runs.push(await measured('classify', classFolder('test'), '-p', project));

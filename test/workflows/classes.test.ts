@@ -144,6 +144,26 @@ test('answers follow a merge, name no retired class, and no class changes its ke
   expect(project.classes.inUse().map(({ name, key }) => name + key)).toEqual(['A0', 'B1', 'C2', 'E4']);
 });
 
+test('a doubt between two classes ends with their merge, and is back when that is undone', async () => {
+  const { project } = await liveProject();
+  const ids = addChips(project, null, generatedChips(0, 2, { seed: 9 }));
+  const torn = (secondId, index) => ({
+    chipId: ids[index],
+    bestId: A,
+    known: 1,
+    confidence: 0.55,
+    secondId,
+    secondConfidence: 0.44,
+  });
+  project.transaction(() => project.predictions.save(1, [B, C].map(torn)));
+  const doubtful = () => project.search.ids({ view: 'doubtful', among: ids });
+  editClass(project, { id: A, mergeInto: B });
+  expect(doubtful()).toEqual([ids[1]]);
+  expect(project.search.summaries([ids[0]])[0].answer).toMatchObject({ label: 'B', confidence: 0.99 });
+  takeStep(project, 'undo');
+  expect(doubtful()).toEqual(ids);
+});
+
 test('undo gives a name back even if another class has taken it since, and redo returns it', () => {
   using project = newProject();
   addChips(project, 'A', generatedChips(0, 1));

@@ -23,7 +23,7 @@ export const targets = {
     context.workbench.inTurn((project) => takeStep(project, 'undo', input?.step)),
   ),
   redo: route.targets.redo.handler(({ context }) => context.workbench.inTurn((project) => takeStep(project, 'redo'))),
-  erasable: route.targets.erasable.handler(({ context }) => context.workbench.project.chips.spare().length),
+  erasable: route.targets.erasable.handler(({ context }) => context.workbench.project.chips.spareCount()),
   erase: route.targets.erase.handler(({ context: { workbench } }) =>
     workbench.inTurn((project) => {
       // A job may be reading a chip that was removed after it began, or storing one that no target has yet.

@@ -137,9 +137,11 @@ const tidying = `
       best_id INTEGER NOT NULL,
       known REAL NOT NULL,
       confidence REAL NOT NULL,
+      second_id INTEGER,
+      second_confidence REAL NOT NULL,
       PRIMARY KEY (chip_id, version)) STRICT, WITHOUT ROWID`,
-    `SELECT * FROM predictions UNION ALL
-     SELECT version, target_id, best_id, known, confidence FROM old_detections
+    `SELECT *, NULL, 0 FROM predictions UNION ALL
+     SELECT version, target_id, best_id, known, confidence, NULL, 0 FROM old_detections
      WHERE version IN (SELECT id FROM versions WHERE state = 'live')`,
   )}
   ${remade(
@@ -155,13 +157,13 @@ const tidying = `
   ${['chips', 'classes', 'boxes', 'detections'].map((table) => `DROP TABLE label_step_${table};`).join('')}
 
   CREATE INDEX targets_by_class ON targets (class_id, role) WHERE NOT removed;
-  CREATE INDEX targets_by_hash ON targets (hash);
+  CREATE INDEX targets_by_hash ON targets (hash, removed);
   CREATE INDEX targets_by_import ON targets (import_id) WHERE import_id NOT NULL;
   CREATE INDEX targets_by_stamp ON targets (scene_id, stamp) WHERE scene_id NOT NULL;
   CREATE INDEX targets_by_place ON targets (scene_id, x, y) WHERE scene_id NOT NULL;
   CREATE INDEX targets_by_first_place ON targets (scene_id, first_x, first_y) WHERE scene_id NOT NULL;
   CREATE INDEX targets_by_scene_key ON targets (scene_key) WHERE scene_id IS NULL AND scene_key NOT NULL;
-  CREATE INDEX chips_by_scene ON targets (scene_id) WHERE hash NOT NULL AND NOT removed;
+  CREATE INDEX chips_by_scene ON targets (scene_id) WHERE +hash NOT NULL AND NOT removed;
 
   -- What was worked out from a target's pixels and geometry goes when they change, by a command or by its undoing.
   CREATE TRIGGER target_reshaped AFTER UPDATE OF box, hash, geometry ON targets

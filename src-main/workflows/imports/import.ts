@@ -1,6 +1,6 @@
 // An import is one step of undo. Until that step it shows nowhere, so one that fails or is cancelled leaves nothing.
 import { sum } from 'd3-array';
-import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pMap from 'p-map';
 import type { ImportRequest, ImportResult } from '../../../src-preload/contract/imports.ts';
 import type { Rejection } from '../../../src-preload/shared/terms.ts';
@@ -26,11 +26,11 @@ type Request = Pick<ImportRequest, 'paths' | 'options'>;
 async function discard(project: Project, { staged, hashes }: Intake): Promise<void> {
   for (const ids of batchesOf(staged, ERASE_BATCH * 8)) {
     project.transaction(() => project.targets.discard(ids));
-    await yieldTurn();
+    await nextTurn();
   }
   for (const batch of batchesOf(hashes.toReversed(), ERASE_BATCH)) {
     project.transaction(() => project.chips.discard(batch));
-    await yieldTurn();
+    await nextTurn();
   }
 }
 
@@ -67,7 +67,7 @@ async function bringIn(
         }
       });
       job.report('Importing', (done += read.length) / total);
-      await yieldTurn();
+      await nextTurn();
     }
 
     // A copy of a scene takes the original's place only if that is gone.

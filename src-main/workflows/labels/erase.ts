@@ -1,4 +1,4 @@
-import { setImmediate as yieldTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { counted } from '../../../src-preload/shared/words.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
@@ -19,7 +19,7 @@ export async function eraseRemoved(project: Project, job: Job): Promise<number> 
         project.chips.erase(batch);
       });
       job.report('Erasing', (done += batch.length) / hashes.length);
-      await yieldTurn();
+      await nextTurn();
     }
   } finally {
     if (done > 0) project.transaction(() => project.history.add('label', `Erase ${counted(done, 'chip')} for good`));

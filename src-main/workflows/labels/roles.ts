@@ -4,7 +4,7 @@ import type { Project } from '../../store/project.ts';
 /** Gives each free chip of these classes the role that the class's size, scenes and groups now call for. */
 export function assignRoles(project: Project, classIds: Iterable<number>): void {
   for (const classId of new Set(classIds)) {
-    const examples = project.labels.examples(classId);
+    const examples = project.labels.members(classId);
     if (!examples.some(({ roleOrigin }) => roleOrigin === 'free')) continue;
     const setAside = chooseTestChips(examples, project.groups.sharedBy(classId));
     for (const role of ['train', 'test'] as const) {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MeasuredOn } from '../../../src-preload/shared/evaluation/measured-on.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
@@ -36,6 +37,8 @@ export async function proposeCandidate(
   const measurement = await measure(compute, project, model, testSet, job);
   measurement.measuredOn ??= proposal.measuredOn;
   const saveLiveEvaluation = await remeasure(compute, project, [project.versions.live()?.version], testSet, job);
+  // Measuring ends in a stretch of work, and saving is another. The window is served between the two.
+  await nextTurn();
   job.signal.throwIfAborted();
   return project.transaction(() => {
     const version = project.versions.addCandidate(model, origin);

@@ -105,6 +105,12 @@ export class Classifier {
   }
 }
 
+/** A score, with the project's ids in place of the model's places. */
+export function predictionOf(model: ProjectModel, chipId: number, { best, second, ...score }: Score): ChipPrediction {
+  const secondId = second === undefined ? undefined : model.classes[second].id;
+  return { ...score, chipId, bestId: model.classes[best].id, secondId };
+}
+
 export function liveModel(project: Project): ProjectModel | undefined {
   const live = project.versions.live();
   return live && project.versions.model(live);
@@ -128,9 +134,9 @@ export function scoreChips(
     const hashes = batch.map((id) => hashOf.get(id) ?? '');
     const earlier = hashes.map((hash) => project.evidence.of(hash));
     const scores = await classifier.scores(readChipsFor(model, project, batch), job, earlier);
-    return scores.map(({ best, evidence, ...score }, i) => {
+    return scores.map(({ evidence, ...score }, i) => {
       if (evidence && notesEvidence) project.evidence.note(hashes[i], evidence);
-      return { ...score, chipId: batch[i], bestId: model.classes[best].id };
+      return predictionOf(model, batch[i], score);
     });
   };
   return pMapIterable(batchesOf(ids, SCORING_BATCH), score, { concurrency: 2 });

@@ -18,7 +18,7 @@ import { batchesOf } from '../batches.ts';
 import { applyCommand, changeFor } from '../labels/commands.ts';
 import { commit, type Change } from '../labels/steps.ts';
 import { pictureOf } from '../labels/view-chips.ts';
-import { Classifier, liveModel } from '../models/classifier.ts';
+import { Classifier, liveModel, predictionOf } from '../models/classifier.ts';
 import { sceneAtHand } from './scenes.ts';
 
 /** The chips that a thread cuts, and one transaction saves, at a time. */
@@ -75,10 +75,7 @@ export async function scoreTargets(
   const model = project.versions.model(live);
   const chips = await chipsOfTargets(workers, project, ids);
   const scores = await new Classifier(compute, model).scores([...chips.values()], job);
-  const predictions = [...chips.keys()].map((id, index) => {
-    const { best, ...score } = scores[index];
-    return { ...score, chipId: id, bestId: model.classes[best].id };
-  });
+  const predictions = [...chips.keys()].map((id, index) => predictionOf(model, id, scores[index]));
   project.transaction(() => project.predictions.save(live.version, predictions, asOf));
 }
 
