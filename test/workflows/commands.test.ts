@@ -145,9 +145,12 @@ class Run {
       for (const target of chosen.filter(({ removed }) => !removed)) {
         const { kind, name } = command;
         if (kind === 'remove') target.removed = true;
+        // What the model takes for a target is cut even to be dismissed, so that it teaches.
+        if (kind === 'mark' && target.decision !== command.decision && answerFor(target.id)) target.isChip = true;
         if (kind === 'mark' && target.decision !== command.decision)
           this.decide(target, command.decision, null, 'manual');
-        if (kind === 'role' && !(command.role === 'test' && target.how === 'accepted')) target.role = command.role ?? undefined;
+        if (kind === 'role' && !(command.role === 'test' && target.how === 'accepted'))
+          target.role = command.role ?? undefined;
         if (kind === 'geometry' && target.isChip) target.depressionDeg = command.geometry.depressionDeg;
         if (kind === 'accept' && target.decision === 'open' && answerFor(target.id))
           this.decide(target, 'labelled', answerFor(target.id), 'accepted');
