@@ -45,6 +45,8 @@ export const UpdatePlan = z.object({
   ),
   notTargets: z.object({ chips: z.int(), changed: z.boolean() }),
   warnings: z.array(z.string()),
+  /** Which waiting candidates it would replace, if any. */
+  replacement: z.string().nullable(),
   /** Why the update cannot run, if it cannot. */
   obstacle: z.string().nullable(),
 });

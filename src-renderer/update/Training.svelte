@@ -33,6 +33,7 @@
     {#if planned.error}<Notice tone="bad">{planned.error}</Notice>{/if}
 
     {#if form.running}<JobProgress stacked />{/if}
+    {#if plan?.replacement}<p class="muted small">{plan.replacement}</p>{/if}
     <button disabled={!ready} title={plan?.obstacle} onclick={() => form.train()}>
       {form.running ? 'Training…' : 'Train'} <kbd aria-hidden="true">T</kbd>
     </button>

@@ -98,7 +98,7 @@ test('a candidate is replaced only by its successor, which keeps its threshold, 
   expect(statesOf(project)).toEqual(['live', 'rejected', 'candidate', 'candidate']);
   expect(summaryOf(project, 2).decision).toMatchObject({ by: 'the tuner', reason: 'Superseded by version 4' });
 
-  expect(planUpdate(project, {}).warnings.join()).toMatch(/replaces the waiting candidate v4/);
+  expect(planUpdate(project, {}).replacement).toMatch(/replaces the waiting candidate v4/);
   expect(summaryOf(project, await update(compute, project)).threshold).toBe(0.01);
   await proposeThreshold(compute, project, 1, 0.02, UNWATCHED);
   expect(reviewOf(project, 5).supersedes).toEqual([3, 6]);

@@ -67,6 +67,20 @@ test("where the user's split leaks, the figures and the cells hold the independe
   expect(inCells.toSorted((a, b) => a - b)).toEqual(independent);
 });
 
+test('a split that was used before its chips had groups is mended by letting the app choose again', async () => {
+  const project = newProject();
+  const chips = generatedChips(0, 30);
+  const ids = addChips(project, 'A', [...chips, ...brighter(chips)]);
+  await update(compute, project, METHOD);
+  await groupChips(workers, project, UNWATCHED);
+  await evaluateVersion(compute, project, 1, UNWATCHED);
+  expect(reviewOf(project, 1).evaluation.leftOut.leaking).toBeGreaterThan(5);
+
+  setRoles(project, ids, null);
+  const { evaluation } = reviewOf(project, await update(compute, project, METHOD));
+  expect(evaluation).toMatchObject({ leftOut: { leaking: 0 }, accuracy: { total: 12, groups: 6 } });
+});
+
 test('cross-validation keeps a group in one fold', async () => {
   const project = newProject();
   addChips(project, 'A', generatedChips(0, 20), 'train');

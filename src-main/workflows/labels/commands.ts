@@ -191,10 +191,13 @@ function effectOf(project: Project, states: State[], command: Command): Effect {
     case 'role': {
       const { role } = command;
       const isBarred = ({ how }: State): boolean => role === 'test' && how === 'accepted';
-      const changed = states.filter((state) => state.givenRole !== role && !isBarred(state));
+      // The app may also choose anew what an update has used, which is how a split that leaks is mended.
+      const differs = ({ givenRole, settledRole }: State): boolean =>
+        (givenRole ?? (role ? null : settledRole)) !== role;
+      const changed = states.filter((state) => differs(state) && !isBarred(state));
       const why = 'by the model, and so cannot test it';
       return {
-        patches: patchesOf(changed, { givenRole: role }),
+        patches: patchesOf(changed, role ? { givenRole: role } : { givenRole: null, settledRole: null }),
         deed: (targets) => (role ? ['Use', `${targets} to ${role}`] : ['Let', `the app choose the role of ${targets}`]),
         notes: [noteOf(states.filter(isBarred), `was named ${why}`, `were named ${why}`)],
       };

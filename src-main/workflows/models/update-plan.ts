@@ -143,14 +143,13 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
   const background = negativesOf(null, live?.background);
   const backgroundChanges = !comesTo(background, live?.background);
   const obstacle = obstacleTo(classes, backgroundChanges, stranded, unmergeable);
-  if (replaces.length > 0 && !obstacle) {
-    const kept = threshold === 0 ? '' : `, and keeps the threshold of ${threshold}`;
-    warnings.push(`A new update by ${method} replaces ${supersededText(replaces)}${kept}.`);
-  }
+  const kept = threshold === 0 ? '' : `, and keeps the threshold of ${threshold}`;
+  const replacement = replaces.length > 0 && !obstacle ? `Training replaces ${supersededText(replaces)}${kept}.` : null;
   return {
     ...learner,
     parent,
     replaces,
+    replacement,
     threshold,
     classes,
     background,
@@ -186,6 +185,7 @@ export function describePlan({ classes, method, settings, warnings, obstacle, ..
     settings,
     warnings,
     obstacle,
+    replacement: plan.replacement,
     notTargets: { chips: countOf(plan.background), changed: plan.backgroundChanges },
     classes: classes.map(({ id, name, change, examples, negatives }) => {
       const train = trainingOf(examples).length;

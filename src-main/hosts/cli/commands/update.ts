@@ -98,6 +98,7 @@ export const updateCommand = withDecisionOptions(
     const job = await measuringJob(engines, project);
     const plan = planUpdate(project, { method: options.method, settings: options.set });
     for (const warning of plan.warnings) warn(`Warning: ${warning}`);
+    if (plan.replacement) warn(plan.replacement);
     await fitMapsFor(engines.workers, project, plan, job);
     presentCandidate(project, await runUpdate(engines.compute, project, plan, job, options), options);
   });
