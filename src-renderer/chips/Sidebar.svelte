@@ -21,7 +21,9 @@
 
   // Counting reads every chip, so it lets the grid go first.
   const counts = query(() => afterPause(() => api.chips.counts()));
-  const erasable = query(() => afterPause(() => api.targets.erasable()));
+  // This reads every chip too, so it is asked only when chips have come or gone, and not after each label.
+  const total = $derived(counts.value?.all);
+  const erasable = query(() => (total === undefined ? undefined : api.targets.erasable()), { follows: 'nothing' });
   const { discovering, filter, conditions } = $derived(browsing());
   const current = $derived(discovering || filter.among ? undefined : (filter.view ?? 'all'));
   const classId = $derived(discovering ? undefined : filter.classId);
@@ -118,7 +120,7 @@
   </div>
   {#if erasable.value}
     {const chips = $derived(erasable.value)}
-    <button class="item muted erase" onclick={() => openDialog(EraseDialog, { chips })}>
+    <button class="item muted erase" onclick={() => openDialog(EraseDialog, { chips }).then(erasable.refresh)}>
       <Eraser size={15} /><span class="truncate">Erase {counted(chips, 'removed chip')}…</span>
     </button>
   {/if}

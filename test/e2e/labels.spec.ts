@@ -170,6 +170,7 @@ test('importing, setting geometry and erasing', async ({ page, scratch, openApp 
     await keyboard.press('Shift+Delete');
     await button(page, 'Erase 6 removed chips…').click();
     await button(page, 'Erase for good').click();
+    await expect(button(page, /^Erase/)).toHaveCount(0);
     await expect(button(page, 'Undo')).toBeDisabled();
     await tickTwoClasses();
     await page.getByRole('combobox', { name: 'Role' }).selectOption('All for testing');
