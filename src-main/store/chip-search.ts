@@ -81,6 +81,7 @@ export class ChipSearch extends Queries {
     const { condition, order } = views[view];
     const conditions = [
       IS_CHIP,
+      view !== 'all' && NEEDS_A_LOOK,
       condition,
       classId !== undefined && 'class_id = :classId',
       role && 'role = :role',
