@@ -28,15 +28,23 @@ export interface ModelOutline extends Records<Reference> {
   settings: Settings;
 }
 
-/** The one that was used last comes last. */
-const loaded = new Map<string, { scorer: Scorer; uses: number }>();
+interface Loaded {
+  scorer: Scorer;
+  /** It is held so that the next model finds its records decoded. */
+  model: LoadedModel;
+  uses: number;
+}
 
-async function load(model: ModelOutline, supply: Supply): Promise<Scorer> {
+/** The one that was used last comes last. */
+const loaded = new Map<string, Loaded>();
+
+async function load(model: ModelOutline, supply: Supply): Promise<Loaded> {
   const [recogniser, stored] = await Promise.all([
     methodNamed(model.method).load(),
     fetchRecords(recordsOf(model), supply),
   ]);
-  return recogniser.scorer({ ...model, ...mapRecords(model, stored) } as LoadedModel);
+  const whole = { ...model, ...mapRecords(model, stored) } as LoadedModel;
+  return { scorer: recogniser.scorer(whole), model: whole, uses: 0 };
 }
 
 /** Tasks take turns, so that no model is loaded twice, or dropped while it is in use. */
@@ -45,7 +53,7 @@ let lastTurn: Promise<unknown> = Promise.resolve();
 function withScorer<Result>(model: ModelOutline, supply: Supply, use: (scorer: Scorer) => Result): Promise<Result> {
   const turn = lastTurn.then(async () => {
     const key = JSON.stringify(model);
-    const { scorer, uses } = loaded.get(key) ?? { scorer: await load(model, supply), uses: 0 };
+    const entry = loaded.get(key) ?? (await load(model, supply));
     loaded.delete(key);
     if (loaded.size === MAX_LOADED_MODELS) {
       // An evaluation asks many models once each, and they must not push out the live one.
@@ -53,8 +61,8 @@ function withScorer<Result>(model: ModelOutline, supply: Supply, use: (scorer: S
       old.scorer.dispose();
       loaded.delete(oldKey);
     }
-    loaded.set(key, { scorer, uses: uses + 1 });
-    return use(scorer);
+    loaded.set(key, { ...entry, uses: entry.uses + 1 });
+    return use(entry.scorer);
   });
   lastTurn = turn.catch(() => undefined);
   return turn;

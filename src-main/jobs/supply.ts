@@ -28,13 +28,24 @@ export async function fetchChips(ids: number[], supply: Supply): Promise<Trainin
   return chips;
 }
 
-/** Those of the last model that was fetched, most of which the next one has too. */
-let lastFetched = new Map<string, unknown>();
+/**
+ * Models share most of their records. Each is decoded once while any model holds it, so that a method may key a cache by
+ * its data.
+ */
+const decoded = new Map<string, WeakRef<Stored>>();
+
+/** The last model is held, since a scorer of it usually comes next. */
+const held: { last?: Map<string, Stored> } = {};
 
 /** Returns a way to look each of the records up. */
 export async function fetchRecords(references: Reference[], supply: Supply): Promise<(one: Reference) => Stored> {
-  const fetched = new Map<string, unknown>();
-  for (const { id } of references) fetched.set(id, lastFetched.get(id) ?? decode(await supply('data', id)));
-  lastFetched = fetched;
-  return ({ id, revision }) => ({ id, revision, data: fetched.get(id) });
+  for (const [id, record] of decoded) if (!record.deref()) decoded.delete(id);
+  const records = new Map<string, Stored>();
+  for (const { id, revision } of references) {
+    const record = decoded.get(id)?.deref() ?? { id, revision, data: decode(await supply('data', id)) as unknown };
+    decoded.set(id, new WeakRef(record));
+    records.set(id, record);
+  }
+  held.last = records;
+  return ({ id }) => records.get(id)!;
 }
