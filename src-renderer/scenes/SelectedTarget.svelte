@@ -1,9 +1,5 @@
 <!-- @component The selected target's chip, the live model's answer, and what can be decided of it. -->
 <script lang="ts">
-  import Check from '@lucide/svelte/icons/check';
-  import Tag from '@lucide/svelte/icons/tag';
-  import Undo2 from '@lucide/svelte/icons/undo-2';
-  import X from '@lucide/svelte/icons/x';
   import type { Command } from '../../src-preload/contract/targets.ts';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
   import { percent } from '../../src-preload/shared/words.ts';
@@ -131,22 +127,22 @@
   <fieldset class="stack" disabled={!selected}>
     <div class="row actions">
       {#if selected && possibleIdOf({ ...selected, prediction }) !== null}
-        <button title="Label it as that class (Y)" onclick={apply({ kind: 'affirm' })}><Check size={14} />Yes</button>
+        <button title="Label it as that class (Y)" onclick={apply({ kind: 'affirm' })}>Yes</button>
       {:else}
         <button
           title="Accept the prediction (A)"
           disabled={!selected || !canAccept({ ...selected, prediction })}
           onclick={accept}
         >
-          <Check size={14} />Accept
+          Accept
         </button>
       {/if}
-      <button title="Label as any class, or a new one (L)" onclick={chooseLabel}><Tag size={14} />Label…</button>
+      <button title="Label as any class, or a new one (L)" onclick={chooseLabel}>Label…</button>
       {#if selected && isDismissed(selected)}
-        <button title="Take the mark off (Del)" onclick={reopen}><Undo2 size={14} />Restore</button>
+        <button title="Take the mark off (Del)" onclick={reopen}>Restore</button>
       {:else}
         <button title="Mark as not a target (X)" onclick={apply({ kind: 'mark', decision: 'not-target' })}>
-          <X size={14} />Dismiss
+          Dismiss
         </button>
       {/if}
       <ActionMenu title="More" actions={more} />
