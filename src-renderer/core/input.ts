@@ -44,7 +44,8 @@ export function deferred(act: () => void): boolean {
 /** The second click of a double click presses no button, but for one marked `data-repeats`, such as a zoom. */
 export function guardClick(event: MouseEvent): void {
   const button = (event.target as Element).closest('button');
-  if (!button) return;
+  // A menu opens as the pointer goes down, and a click that came later would close it again.
+  if (!button || button.ariaHasPopup === 'menu') return;
   const isRepeat = event.detail > 1 && !button.hasAttribute('data-repeats');
   if (!isRepeat && !deferred(() => button.click())) return;
   event.preventDefault();

@@ -189,6 +189,10 @@
     margin: -6px 0 -4px;
     white-space: nowrap;
   }
+  .provenance :global(p) {
+    overflow: hidden;
+    text-overflow: ellipsis;
+  }
   .provenance button {
     height: 20px;
     padding: 0 4px;
