@@ -10,7 +10,6 @@ type Fetched = Pick<TargetChanges, 'cursor' | 'search'> & { byId: ReadonlyMap<nu
 /** The map is never changed, and is the same one if nothing has. */
 async function fetchChanges(id: number, last: Fetched | undefined): Promise<Fetched> {
   let cursor = last?.cursor;
-  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- It is replaced whole.
   const copyOf = (kept?: Fetched['byId']): Map<number, SceneTarget> => new Map(kept);
   let byId: Map<number, SceneTarget> | undefined;
   for (;;) {

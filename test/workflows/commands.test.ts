@@ -354,7 +354,6 @@ test('every list and export agrees with a plain model, whatever is done, undone 
   await fc.assert(
     fc.asyncProperty(fc.array(action, { minLength: 10, maxLength: 30, size: 'max' }), async (actions) => {
       const run = new Run();
-      using _ = run.project;
       for (const [method, ...args] of actions) {
         await run[method](...args);
         run.checkLists();
@@ -370,6 +369,7 @@ test('every list and export agrees with a plain model, whatever is done, undone 
         }
       }
       await run.checkExports();
+      run.project[Symbol.dispose]();
     }),
     { numRuns: 20 },
   );
