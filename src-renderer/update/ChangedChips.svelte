@@ -16,7 +16,8 @@
   let { title, ids, evaluation }: { title: string; ids: number[]; evaluation: Evaluation } = $props();
 
   const first = query(async () => {
-    const asked = { ids: ids.slice(0, IN_STRIP) };
+    // Some may have been removed, and erased, since the evaluation.
+    const asked = { ids: (await api.chips.list({ among: ids })).slice(0, IN_STRIP) };
     const [images, summaries] = await Promise.all([api.chips.thumbnails(asked), api.chips.summaries(asked)]);
     return summaries.map(({ id, classId }) => ({ id, classId, image: images[asked.ids.indexOf(id)] }));
   });
