@@ -33,3 +33,9 @@ export function logFault(error: unknown): string {
 
 /** What to tell the analyst of any error. */
 export const explain = (error: unknown): string => userMessageOf(error) ?? logFault(error);
+
+/** For an error that a damaged file and a slip of the program's would both cause. Logs it, and returns words that say so. */
+export function logDoubt(path: string, error: unknown): string {
+  log(new Error(`${path} could not be read`, { cause: error }));
+  return `if it is sound, the fault is Trihedral's, and is in ${logPath()}`;
+}

@@ -1,7 +1,7 @@
 import { resolveGeometry } from '../../src-preload/shared/geometry.ts';
 import { Geometry, type ReadOptions } from '../../src-preload/shared/terms.ts';
 import { messageOf, systemCauseOf, UserError, userMessageOf } from '../errors.ts';
-import { log, logFault, logPath } from '../log.ts';
+import { logDoubt, logFault } from '../log.ts';
 import { type Chip, MAX_CHIP_SIDE, readChip } from './chip.ts';
 import { holdsIq, type Stretch } from './evidence.ts';
 import { rescaled } from './formats/band-facts.ts';
@@ -44,10 +44,9 @@ function reasonFor(path: string, error: unknown): string {
   // The call may have been about another file, such as one in the cache.
   if (cause) return [undefined, path].includes((error as NodeJS.ErrnoException).path) ? cause : userMessageOf(error)!;
   if (isOwnFault(error)) return logFault(error);
-  log(new Error(`${path} could not be read`, { cause: error }));
+  const doubt = logDoubt(path, error);
   // What a parser says as it trips over nonsense means nothing to an analyst. A slip in the parser looks the same.
   const tripped = error instanceof TypeError || error instanceof RangeError;
-  const doubt = `if other programs read it, the fault is Trihedral's, and is in ${logPath()}`;
   return `damaged: ${tripped ? `its contents contradict its header (${doubt})` : messageOf(error).trim()}`;
 }
 

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { MeasuredOn } from '../../src-preload/shared/evaluation/measured-on.ts';
 import { ClassName, Settings } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
+import { logDoubt } from '../log.ts';
 import { completeSettings, methodNamed, methods } from './methods.ts';
 import { learnedFrom, type Model } from './model.ts';
 import { decodePlain } from './plain-cbor.ts';
@@ -102,8 +103,12 @@ function validate(body: Body): boolean {
   return methodNamed(body.method).validate({ ...records, revision: body.revision, settings });
 }
 
-export const nonsenseIn = (path: string): UserError =>
-  new UserError(`${path} is damaged: what it holds is not a model that Trihedral made. Export it again.`);
+export function nonsenseIn(path: string, cause?: unknown): UserError {
+  const doubt = cause === undefined ? '' : ` (${logDoubt(path, cause)})`;
+  return new UserError(
+    `${path} is damaged: what it holds is not a model that Trihedral made${doubt}. Export it again.`,
+  );
+}
 
 export async function readModelFile(path: string): Promise<Model & { provenance: Provenance }> {
   const refusal = (cause: string): UserError => new UserError(`${path} ${cause}.`);

@@ -95,6 +95,8 @@ function migratedCopy(original: Database.Database, migrations: Migration[]): Ope
     original.prepare('VACUUM INTO ?').run(db.name);
     migrate(db, migrations);
     db.pragma('query_only = ON');
+    // Where an open file can be removed, not even a kill leaves the imagery behind.
+    if (process.platform !== 'win32') rmSync(folder, { recursive: true });
     return { db, close };
   } catch (error) {
     close();

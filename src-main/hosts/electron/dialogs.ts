@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { PathRequest, RunningJob } from '../../../src-preload/contract/app.ts';
 import { SCORING_JOB } from '../../../src-preload/shared/constants.ts';
+import { GROUPING_JOB } from '../../workflows/labels/group-chips.ts';
 
 const properties = {
   file: ['openFile'],
@@ -39,9 +40,9 @@ export async function pickPaths(
   return [extension && !extname(filePath) && !existsSync(completed) ? completed : filePath];
 }
 
-/** Asks before work that the analyst started is cancelled. Scoring goes on by itself the next time. */
+/** Asks before work that the analyst started is cancelled. The app's own work is taken up again later. */
 export function mayCancel(window: BrowserWindow, jobs: RunningJob[], action: string): boolean {
-  const titles = jobs.map(({ title }) => title).filter((title) => title !== SCORING_JOB);
+  const titles = jobs.map(({ title }) => title).filter((title) => title !== SCORING_JOB && title !== GROUPING_JOB);
   if (titles.length === 0) return true;
   const choice = dialog.showMessageBoxSync(window, {
     type: 'question',

@@ -100,7 +100,7 @@ export class Classifier {
     } catch (error) {
       // Only scoring shows whether the arrays in a model file fit one another.
       const { file } = this.model;
-      throw file && !(error instanceof UserError) && !job.signal.aborted ? nonsenseIn(file) : error;
+      throw file && !(error instanceof UserError) && !job.signal.aborted ? nonsenseIn(file, error) : error;
     }
   }
 }

@@ -53,13 +53,14 @@ function putOff(error: unknown): undefined {
 }
 
 /** Reads these scenes whole, unless that has been done, and notes the state in which their files were found. */
-export async function sealScenes(project: Project, scenes: Scene[], { signal, report }: Job): Promise<void> {
+export async function sealScenes(project: Project, scenes: Scene[], job: Job): Promise<void> {
+  const { signal } = job;
   let done = 0;
   for (const batch of batchesOf(scenes, SAVED_TOGETHER)) {
     const sealed: [number, Partial<Scene>][] = [];
     for (const scene of batch) {
       signal.throwIfAborted();
-      report('Taking checksums of scenes', done++ / scenes.length);
+      job.report('Taking checksums of scenes', done++ / scenes.length);
       const found = await readWhole(scene, signal).catch(putOff);
       if (found) sealed.push([scene.id, found]);
     }
