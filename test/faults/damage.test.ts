@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3';
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -110,6 +111,21 @@ describe('a project of format 1', () => {
     const before = readFileSync(path);
     expect(await checkFile(engines.workers, path, UNWATCHED)).toMatchObject({ damage: [] });
     expect([readFileSync(path).equals(before), readdirSync(dirname(path))]).toEqual([true, ['p.trihedral']]);
+  });
+
+  test('is migrated by the next opening, if a kill cuts its migration short', async () => {
+    const path = released();
+    const [store, before] = [
+      import.meta.resolve('../../src-main/store/'),
+      await checkFile(engines.workers, path, UNWATCHED),
+    ];
+    const script = `const { Sql } = await import('${store}database.ts');
+      const { migrations } = await import('${store}schema/migrations.ts');
+      new Sql(process.argv[1], { migrations: [...migrations, () => process.kill(process.pid, 'SIGKILL')] });`;
+    expect(spawnSync(process.execPath, ['--input-type=module', '--eval', script, path]).signal).toBe('SIGKILL');
+    expect(readdirSync(dirname(path))).toContain('p.trihedral-journal');
+    new Project(path)[Symbol.dispose]();
+    expect(await checkFile(engines.workers, path, UNWATCHED)).toEqual(before);
   });
 
   test.skipIf(process.platform === 'win32')('can be read where it cannot be migrated', () => {

@@ -10,7 +10,7 @@ import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { writeChips } from '../support/image-writers.ts';
 import { addChips, newProject } from '../support/projects.ts';
-import { soak } from './kills.ts';
+import { KILLS, soak } from './kills.ts';
 
 const onWindows = process.platform === 'win32';
 
@@ -21,7 +21,7 @@ function labelledProject() {
 }
 
 test.skipIf(onWindows)('nothing acknowledged is lost to a kill', { timeout: 300_000 }, async () => {
-  expect(await soak(7, 1)).toBeGreaterThan(0);
+  expect(await soak(KILLS.length, 1)).toBeGreaterThan(0);
 });
 
 test('a full disk is named, and the step that met it is left out whole', () => {

@@ -1,0 +1,172 @@
+// The steps in which the app is killed. Each notes what the app has acknowledged, and what it may leave if it is cut short.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UNWATCHED } from '../../src-main/jobs/job.ts';
+import { structuralDamage } from '../../src-main/store/damage.ts';
+import type { Project } from '../../src-main/store/project.ts';
+import { checkFile } from '../../src-main/workflows/system/safekeeping.ts';
+import type { Api } from '../../src-preload/contract/index.ts';
+import { writeSpeckledScene } from '../detection/scenes.ts';
+import { approveInApp } from '../support/api.ts';
+import { scratchFolder } from '../support/data.ts';
+import { generatedChips } from '../support/generated-chips.ts';
+import { writeChips } from '../support/image-writers.ts';
+
+const NAMES = ['A', 'B', 'C'];
+const IMPORTED = 16;
+const IN_SCENE = [
+  [100, 100, 130, 120],
+  [200, 620, 220, 660],
+];
+
+/** Where a call was cut short, a list holds both outcomes, and either is right. */
+export interface Promised {
+  chips: Set<number>;
+  labels: Map<number, string[]>;
+  boxes: Map<number, string[]>;
+  live: (number | undefined)[];
+  sceneId?: number;
+  /** Checks that the last step is there whole, or not at all. */
+  wholeOrNone?: (project: Project) => unknown;
+}
+
+export const newPromises = (): Promised => ({
+  chips: new Set(),
+  labels: new Map(),
+  boxes: new Map(),
+  live: [undefined],
+});
+
+export async function assertWhole(path: string) {
+  const inThisThread = { run: async () => structuralDamage(path) };
+  assert.deepEqual((await checkFile(inThisThread, path, UNWATCHED)).damage, []);
+}
+
+export function stepsOf(api: Api, promised: Promised, random: () => number) {
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const label = (ids: number[], name: string) => api.targets.change({ ids, command: { kind: 'label', name } });
+  const mayBe = (list: Map<number, string[]>, id: number, value: string) => list.get(id)?.push(value);
+
+  async function importSome() {
+    const target = pick([0, 1, 2]);
+    const chips = generatedChips(target, IMPORTED, { seed: 1 + Math.floor(random() * 1e9) });
+    const before = new Set(await api.chips.list({}));
+    promised.wholeOrNone = (project) =>
+      assert.ok([0, IMPORTED].includes(project.search.ids({}).length - before.size), 'half an import was saved');
+    await api.imports.run({ paths: [writeChips(scratchFolder(), chips)], label: NAMES[target] });
+    const ids = (await api.chips.list({})).filter((id) => !before.has(id));
+    for (const id of ids) promised.chips.add(id);
+    promised.wholeOrNone = undefined;
+    return ids;
+  }
+  async function update() {
+    if ((await api.updates.plan({})).obstacle) await importSome();
+    return api.updates.run({ method: 'dictionary' });
+  }
+  /** The app refuses while work of its own, such as scoring, goes on. */
+  async function erase() {
+    for (;;) {
+      try {
+        return await api.targets.erase();
+      } catch (error) {
+        if (!/other work/.test(error.message)) throw error;
+        await sleep(50);
+      }
+    }
+  }
+  async function addScene() {
+    const path = join(scratchFolder(), 'scene.tif');
+    writeSpeckledScene(path, 320 + Math.floor(random() * 200), 1300, IN_SCENE);
+    promised.sceneId = (await api.scenes.add({ paths: [path] })).ids[0];
+  }
+
+  let [candidate, ids, settings] = [undefined, [] as number[], undefined];
+  return {
+    import: { run: importSome },
+    label: {
+      prepare: async () => promised.chips.size > 0 || importSome(),
+      async run() {
+        for (let count = 0; count < 10; count++) {
+          const [id, name] = [pick([...promised.chips]), pick(NAMES)];
+          mayBe(promised.labels, id, name);
+          await label([id], name);
+          promised.labels.set(id, [name]);
+        }
+      },
+    },
+    undo: {
+      async prepare() {
+        ids = await importSome();
+        for (const name of ['A', 'B']) await label(ids, name);
+      },
+      async run() {
+        promised.wholeOrNone = (project) =>
+          assert.equal(new Set(ids.map((id) => project.chips.record(id).label)).size, 1, 'half a step was undone');
+        for (let count = 0; count < 10; count++) {
+          const [take, name] = count % 2 === 0 ? [api.targets.undo, 'A'] : [api.targets.redo, 'B'];
+          for (const id of ids) mayBe(promised.labels, id, name);
+          await take();
+          for (const id of ids) promised.labels.set(id, [name]);
+        }
+      },
+    },
+    update: { prepare: importSome, run: update },
+    approve: {
+      prepare: async () => (candidate = await update()),
+      async run() {
+        promised.live.push(candidate.version);
+        await approveInApp(api, candidate.version);
+        promised.live = [candidate.version];
+      },
+    },
+    draw: {
+      prepare: addScene,
+      async run() {
+        for (let y = 200; y < 500; y += 100) {
+          const [box, moved] = [40, 50].map((x) => [x, y, x + 30, y + 20]);
+          const command = { kind: 'label', name: 'A' };
+          const [id] = (await api.targets.draw({ sceneId: promised.sceneId, box, command })).ids;
+          promised.labels.set(id, ['A']);
+          promised.boxes.set(id, [box.join(), moved.join()]);
+          await api.targets.move({ id, box: moved });
+          promised.boxes.set(id, [moved.join()]);
+        }
+      },
+    },
+    search: {
+      // It searches the scene in which boxes were drawn, and they must outlast that.
+      prepare: async () => (settings = await api.detections.defaults()),
+      run: () => api.detections.run({ id: promised.sceneId, settings }),
+    },
+    erase: {
+      async prepare() {
+        ids = await importSome();
+        await api.targets.change({ ids, command: { kind: 'remove' } });
+        for (const id of ids) promised.chips.delete(id);
+        promised.wholeOrNone = (project) => assert.deepEqual(project.search.ids({ among: ids }), []);
+      },
+      run: erase,
+    },
+    backup: {
+      async run() {
+        const path = join(scratchFolder(), 'backup.trihedral');
+        promised.wholeOrNone = () => existsSync(path) && assertWhole(path);
+        await api.projects.backUp({ path });
+      },
+    },
+    export: {
+      async run() {
+        const path = join(scratchFolder(), 'set');
+        promised.wholeOrNone = (project) => {
+          assert.ok(!readdirSync(dirname(path)).some((name) => name.startsWith('.')), 'a hidden folder was left');
+          if (!existsSync(path)) return;
+          const files = readdirSync(path, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+          assert.ok(files.length >= project.chips.labelled().length, 'half an export was saved');
+        };
+        await api.labels.export({ format: 'folders', path });
+      },
+    },
+  };
+}
