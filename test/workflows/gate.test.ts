@@ -148,3 +148,9 @@ test('a report holds the figures of the screen, and a change of recall those of 
   expect(await reported(project, version, 'html')).toContain(`${counts[0][0]}/17`);
   expect(recallChanges(project)).toEqual(changes);
 });
+
+test('a blank class that stops an update is named', async () => {
+  const project = newProject();
+  addChips(project, 'Empty field', [{ width: 64, height: 64, values: new Uint8Array(64 * 64), geometry: {} }]);
+  await expect(update(compute, project)).rejects.toThrow(/Empty field/);
+});
