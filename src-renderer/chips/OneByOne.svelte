@@ -87,7 +87,7 @@
         {:else if answer?.label}
           {label ? `Predicted ${answer.label}` : 'Predicted'}, confidence {percent(answer.confidence, 0)}
         {:else if answer?.possibly && !label}
-          Your answer teaches this class
+          Yes or no, it teaches
         {:else if answer}
           {label ? 'Predicted unknown' : `Nearest: ${answer.best}`}
         {/if}

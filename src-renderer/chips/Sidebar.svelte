@@ -1,5 +1,6 @@
 <!-- @component Discovery, the views and the classes. -->
 <script lang="ts">
+  import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import Eraser from '@lucide/svelte/icons/eraser';
   import Inbox from '@lucide/svelte/icons/inbox';
   import Pencil from '@lucide/svelte/icons/pencil';
@@ -54,8 +55,11 @@
       {:else if status.project?.live && !entry.inLiveModel && !entry.retired}
         <span class="badge accent" title="Not in the live model">new</span>
       {:else if entry.provisional && !entry.retired}
-        <span class="badge" title="It has few chips, so the live model offers some as possibly this class">
-          provisional
+        <span
+          class="row muted"
+          title="Provisional: it has few chips, so the live model offers some as possibly this class"
+        >
+          <CircleDashed size={13} /><span class="visually-hidden">provisional</span>
         </span>
       {/if}
       <span

@@ -25,6 +25,8 @@
     <span class="mark role">test</span>
   {:else if summary?.how === 'accepted' && !summary.role}
     <span class="mark role truncate">accepted</span>
+  {:else if summary?.decision === 'open' && answer?.possibly}
+    <span class="mark role truncate">possibly</span>
   {/if}
   {#if summary?.flag}
     <span class="mark flag"><Flag size={11} /><span class="visually-hidden">{summary.flag}</span></span>
@@ -44,7 +46,7 @@
   {:else if answer?.label}
     <em class="muted"><ShortName name={answer.label} />?</em>
   {:else if answer?.possibly}
-    <em class="accent">possibly&nbsp;<ShortName name={answer.possibly} /></em>
+    <em class="accent"><ShortName name={answer.possibly} />?</em>
   {:else if answer}
     <em class="warn truncate">unknown</em>
   {:else if summary}

@@ -9,9 +9,8 @@
   let { plan }: { plan: UpdatePlan } = $props();
 
   const live = $derived(status.project?.live);
-  const changes = $derived(
-    counted(plan.classes.filter(({ change }) => change !== 'unchanged').length, 'class', 'classes'),
-  );
+  const changedCount = $derived(plan.classes.filter(({ change }) => change !== 'unchanged').length);
+  const changes = $derived(counted(changedCount, 'class', 'classes'));
 </script>
 
 {#if trainer().running}
@@ -21,7 +20,7 @@
   />
 {:else if plan.obstacle === null}
   <EmptyState
-    title={live ? `${changes} to update` : `${changes} to learn`}
+    title={changedCount === 0 ? 'What is not a target has changed' : `${changes} to ${live ? 'update' : 'learn'}`}
     text="Training makes a candidate and measures it on the test chips. Nothing goes live until you approve it."
   >
     <button class="primary" onclick={() => trainer().train()}>Train a candidate</button>
