@@ -1,4 +1,4 @@
-import type { Box, Geometry, Origins } from '../../src-preload/shared/terms.ts';
+import type { Box, Corners, Geometry, Origins } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import { groundSpacingM } from './geolocation/earth.ts';
 import { narrowed, type Pixels, type Samples, type Size } from './pixels.ts';
@@ -10,8 +10,11 @@ export interface Chip extends Pixels {
   /** Left out of a chip that no file gave. */
   origins?: Origins;
   radar?: RadarParameters;
-  /** The size, in its own pixels, of the box that it was cut about. A whole file has none. */
-  box?: Size;
+  /**
+   * The size, in its own pixels, of the upright box that it was cut about, and an oriented box's corners from that box's
+   * centre. A whole file has none.
+   */
+  box?: Size & { corners?: Corners };
   /** Where its middle lies on the ground, and the size of a pixel there, if its image has a position. */
   centre?: LonLat & { spacingM: { x: number; y: number } };
   /** Its `scatteringMap`, where that has been fitted already. */
@@ -51,10 +54,15 @@ export function regionAround(box: Box, spacingM?: Geometry['spacingM']): Region 
   return regionCentredOn(box, { width: pixels(x), height: pixels(y) });
 }
 
+export function boxCueOf([x0, y0, x1, y1]: Box, corners?: Corners | null): Chip['box'] {
+  const centred = corners?.map(([x, y]) => [x - (x0 + x1) / 2, y - (y0 + y1) / 2]) as Corners | undefined;
+  return { width: x1 - x0, height: y1 - y0, ...(centred && { corners: centred }) };
+}
+
 /** The chip of the target in a box. */
-export async function cutChip(raster: Raster, box: Box): Promise<Chip> {
+export async function cutChip(raster: Raster, box: Box, corners?: Corners): Promise<Chip> {
   const chip = await readChip(raster, regionAround(box, raster.info.geometry.spacingM));
-  return { ...chip, box: { width: box[2] - box[0], height: box[3] - box[1] } };
+  return { ...chip, box: boxCueOf(box, corners) };
 }
 
 function centreOf({ locate }: Raster, { x, y, width, height }: Region): Pick<Chip, 'centre'> {

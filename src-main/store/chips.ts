@@ -1,8 +1,8 @@
 import { decode, encode } from 'cbor-x';
-import type { Box, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
+import type { Box, Corners, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
 import { DIGEST_LENGTH } from '../digest.ts';
 import { UserError } from '../errors.ts';
-import type { Chip } from '../imagery/chip.ts';
+import { boxCueOf, type Chip } from '../imagery/chip.ts';
 import { pixelsHash } from '../imagery/fingerprint.ts';
 import { IN_LIST, Queries } from './database.ts';
 import type { Target } from './targets.ts';
@@ -19,6 +19,7 @@ export interface ChipRecord extends Pick<
 export interface PlacedLabel extends Pick<ChipRecord, 'id' | 'source' | 'box'> {
   label: string;
   role: Role;
+  corners?: Corners;
   /** Of the scene, for a chip that was cut from one. */
   fingerprint: string | null;
 }
@@ -37,6 +38,12 @@ const RECORDS = `
   FROM targets LEFT JOIN classes ON classes.id = class_id`;
 
 const IS_SPARE = 'NOT EXISTS (SELECT 1 FROM targets WHERE hash = chips.hash AND NOT removed)';
+
+type Outline = { box: string; corners: string | null };
+
+function outlineOf({ box, corners }: Outline): Pick<PlacedLabel, 'box' | 'corners'> {
+  return { box: JSON.parse(box) as Box, corners: corners === null ? undefined : (JSON.parse(corners) as Corners) };
+}
 
 function parsed(row: Row): ChipRecord {
   return { ...row, box: JSON.parse(row.box) as Box, geometry: JSON.parse(row.geometry) as Geometry };
@@ -71,26 +78,26 @@ export class Chips extends Queries {
   }
 
   placedLabels(): PlacedLabel[] {
-    const rows = this.sql.all<Omit<PlacedLabel, 'box'> & { box: string }>(
-      `SELECT targets.id, source, box, name AS label, coalesce(role, 'train') AS role, ${FINGERPRINT} AS fingerprint
+    const rows = this.sql.all<Omit<PlacedLabel, 'box' | 'corners'> & Outline>(
+      `SELECT targets.id, source, box, corners, name AS label, coalesce(role, 'train') AS role, ${FINGERPRINT} AS fingerprint
        FROM targets JOIN classes ON classes.id = class_id WHERE NOT removed ORDER BY targets.id`,
     );
-    return rows.map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));
+    return rows.map(({ box, corners, ...row }) => ({ ...row, ...outlineOf({ box, corners }) }));
   }
 
   read(id: number): Chip {
-    const row = this.sql.get<{ hash: string; geometry: string; origins: string; box: string; isCut: 0 | 1 }>(
-      `SELECT chips.hash, geometry, origins, box, ${FINGERPRINT} NOT NULL AS isCut
+    const row = this.sql.get<{ hash: string; geometry: string; origins: string; isCut: 0 | 1 } & Outline>(
+      `SELECT chips.hash, geometry, origins, box, corners, ${FINGERPRINT} NOT NULL AS isCut
        FROM targets JOIN chips ON chips.hash = coalesce(targets.hash, former_hash) WHERE targets.id = ?`,
       id,
     );
-    const { hash, geometry, origins, box, isCut } = this.#found(id, row);
-    const [x0, y0, x1, y1] = JSON.parse(box) as Box;
+    const { hash, geometry, origins, isCut, ...outline } = this.#found(id, row);
+    const { box, corners } = outlineOf(outline);
     return {
       ...this.pixels(hash),
       geometry: JSON.parse(geometry) as Geometry,
       origins: JSON.parse(origins) as Origins,
-      ...(isCut && { box: { width: x1 - x0, height: y1 - y0 } }),
+      ...(isCut && { box: boxCueOf(box, corners) }),
     };
   }
 

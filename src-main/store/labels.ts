@@ -25,7 +25,7 @@ export interface NegativeExample extends Pick<Example, 'id' | 'hash' | 'group' |
   notClassId: number | null;
 }
 
-const CONTENT = `hash || geometry || iif(box = first_box, '', box) AS content`;
+const CONTENT = `hash || geometry || iif(box = first_box, '', box) || coalesce(corners, '') AS content`;
 
 const ROLE_ORIGIN = `CASE WHEN given_role NOT NULL THEN 'user' WHEN settled_role NOT NULL THEN 'settled' ELSE 'free' END`;
 

@@ -15,6 +15,7 @@ const isSameObject = (prefix: '' | 'first_'): string => `scene_id = :sceneId
   AND (:y0 + :y1) / 2 BETWEEN ${prefix}box ->> 1 AND ${prefix}box ->> 3`;
 
 const IS_UNTOUCHED = `origin = 'detected' AND NOT touched`;
+const IS_UNDECIDED = `origin = 'detected' AND (NOT touched OR (+import_id NOT NULL AND +hash IS NULL AND how IS NULL AND NOT removed))`;
 
 const WITH_PREDICTIONS = `targets LEFT JOIN predictions ON chip_id = targets.id AND version = ${LIVE}`;
 
@@ -61,11 +62,28 @@ export class SceneTargets extends Queries {
     return [...ids];
   }
 
-  /** The detections that no command has touched: all of them, or those of the object in a box. */
-  untouched(sceneId: number, box?: Box): number[] {
+  /** The detections that no command has touched. */
+  untouched(sceneId: number): number[] {
+    return this.sql.column(`SELECT id FROM targets WHERE scene_id = ? AND ${IS_UNTOUCHED}`, sceneId);
+  }
+
+  /** Those, and the imported ones of which nothing has been decided: all of them, or those of the object in a box. */
+  undecided(sceneId: number, box?: Box): number[] {
     return box
-      ? this.sql.column(`SELECT id FROM targets WHERE ${isSameObject('')} AND ${IS_UNTOUCHED}`, edges(sceneId, box))
-      : this.sql.column(`SELECT id FROM targets WHERE scene_id = ? AND ${IS_UNTOUCHED}`, sceneId);
+      ? this.sql.column(`SELECT id FROM targets WHERE ${isSameObject('')} AND ${IS_UNDECIDED}`, edges(sceneId, box))
+      : this.sql.column(`SELECT id FROM targets WHERE scene_id = ? AND ${IS_UNDECIDED}`, sceneId);
+  }
+
+  /** Whether a person or an import has brought in the object in a box, or it was imported and has been removed since. */
+  stateOfObject(sceneId: number, box: Box): 'there' | 'removed' | undefined {
+    const removed = this.sql.column<0 | 1>(
+      `SELECT removed FROM targets WHERE ${isSameObject('')} AND touched AND NOT removed UNION ALL
+       SELECT removed FROM targets AS old WHERE ${isSameObject('first_')}
+         AND EXISTS (SELECT 1 FROM targets WHERE import_id = old.import_id AND NOT removed)`,
+      edges(sceneId, box),
+    );
+    if (removed.length === 0) return undefined;
+    return removed.includes(0) ? 'there' : 'removed';
   }
 
   dropDetections(sceneId: number, ids: number[]): void {

@@ -70,7 +70,7 @@ const hasBox = (prefix: '' | 'first_'): string => `scene_id = :sceneId
   AND ${['x0', 'y0', 'x1', 'y1'].map((edge, index) => `abs(${prefix}box ->> ${index} - :${edge}) < 1`).join(' AND ')}`;
 
 const SAME_BOX = `SELECT id, removed FROM targets WHERE ${hasBox('')} AND hash NOT NULL AND ${IS_THERE_OR_STAGED}
-  UNION ALL SELECT id, removed FROM targets AS old WHERE ${hasBox('first_')}
+  UNION ALL SELECT id, removed FROM targets AS old WHERE ${hasBox('first_')} AND (origin = 'imported' OR +hash NOT NULL)
   AND EXISTS (SELECT 1 FROM targets WHERE import_id = old.import_id AND NOT removed)`;
 
 export class Targets extends Table<Target> {

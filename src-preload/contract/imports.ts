@@ -12,7 +12,44 @@ export const ImportRequest = z.object({
 });
 export type ImportRequest = z.infer<typeof ImportRequest>;
 
-export const ImportPreview = z.object({
+export const ImportResult = z.object({
+  /** New chips, and new scenes that came without annotations. */
+  imported: z.int(),
+  /** Chips and scenes that the project already held. They keep their labels, boxes and geometry. */
+  duplicates: z.int(),
+  /** Those duplicates that gained a label or a role that they lacked. */
+  updated: z.int(),
+  /** Annotated boxes that stay out, since they were removed from the project. */
+  skipped: z.int(),
+  /** Scenes whose files had gone, and were found among these. */
+  relinked: z.int(),
+  rejected: z.array(Rejection),
+  scenes: z.int(),
+  /** Other tools' detections, which wait in their scenes to be reviewed. */
+  detections: z.int(),
+  /** Duplicates that the project holds under another label, which it keeps. */
+  conflicts: z.array(Rejection),
+  /** Lists the new chips, as a filter. */
+  importId: z.int(),
+  /** Its step of undo. Null where it changed nothing. */
+  step: z.int().nullable(),
+});
+export type ImportResult = z.infer<typeof ImportResult>;
+
+export const PreviewRequest = ImportRequest.extend({
+  /** A first look, which takes every file for sound and new. */
+  byNames: z.boolean().optional(),
+});
+export type PreviewRequest = z.infer<typeof PreviewRequest>;
+
+export const ImportPreview = ImportResult.pick({
+  imported: true,
+  duplicates: true,
+  scenes: true,
+  detections: true,
+  rejected: true,
+}).extend({
+  /** The new chips. A label that only duplicates have is here with none. */
   groups: z.array(
     z.object({
       label: z.string().nullable(),
@@ -27,31 +64,8 @@ export const ImportPreview = z.object({
       boxes: z.int(),
     }),
   ),
-  rejected: z.array(Rejection),
 });
 export type ImportPreview = z.infer<typeof ImportPreview>;
-
-export const ImportResult = z.object({
-  /** New chips, and new scenes that came without annotations. */
-  imported: z.int(),
-  /** Chips and scenes that the project already held. They keep their labels, boxes and geometry. */
-  duplicates: z.int(),
-  /** Those duplicates that gained a label or a role that they lacked. */
-  updated: z.int(),
-  /** Annotated boxes that stay out, since they were removed from the project. */
-  skipped: z.int(),
-  /** Scenes whose files had gone, and were found among these. */
-  relinked: z.int(),
-  rejected: z.array(Rejection),
-  scenes: z.int(),
-  /** Duplicates that the project holds under another label, which it keeps. */
-  conflicts: z.array(Rejection),
-  /** Lists the new chips, as a filter. */
-  importId: z.int(),
-  /** Its step of undo. Null where it changed nothing. */
-  step: z.int().nullable(),
-});
-export type ImportResult = z.infer<typeof ImportResult>;
 
 /** The chips that came in together. `source` is that of one of them. */
 export const ImportSummary = z.object({ id: z.int(), chips: z.int(), source: z.string() });
@@ -60,7 +74,7 @@ export type ImportSummary = z.infer<typeof ImportSummary>;
 export const imports = {
   /** Newest first. */
   list: oc.output(z.array(ImportSummary)),
-  preview: oc.input(ImportRequest).output(ImportPreview),
+  preview: oc.input(PreviewRequest).output(ImportPreview),
   /** One step of undo. If it fails or is cancelled, nothing is imported. */
   run: oc.input(ImportRequest).output(ImportResult),
 };

@@ -177,7 +177,7 @@ export const Scattering = z.object({
 export type Scattering = z.infer<typeof Scattering>;
 
 /** `csv` and `geojson` make one file. The others make a folder, with the images in it. */
-export const LabelFormat = z.enum(['folders', 'voc', 'coco', 'yolo', 'dota', 'csv', 'geojson']);
+export const LabelFormat = z.enum(['folders', 'voc', 'coco', 'yolo', 'yolo-obb', 'dota', 'csv', 'geojson']);
 export type LabelFormat = z.infer<typeof LabelFormat>;
 
 /** A network's training so far. Each point holds the means over the steps since the one before. */

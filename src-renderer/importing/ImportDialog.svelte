@@ -1,6 +1,6 @@
 <!-- @component Previews what the folders say, lets the analyst override it, and imports. -->
 <script lang="ts">
-  import type { ImportRequest } from '../../src-preload/contract/imports.ts';
+  import type { ImportPreview, ImportRequest, PreviewRequest } from '../../src-preload/contract/imports.ts';
   import type { ReadOptions, Role } from '../../src-preload/shared/terms.ts';
   import Dialog from '../components/Dialog.svelte';
   import JobProgress from '../components/JobProgress.svelte';
@@ -33,10 +33,25 @@
     role: role || undefined,
     classFolders: labelling === 'own' ? 'always' : 'if-flat',
   });
-  const preview = query(() => (running ? undefined : api.imports.preview(request)));
+
+  /** Stops the reading of files for a preview that nobody will see. */
+  let previewing = new AbortController();
+  $effect(() => () => previewing.abort());
+  const ask = (more: Partial<PreviewRequest>): Promise<ImportPreview> | undefined =>
+    running ? undefined : api.imports.preview({ ...request, ...more }, { signal: previewing.signal });
+  // Reading a large set takes a while, and its names tell most of it at once.
+  const [firstLook, check] = [query(() => ask({ byNames: true })), query(() => ask({ options }))];
+  const isChecked = $derived(check.value !== undefined && !check.loading);
+  const preview = $derived(isChecked ? check : firstLook);
+  const isEmpty = $derived.by(() => {
+    const found = preview.value;
+    return found !== undefined && found.groups.length + found.imported + found.duplicates === 0;
+  });
 
   async function run(): Promise<void> {
     [running, wasStopped] = [true, false];
+    previewing.abort();
+    previewing = new AbortController();
     try {
       await ensureProject();
       const result = await api.imports.run({ ...request, options });
@@ -91,16 +106,24 @@
   {#if preview.error}
     <Notice tone="bad">{preview.error}</Notice>
   {:else if preview.value}
-    {const { groups, rejected } = $derived(preview.value)}
-    {#if groups.length > 0}
-      <ImportMapping {groups} />
+    {const { groups, scenes, detections, duplicates, rejected } = $derived(preview.value)}
+    {#if !isEmpty}
+      {#if groups.length > 0}<ImportMapping {groups} />{/if}
+      {#if scenes + detections > 0}
+        <p>
+          {counted(scenes, 'new scene')}{detections > 0 ? `, and ${counted(detections, 'detection')} to review` : ''}.
+          {#if detections > 0}<span class="muted">Detections teach nothing until you label them.</span>{/if}
+        </p>
+      {/if}
+      {#if duplicates > 0}<p>{counted(duplicates, 'duplicate')} will not be added again.</p>{/if}
       {#if groups.some((group) => group.label !== null && !group.role)}
         <p class="muted small">Automatic: about a fifth of each class is set aside for testing.</p>
       {/if}
     {:else}
       <Notice tone="warn">There is no imagery here. Choose another folder.</Notice>
     {/if}
-    <Rejections title="{counted(rejected.length, 'file')} will be left out" rejections={rejected} />
+    <Rejections title="{counted(rejected.length, 'item')} will be left out" rejections={rejected} />
+    {#if !isChecked}<p class="muted" role="status">These counts go by names. Checking the files…</p>{/if}
   {:else if !running}
     <p class="muted">Looking through the files…</p>
   {/if}
@@ -109,7 +132,7 @@
       <div class="grow"><JobProgress /></div>
     {:else}
       <button type="button" onclick={() => close()}>Cancel</button>
-      <button class="primary" data-autofocus disabled={preview.value?.groups.length === 0}>Import</button>
+      <button class="primary" data-autofocus disabled={isEmpty}>Import</button>
     {/if}
   {/snippet}
 </Dialog>

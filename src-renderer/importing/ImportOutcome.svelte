@@ -16,10 +16,11 @@
 
   const imports = query(() => api.imports.list());
   const hasChips = $derived(imports.value?.some(({ id }) => id === result.importId));
+  const hasScenes = $derived(result.scenes + result.detections > 0);
 
   function finish(): void {
     if (hasChips) showChips({ importId: result.importId });
-    else if (result.scenes > 0) goTo('scenes');
+    else if (hasScenes) goTo('scenes');
     close();
   }
 </script>
@@ -34,7 +35,7 @@
     <p>The project already held {counted(result.duplicates, 'duplicate')}. No label, box or geometry was replaced.</p>
   {/if}
   {#each importNotes(result) as note (note)}<p>{note}</p>{/each}
-  <Rejections title="{counted(result.rejected.length, 'file')} rejected" rejections={result.rejected} />
+  <Rejections title="{counted(result.rejected.length, 'item')} rejected" rejections={result.rejected} />
   <Rejections
     title="{counted(result.conflicts.length, 'duplicate')} kept under an earlier label"
     rejections={result.conflicts}
@@ -49,7 +50,7 @@
       <button type="button" onclick={() => (showChips({ view: 'conflicting' }), close())}>Settle the conflicts</button>
     {/if}
     <button class="primary" data-autofocus>
-      {hasChips ? 'Show the chips' : result.scenes > 0 ? 'Show the scenes' : 'Done'}
+      {hasChips ? 'Show the chips' : hasScenes ? 'Show the scenes' : 'Done'}
     </button>
   {/snippet}
 </Dialog>

@@ -17,7 +17,7 @@ import { treeOf } from '../imagery/datasets/tree.ts';
 import { cliJson } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
 import { greyPng } from '../support/image-writers.ts';
-import { addChips, newProject } from '../support/projects.ts';
+import { addChips, newProject, setRoles } from '../support/projects.ts';
 
 const workers = new WorkerPool();
 afterAll(() => workers.close());
@@ -74,18 +74,35 @@ test('labels, roles and boxes come back from every annotation format', async () 
       }));
       using project = (await projectWith(objects)).project;
       const expected = objects.map(({ label, box }) => ({ label, box: box.map((value) => expect.closeTo(value, 4)) }));
-      for (const format of ['voc', 'coco', 'yolo', 'dota']) {
+      for (const format of ['voc', 'coco', 'yolo', 'yolo-obb', 'dota']) {
         const { items, rejected } = await planImport([(await exported(project, format)).path]);
         expect(rejected).toEqual([]);
         expect(items.map(({ role }) => role).sort()).toEqual(['test', 'train']);
-        for (const { path, role, objects } of items) {
-          expect(objects, format).toEqual(expected);
-          expect(readFileSync(path).equals(SCENES[role])).toBe(true);
-        }
+        for (const { objects } of items) expect(objects, format).toEqual(expected);
       }
     }),
-    { numRuns: 12 },
+    { numRuns: 8 },
   );
+});
+
+test('a scene is on one side of the split with all its boxes, and data.yaml names only folders that are there', async () => {
+  const objects = [0, 60, 120].map((x) => ({ label: 'ship', box: [x, 10, x + 40, 30] }));
+  using project = (await projectWith(objects)).project;
+  const ids = project.chips.labelled().map(({ id }) => id);
+  setRoles(project, ids, 'train');
+  setRoles(project, ids.slice(0, 1), 'test');
+  const { path, ...result } = await exported(project, 'yolo');
+  expect(result).toEqual({ labels: 6, changedRoles: 1, rejected: [] });
+  expect(readFileSync(join(path, 'data.yaml'), 'utf8')).toContain('val: "images/train"');
+  expect((await planImport([path])).items).toMatchObject([0, 1].map(() => ({ role: 'train', objects })));
+});
+
+test('the source files can be kept as they are', async () => {
+  using project = (await projectWith([SHIP])).project;
+  const path = join(scratchFolder(), 'out');
+  await exportLabels(workers, project, { format: 'voc', path, keepOriginals: true }, UNWATCHED);
+  for (const { path: image, role } of (await planImport([path])).items)
+    expect(readFileSync(image)).toEqual(SCENES[role]);
 });
 
 test('class folders keep every value of every kind of chip', async () => {

@@ -5,7 +5,7 @@ import { UserError } from '../../src-main/errors.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { WorkerPool } from '../../src-main/jobs/worker-pool.ts';
 import { runImport } from '../../src-main/workflows/imports/import.ts';
-import { previewImport } from '../../src-main/workflows/imports/plan.ts';
+import { previewImport } from '../../src-main/workflows/imports/preview.ts';
 import { editClass } from '../../src-main/workflows/labels/classes.ts';
 import { eraseRemoved } from '../../src-main/workflows/labels/erase.ts';
 import { takeStep } from '../../src-main/workflows/labels/steps.ts';

@@ -2,7 +2,7 @@ import { UserError } from '../../errors.ts';
 import { examine } from '../../workflows/system/doctor.ts';
 import { listFolder, recentProjects } from '../../workflows/system/files.ts';
 import { runImport } from '../../workflows/imports/import.ts';
-import { previewImport } from '../../workflows/imports/plan.ts';
+import { previewImport } from '../../workflows/imports/preview.ts';
 import { groupChips, GROUPING_JOB } from '../../workflows/labels/group-chips.ts';
 import { backUp, checkProject } from '../../workflows/system/safekeeping.ts';
 import { route } from './base.ts';
@@ -37,8 +37,8 @@ export const projects = {
 
 export const imports = {
   list: route.imports.list.handler(({ context }) => context.workbench.project.search.imports()),
-  preview: route.imports.preview.handler(({ context, input }) =>
-    previewImport(context.workbench.engines.workers, context.workbench.projectIfOpen, input),
+  preview: route.imports.preview.handler(({ context, input, signal }) =>
+    previewImport(context.workbench.engines.workers, context.workbench.projectIfOpen, input, signal),
   ),
   run: route.imports.run.handler(async ({ context: { workbench }, input }) => {
     const { project, engines, jobs } = workbench;

@@ -1,13 +1,15 @@
 // DOTA: a line for each object, with four corners in pixels, a class name and a difficulty.
+import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import { UserError } from '../../errors.ts';
 import {
-  boxAround,
+  detectionOf,
   escapeName,
   fieldsOf,
   isNumber,
   linesOf,
   numberOf,
-  readMark,
+  pointsOf,
+  readObject,
   rounded,
   unescapeName,
   type AnnotatedImage,
@@ -17,6 +19,9 @@ import { MAX_SHARE } from './yolo.ts';
 
 const HEADER = /^(#|(imagesource|gsd|acquisition dates?)\s*:)/i;
 const COORDINATES = 8;
+
+/** A detector writes it in place of the difficulty. */
+const SCORE = /^(0[.,]\d+|1[.,]0+)$/;
 
 /** Both DOTA and YOLO are text files of numbers, but only DOTA has a header, a name, or corners in pixels. */
 export function isDota(text: string): boolean {
@@ -31,25 +36,26 @@ export function isDota(text: string): boolean {
 
 export function readDota(text: string): Annotations {
   const faults: string[] = [];
-  const marks = linesOf(text)
+  const objects = linesOf(text)
     .filter(({ line }) => !HEADER.test(line))
-    .flatMap(({ line, place }) =>
-      readMark(place, faults, () => {
+    .flatMap(({ line, number }) =>
+      readObject(`line ${number}`, faults, () => {
         const fields = fieldsOf(line);
         if (fields.length <= COORDINATES) throw new UserError('a DOTA line has eight coordinates and a class name');
         const corners = fields.slice(0, COORDINATES).map((field, index) => numberOf(field, `field ${index + 1}`));
         const words = fields.slice(COORDINATES);
         if (words.length > 1 && /^[012]$/.test(words[words.length - 1])) words.pop();
-        return { label: unescapeName(words.join(' ')), box: boxAround(corners) };
+        const detection = words.length > 1 && SCORE.test(words.at(-1)!) ? detectionOf(words.pop()) : undefined;
+        return { label: unescapeName(words.join(' ')), outline: pointsOf(corners, ''), detection };
       }),
     );
-  return { records: [{ marks }], faults };
+  return { records: [{ objects }], faults };
 }
 
 export function writeDota({ objects }: AnnotatedImage): string {
-  const lines = objects.map(({ label, box }) => {
-    const [x0, y0, x1, y1] = box.map((edge) => rounded(edge));
-    return `${[x0, y0, x1, y0, x1, y1, x0, y1].join(' ')} ${escapeName(label, /[\s,]/)} 0\n`;
+  const lines = objects.map(({ label, box, corners = cornersOf(box) }) => {
+    const coordinates = corners.flat().map((value) => rounded(value));
+    return `${coordinates.join(' ')} ${escapeName(label, /[\s,]/)} 0\n`;
   });
   return lines.join('');
 }

@@ -1,64 +1,40 @@
 // Pascal VOC: XML, with boxes that count pixels from 1 and include both ends.
 import { XMLBuilder } from 'fast-xml-parser';
-import sax from 'sax';
-import type { Box } from '../../../src-preload/shared/terms.ts';
+import { degrees } from '../../../src-preload/shared/geometry.ts';
+import { boxAround, turned } from '../../../src-preload/shared/oriented-box.ts';
+import type { Point } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import {
-  boxAround,
+  detectionOf,
   numberOf,
-  readMark,
+  pointsOf,
+  readObject,
   rounded,
+  turnedShape,
   type AnnotatedImage,
   type Annotations,
   type ImageRecord,
+  type Shape,
 } from './annotation.ts';
+import { forEachRecord, type XmlNode } from './xml-records.ts';
 
-interface Element {
-  tag: string;
-  line: number;
-  text: string;
-  children: Element[];
-}
-
-/** As SSDD writes a turned box. */
-const CORNER_TAGS = ['x1', 'y1', 'x2', 'y2', 'x3', 'y3', 'x4', 'y4'];
-
-const childOf = (parent: Element | undefined, tag: string): Element | undefined =>
+const childOf = (parent: XmlNode | undefined, tag: string): XmlNode | undefined =>
   parent?.children.find((child) => child.tag === tag);
-const textIn = (parent: Element | undefined, tag: string): string | undefined => childOf(parent, tag)?.text.trim();
-const numbersIn = (parent: Element, tags: string[]): number[] => tags.map((tag) => numberOf(textIn(parent, tag), tag));
+const textIn = (parent: XmlNode | undefined, tag: string): string | undefined => childOf(parent, tag)?.text.trim();
+const numbersIn = (parent: XmlNode, tags: string[]): number[] => tags.map((tag) => numberOf(textIn(parent, tag), tag));
 
-const isRecord = (element: Element): boolean =>
-  element.tag === 'annotation' && element.children.some(({ tag }) => /^(objects?|filename)$/.test(tag));
+const isRecord = (node: XmlNode): boolean =>
+  node.tag === 'annotation' && node.children.some(({ tag }) => /^(objects?|filename)$/.test(tag));
 
 /** Returns nothing for XML of another kind, such as a sensor's metadata. */
 export function readVoc(text: string): Annotations | undefined {
   if (!/<annotation[\s>]/i.test(text) || !/<(object|filename|size)[\s>]/i.test(text)) return;
   const { records, faults }: Annotations = { records: [], faults: [] };
-  // A merged file may describe a million objects, so each record is let go as soon as it has been read.
-  const open: Element[] = [{ tag: '', line: 0, text: '', children: [] }];
-  const parser = sax.parser(true);
-  parser.onopentag = ({ name }) =>
-    open.push({ tag: name.replace(/^.*:/, '').toLowerCase(), line: parser.line + 1, text: '', children: [] });
-  parser.ontext = parser.oncdata = (piece) => (open[open.length - 1].text += piece);
-  parser.onclosetag = () => {
-    const element = open.pop()!;
-    if (isRecord(element)) records.push(recordOf(element, faults));
-    else open[open.length - 1].children.push(element);
-  };
-  const broken = (cause: string): UserError => new UserError(`line ${parser.line + 1}: the XML is broken: ${cause}`);
-  // Merged files are often just joined end to end, so all get one root, and what lies between their own is let pass.
-  const isInside = (): boolean => open.length > 2;
-  parser.onerror = ({ message }) => {
-    if (isInside()) throw broken(message.split('\n')[0]);
-    parser.resume();
-  };
-  parser.write('<file>').write(text);
-  if (isInside()) throw broken('it ends too soon');
+  forEachRecord(text, isRecord, (node) => records.push(recordOf(node, faults)));
   return { records, faults };
 }
 
-function recordOf(record: Element, faults: string[]): ImageRecord {
+function recordOf(record: XmlNode, faults: string[]): ImageRecord {
   const size = childOf(record, 'size');
   const objects = [...record.children, ...(childOf(record, 'objects')?.children ?? [])].filter(
     ({ tag }) => tag === 'object',
@@ -66,33 +42,56 @@ function recordOf(record: Element, faults: string[]): ImageRecord {
   return {
     imageName: textIn(record, 'filename') || textIn(record, 'path'),
     declaredSize: { width: Number(textIn(size, 'width')), height: Number(textIn(size, 'height')) },
-    marks: objects.flatMap((object) =>
-      readMark(`line ${object.line}`, faults, () => ({ label: textIn(object, 'name') ?? '', box: boxOf(object) })),
+    objects: objects.flatMap((object) =>
+      readObject(`line ${object.line}`, faults, () => ({
+        label: textIn(object, 'name') ?? '',
+        ...shapeOf(object),
+        detection: detectionOf(textIn(object, 'score') ?? textIn(object, 'confidence')),
+      })),
     ),
   };
 }
 
-function boxOf(object: Element): Box {
-  const [upright, corners, turned] = ['bndbox', 'rotated_bndbox', 'robndbox'].map((tag) => childOf(object, tag));
-  if (upright) {
-    const [x0, y0, x1, y1] = boxAround(numbersIn(upright, ['xmin', 'ymin', 'xmax', 'ymax']));
-    return [x0 - 1, y0 - 1, x1, y1];
+/** SSDD and Roboflow number the corners as x1, y1 and so on. roLabelImg gives a centre, sides and an angle. */
+function outlineOf(object: XmlNode): Point[] | undefined {
+  const numbered = childOf(object, 'rotated_bndbox') ?? childOf(object, 'polygon');
+  const coordinates = numbered?.children.filter(({ tag }) => /^[xy]\d+$/.test(tag)) ?? [];
+  if (coordinates.length > 0) {
+    const ordered = coordinates.toSorted((a, b) => +a.tag.slice(1) - +b.tag.slice(1) || a.tag.localeCompare(b.tag));
+    return pointsOf(
+      ordered.map(({ text }) => text.trim()),
+      'a corner',
+    );
   }
-  if (corners) return boxAround(numbersIn(corners, CORNER_TAGS));
-  if (!turned) throw new UserError('the object has no bndbox');
-  const [cx, cy, w, h, angleRad] = numbersIn(turned, ['cx', 'cy', 'w', 'h', 'angle']);
-  const [cos, sin] = [Math.abs(Math.cos(angleRad)), Math.abs(Math.sin(angleRad))];
-  const [reachX, reachY] = [(w * cos + h * sin) / 2, (w * sin + h * cos) / 2];
-  return [cx - reachX, cy - reachY, cx + reachX, cy + reachY];
+  const rotated = childOf(object, 'robndbox');
+  if (!rotated) return undefined;
+  const [x, y, width, height, angleRad] = numbersIn(rotated, ['cx', 'cy', 'w', 'h', 'angle']);
+  return turned([x - width / 2, y - height / 2, x + width / 2, y + height / 2], degrees(angleRad));
 }
 
+function shapeOf(object: XmlNode): Shape {
+  const [upright, outline] = [childOf(object, 'bndbox'), outlineOf(object)];
+  if (!upright && outline) return { outline };
+  if (!upright) throw new UserError('the object has no bndbox');
+  const [x0, y0, x1, y1] = boxAround(pointsOf(numbersIn(upright, ['xmin', 'ymin', 'xmax', 'ymax']), ''));
+  // As CVAT writes it.
+  const rotation = childOf(object, 'attributes')?.children.find((one) => textIn(one, 'name') === 'rotation');
+  return { outline, ...turnedShape([x0 - 1, y0 - 1, x1, y1], textIn(rotation, 'value')) };
+}
+
+/** An oriented box stands beside the upright one, with its corners as SSDD writes them. */
 export function writeVoc({ name, width, height, objects }: AnnotatedImage): string {
-  const object = objects.map(({ label, box: [x0, y0, x1, y1] }) => ({
+  const numbered = (corners: Point[]): object =>
+    Object.fromEntries(
+      corners.flatMap((corner, i) => ['x', 'y'].map((axis, j) => [axis + (i + 1), rounded(corner[j])])),
+    );
+  const object = objects.map(({ label, box: [x0, y0, x1, y1], corners }) => ({
     name: label,
     pose: 'Unspecified',
     truncated: 0,
     difficult: 0,
     bndbox: { xmin: rounded(x0 + 1), ymin: rounded(y0 + 1), xmax: rounded(x1), ymax: rounded(y1) },
+    rotated_bndbox: corners && numbered(corners),
   }));
   return new XMLBuilder({ format: true }).build({
     annotation: { filename: name, size: { width, height, depth: 1 }, object },

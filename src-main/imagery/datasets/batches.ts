@@ -29,7 +29,8 @@ function* runsOf<Item>(items: Item[], limit: number, weightOf: (item: Item) => n
 function piecesOf(item: ImportItem): ImportItem[] {
   if (!item.objects || sum(item.objects, pixelsOfChip) <= MAX_PIECE_PIXELS) return [item];
   const downwards = sort(item.objects, ({ box }) => box[1]);
-  return [...runsOf(downwards, MAX_PIECE_PIXELS, pixelsOfChip)].map((objects) => ({ ...item, objects }));
+  const runs = [...runsOf(downwards, MAX_PIECE_PIXELS, pixelsOfChip)];
+  return runs.map((objects) => ({ ...item, objects, detections: objects === runs[0] ? item.detections : [] }));
 }
 
 /** Stands in for the size of a chip that has not been opened. A fault is left for its reader to name. */

@@ -1,37 +1,33 @@
 // An export's work on worker threads.
-import { constants, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, parse } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { encode } from 'fast-png';
-import type { Box, Rejection } from '../../../src-preload/shared/terms.ts';
-import type { Size } from '../annotations/annotation.ts';
+import type { Corners, Rejection } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../chip.ts';
 import { AS_STORED, openRaster, UnreadableImage } from '../open.ts';
 import { narrowed, type Pixels } from '../pixels.ts';
 import { chipTagOf } from '../products/exported-chip.ts';
-import { DISK, isIn } from '../products/files.ts';
-import { bundleAt } from '../products/layout.ts';
-import { CHIP_TAG, PRODUCTS } from '../products/products.ts';
+import { CHIP_TAG } from '../products/products.ts';
 import type { LonLat } from '../raster.ts';
 
-export interface SourceFacts extends Size {
-  /** The corners of each box, where the source has positions. */
+export interface SourceFacts {
+  /** The position of each outline, where the source has positions. */
   outlines?: LonLat[][];
 }
 
 export async function describeSource({
   path,
-  boxes,
+  outlines,
 }: {
   path: string;
-  boxes: Box[];
+  outlines: Corners[];
 }): Promise<SourceFacts | Rejection> {
   try {
     const raster = await openRaster(path, AS_STORED);
-    const { info, locate } = raster;
-    const outlines =
-      locate && boxes.map(([x0, y0, x1, y1]) => [locate(x0, y0), locate(x1, y0), locate(x1, y1), locate(x0, y1)]);
+    const { locate } = raster;
+    const located = locate && outlines.map((corners) => corners.map(([x, y]) => locate(x, y)));
     await raster.close();
-    return { width: info.width, height: info.height, outlines };
+    return { outlines: located };
   } catch (error) {
     if (error instanceof UnreadableImage) return { path, reason: error.reason };
     throw error;
@@ -78,24 +74,4 @@ function npyOf({ width, height, values, imaginary }: Pixels, comment?: string): 
   );
   header.writeUInt16LE(header.length - NPY_MAGIC.length - 2, NPY_MAGIC.length);
   return Buffer.concat([header, Buffer.from(samples.buffer)]);
-}
-
-/**
- * Copies an image with the sidecars that lie beside it, which take its new name. Other tools open a set's images as single
- * files, so a product of several is refused.
- */
-export function copyImage({ from, to }: { from: string; to: string }): Rejection | undefined {
-  if (bundleAt(from, DISK) ?? /\.zip$/i.exec(from))
-    return { path: from, reason: 'it is a product of several files, which this format cannot hold' };
-  copyFileSync(from, to, constants.COPYFILE_FICLONE);
-  for (const { sidecars } of PRODUCTS) {
-    const [names = [], newNames = []] = [from, to].map((path) => sidecars?.(parse(path), DISK));
-    for (const [index, name] of names.entries()) {
-      const [sidecar, newName] = [join(dirname(from), name), newNames.at(index)];
-      // One that is not named after its image would be taken for that of the set's other images too.
-      if (newName?.startsWith(parse(to).name.split('_')[0]) && isIn(DISK, sidecar))
-        copyFileSync(sidecar, join(dirname(to), newName));
-    }
-  }
-  return undefined;
 }

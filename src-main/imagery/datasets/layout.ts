@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, extname, join, sep } from 'node:path';
 import { group } from 'd3-array';
 import { UserError } from '../../errors.ts';
-import { IMAGE_FOLDER, isDocument, isPassedOver, keyOf, LABEL_FOLDER, roleOf, stemOf, wordsOf } from './names.ts';
+import { IMAGE_FOLDER, isDocument, isPassedOver, keyOf, LABEL_FOLDER, roleOf, stemOf } from './names.ts';
 
 interface Listing {
   folders: string[];
@@ -28,7 +28,11 @@ export class Layout {
     const folders = [folder, ...(await this.#partners(folder, IMAGE_FOLDER, LABEL_FOLDER))];
     if (IMAGE_FOLDER.test(basename(folder)) || roleOf(basename(folder))) {
       folders.push(parent, ...(await this.#partners(parent, IMAGE_FOLDER, LABEL_FOLDER)));
+      folders.push(join(parent, 'ImageSets', 'Main'));
     }
+    // As in set/images/default.
+    if (IMAGE_FOLDER.test(basename(parent)))
+      folders.push(dirname(parent), ...(await this.#partners(parent, IMAGE_FOLDER, LABEL_FOLDER)));
     return (await Promise.all(folders.map((one) => this.list(one)))).flatMap(({ documents }) => documents);
   }
 
@@ -37,16 +41,18 @@ export class Layout {
     const folder = dirname(document);
     const homes = [folder, ...(await this.#partners(folder, LABEL_FOLDER, IMAGE_FOLDER))];
     if (LABEL_FOLDER.test(basename(folder))) homes.push(dirname(folder));
-    const splits = (await Promise.all(homes.map((home) => this.list(home)))).flatMap(({ folders }) =>
-      folders.filter((one) => roleOf(basename(one))),
-    );
-    // instances_train2017.json describes train2017/, and not the images of the same names in val2017/.
-    const own = splits.filter((split) => wordsOf(document).includes(keyOf(basename(split))));
-    return own.length > 0 ? [...own, ...homes] : [...homes, ...splits];
+    const inside = (await Promise.all(homes.map((home) => this.list(home)))).flatMap(({ folders }) => folders);
+    const splits = inside.filter((one) => roleOf(basename(one)) ?? IMAGE_FOLDER.test(basename(dirname(one))));
+    // instances_train2017.json describes train2017/, and not the images of the same names in val2017/. CVAT's subsets
+    // have any names.
+    const spaced = (path: string): string => ` ${keyOf(path).replace(/[-_. ]+/g, ' ')} `;
+    const own = splits.filter((split) => spaced(stemOf(document)).includes(spaced(basename(split))));
+    if (own.length > 0) return [...own.sort((a, b) => b.length - a.length), ...homes];
+    return [...homes, ...splits.filter((split) => splits.length === 1 || roleOf(basename(split)))];
   }
 
-  /** The image that a record names. The name may carry the folders of its author's machine, or a stale extension. */
-  async findImage(homes: string[], name: string): Promise<string | undefined> {
+  /** The images that a record may mean. Its name may carry the folders of its author's machine, or a stale extension. */
+  async findImages(homes: string[], name: string): Promise<string[]> {
     const parts = name.split(/[\\/]/);
     const file = parts.pop() ?? '';
     const subfolders = parts.slice(parts.lastIndexOf('..') + 1);
@@ -54,10 +60,10 @@ export class Layout {
       for (const home of homes) {
         const { images } = await this.list(join(home, ...subfolders.slice(skipped)));
         const namesakes = images.get(stemOf(file)) ?? images.get(keyOf(file));
-        if (namesakes) return pickImage(namesakes, file);
+        if (namesakes) return namesakes;
       }
     }
-    return undefined;
+    return [];
   }
 
   /** The images that have a document's own name: scene.png for scene.xml, or for scene.png.xml. */
@@ -84,9 +90,14 @@ export class Layout {
 
 /** Decides between scene.png and scene.tif by the name that a record gives. */
 export function pickImage(paths: string[], name = ''): string {
-  const image = paths.length === 1 ? paths[0] : paths.find((path) => keyOf(extname(path)) === keyOf(extname(name)));
-  if (image) return image;
-  throw new UserError(`it could describe ${paths.map((path) => basename(path)).join(' or ')}: move all but one away`);
+  const fitting = paths.length === 1 ? paths : paths.filter((path) => keyOf(extname(path)) === keyOf(extname(name)));
+  if (fitting.length === 1) return fitting[0];
+  // Names that differ only in case are told apart where the system does so.
+  const exact = fitting.filter((path) => basename(path) === name.split(/[\\/]/).pop());
+  if (exact.length === 1) return exact[0];
+  const areTogether = paths.every((path) => dirname(path) === dirname(paths[0]));
+  const names = paths.slice(0, 3).map((path) => (areTogether ? basename(path) : path));
+  throw new UserError(`it could describe ${names.join(' or ')}: move all but one away`);
 }
 
 /** A folder that cannot be read is taken to be empty: the walk reports those that the user asked for. */

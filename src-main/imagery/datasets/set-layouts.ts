@@ -6,11 +6,14 @@ import type { AnnotatedImage } from '../annotations/annotation.ts';
 import { writeCoco } from '../annotations/coco.ts';
 import { writeDota } from '../annotations/dota.ts';
 import { writeVoc } from '../annotations/voc.ts';
-import { writeYamlClasses, writeYolo } from '../annotations/yolo.ts';
+import { writeDataYaml, writeYolo } from '../annotations/yolo.ts';
+import { CLASS_LIST, isPaperwork } from './names.ts';
 
 type TextFile = [path: string, text: string];
 
-interface SetLayout {
+export interface SetLayout {
+  /** Of its images, where its loaders take one for granted. */
+  extension?: string;
   imageFolder(role: Role): string;
   documents(images: AnnotatedImage[], classes: string[]): TextFile[];
 }
@@ -18,8 +21,21 @@ interface SetLayout {
 const stem = ({ name }: AnnotatedImage): string => parse(name).name;
 const byRole = (images: AnnotatedImage[]): [Role, AnnotatedImage[]][] => groups(images, ({ role }) => role);
 
+const yoloLayout = (shape: Parameters<typeof writeYolo>[2]): SetLayout => ({
+  imageFolder: (role) => `images/${role}`,
+  documents(images, classes) {
+    // YOLO insists on both folders, so a set with one names it twice.
+    const folderFor = (role: Role): string => `images/${(images.find((one) => one.role === role) ?? images[0]).role}`;
+    return [
+      ...images.map((one): TextFile => [`labels/${one.role}/${stem(one)}.txt`, writeYolo(one, classes, shape)]),
+      ['data.yaml', writeDataYaml(classes, { train: folderFor('train'), val: folderFor('test') })],
+    ];
+  },
+});
+
 export const setLayouts = {
   voc: {
+    extension: '.jpg',
     imageFolder: () => 'JPEGImages',
     documents: (images) => [
       ...images.map((image): TextFile => [`Annotations/${stem(image)}.xml`, writeVoc(image)]),
@@ -34,14 +50,10 @@ export const setLayouts = {
     documents: (images, classes) =>
       byRole(images).map(([role, some]) => [`annotations/${role}.json`, writeCoco(some, classes)]),
   },
-  yolo: {
-    imageFolder: (role) => `images/${role}`,
-    documents: (images, classes) => [
-      ...images.map((image): TextFile => [`labels/${image.role}/${stem(image)}.txt`, writeYolo(image, classes)]),
-      ['data.yaml', writeYamlClasses(classes, { train: 'images/train', val: 'images/test' })],
-    ],
-  },
+  yolo: yoloLayout('upright'),
+  'yolo-obb': yoloLayout('oriented'),
   dota: {
+    extension: '.png',
     imageFolder: (role) => `${role}/images`,
     documents: (images) => images.map((image) => [`${image.role}/labelTxt/${stem(image)}.txt`, writeDota(image)]),
   },
@@ -49,8 +61,7 @@ export const setLayouts = {
 
 /** Gives each source a plain stem that no other has on any file system, since a set has one text file for each stem. */
 export function stemNamer(): (source: string) => string {
-  // A text file of one of these names would be taken for a list of classes.
-  const taken = new Set(['classes', '_classes', 'labels']);
+  const taken = new Set<string>();
   const lastNumbers = new Map<string, number>();
   return (source) => {
     const plain = parse(source)
@@ -58,8 +69,11 @@ export function stemNamer(): (source: string) => string {
       .replace(/[^\p{L}\p{N}-]/gu, '_')
       .slice(0, 60)
       .toWellFormed();
-    let [name, number] = [plain, lastNumbers.get(plain) ?? 1];
-    while (taken.has(name.toLowerCase())) name = `${plain}-${++number}`;
+    // Its text file would be taken for a list of classes, or for a read-me.
+    const isReserved = CLASS_LIST.test(`${plain}.txt`) || isPaperwork(`${plain}.txt`);
+    let [name, number] = [isReserved ? `image-${plain}` : plain, lastNumbers.get(plain) ?? 1];
+    const base = name;
+    while (taken.has(name.toLowerCase())) name = `${base}-${++number}`;
     taken.add(name.toLowerCase());
     lastNumbers.set(plain, number);
     return name;

@@ -6,7 +6,7 @@ import type { Rejection } from '../../../src-preload/shared/terms.ts';
 import { messageOf, systemCauseOf } from '../../errors.ts';
 import { DISK } from '../products/files.ts';
 import { bundleFilling, extrasAmong, isOneDelivery, scenePathOf } from '../products/layout.ts';
-import { isDocument, isPartOfSet, isPassedOver, isSidecar, stemOf } from './names.ts';
+import { isDocument, isPaperwork, isPartOfSet, isPassedOver, isSidecar, stemOf } from './names.ts';
 
 const collator = new Intl.Collator('en', { numeric: true });
 
@@ -34,7 +34,12 @@ function rootsAmong(paths: string[]): string[] {
   const given = new Set(roots);
   return roots.filter((root) => {
     const folder = dirname(root);
-    return !isSidecar(root) && !extras.get(folder)?.has(basename(root)) && !(folders.has(folder) && given.has(folder));
+    return (
+      !isSidecar(root) &&
+      !isPaperwork(basename(root)) &&
+      !extras.get(folder)?.has(basename(root)) &&
+      !(folders.has(folder) && given.has(folder))
+    );
   });
 }
 
@@ -66,7 +71,7 @@ export async function walk(paths: string[]): Promise<Walk> {
         return void files.push(path);
       }
       const extras = extrasAmong(names);
-      const entries = listed.filter(({ name }) => !extras.has(name));
+      const entries = listed.filter((child) => !extras.has(child.name) && !(child.isFile() && isPaperwork(child.name)));
       const images = entries.map(({ name }) => name).filter((name) => !isDocument(name));
       // A DIMAP folder is no sign of a scene, since SNAP saves chips in the same way.
       const isDelivered = listed.some((child) => child.isFile() && extras.has(child.name)) && isOneDelivery(images);

@@ -25,15 +25,17 @@ function decode(bytes: Uint8Array): Decoded {
 }
 
 /** The other chunks are left out, since the decoder would inflate a colour profile of any size. */
-function chunksOf(png: Buffer): { chunks: Buffer[]; tags: StoredImage['tags'] } {
+function chunksOf(png: Buffer): { chunks: Buffer[]; tags: StoredImage['tags']; exif?: Buffer } {
   const chunks = [png.subarray(0, PNG_SIGNATURE_BYTES)];
   const texts: string[][] = [];
+  let exif: Buffer | undefined;
   // A chunk is its length, its type, its data and a checksum.
   for (let at = PNG_SIGNATURE_BYTES; at + 8 <= png.length;) {
     const [type, end] = [png.toString('latin1', at + 4, at + 8), at + 12 + png.readUInt32BE(at)];
     if (PNG_PIXEL_CHUNKS.includes(type)) chunks.push(png.subarray(at, end));
     if (type === 'tEXt') texts.push(png.toString('latin1', at + 8, end - 4).split('\0', 2));
-    if (type === 'IEND') return { chunks, tags: Object.fromEntries(texts) as StoredImage['tags'] };
+    if (type === 'eXIf') exif = png.subarray(at + 8, end - 4);
+    if (type === 'IEND') return { chunks, exif, tags: Object.fromEntries(texts) as StoredImage['tags'] };
     at = end;
   }
   throw new UserError('truncated: the PNG data ends early');
@@ -43,8 +45,10 @@ export function openPng(file: ImageFile): StoredImage {
   const header = file.read(16, 10);
   const [width, height, channels] = [header.readUInt32BE(0), header.readUInt32BE(4), PNG_CHANNELS[header[9]] ?? 4];
   checkDecodedWhole(width, height, channels * Math.ceil(header[8] / 8));
-  const { chunks, tags } = chunksOf(file.read(0, file.size));
-  return pictureOf({ format: 'png', width, height, tags, isColour: channels > 2 }, () => decode(Buffer.concat(chunks)));
+  const { chunks, ...facts } = chunksOf(file.read(0, file.size));
+  return pictureOf({ format: 'png', width, height, ...facts, isColour: channels > 2 }, () =>
+    decode(Buffer.concat(chunks)),
+  );
 }
 
 export function openBmp(file: ImageFile): StoredImage {

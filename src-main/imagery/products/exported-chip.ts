@@ -12,7 +12,11 @@ const Tag = ResolvedGeometry.extend({
 });
 
 /** One line of ASCII, or nothing where nothing is known. */
-export function chipTagOf({ geometry, origins = {}, radar = {} }: Chip): string | undefined {
+export function chipTagOf({
+  geometry,
+  origins = {},
+  radar = {},
+}: Pick<Chip, 'geometry' | 'origins' | 'radar'>): string | undefined {
   const isEmpty = JSON.stringify({ ...geometry, ...radar }) === '{}';
   return isEmpty ? undefined : JSON.stringify({ geometry, origins, radar });
 }

@@ -3,9 +3,9 @@ import { createReadStream, readdirSync, statSync, type Stats } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf, UserError } from '../../errors.ts';
 import { type ImageFile, openFile } from '../formats/file.ts';
+import { decodeText } from '../formats/text.ts';
 
 /** Names and sizes, which cost no reading. */
 export interface Listing {
@@ -71,7 +71,7 @@ export async function parsed<Result>(files: Files, path: string, parse: (text: s
   const size = files.sizeOf(path);
   if (size === undefined) throw new UserError(`its ${basename(path)} is missing`);
   if (size > MAX_TEXT_BYTES) throw new UserError(`too large: ${basename(path)} is over the limit of 64 MiB`);
-  const text = legacyHookDecode(await buffer(await files.stream(path)));
+  const text = decodeText(await buffer(await files.stream(path)));
   try {
     return parse(text);
   } catch (error) {

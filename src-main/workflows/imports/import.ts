@@ -62,8 +62,10 @@ async function bringIn(
       for (const item of read) if (!('reason' in item)) await distinguish(item, job.signal);
       project.transaction(() => {
         for (const item of read) {
-          if (!('reason' in item)) intake.take(item, { ...options, estimated: estimates.get(item.path) });
-          else if (rejected.at(-1)?.path !== item.path) rejected.push(item);
+          if (!('reason' in item)) {
+            intake.take(item, { ...options, estimated: estimates.get(item.path) });
+            rejected.push(...item.faults);
+          } else if (rejected.at(-1)?.path !== item.path) rejected.push(item);
         }
       });
       job.report('Importing', (done += read.length) / total);
@@ -98,7 +100,7 @@ function finish(
     for (const { id, foundAt } of moved) project.scenes.setPath(id, foundAt);
     const { counts, updated, conflicts, importId } = intake;
     const from = paths.length === 1 ? paths[0] : counted(paths.length, 'path');
-    const tally = `${counts.imported} new, ${counted(counts.duplicates, 'duplicate')}, ${rejected.length} rejected`;
+    const tally = `${counts.imported + counts.detections} new, ${counted(counts.duplicates, 'duplicate')}, ${rejected.length} rejected`;
     const { step } = commit(project, { deeds: [['Import', `${from}: ${tally}`]], edits });
     const ids = [...intake.scenes.keys()];
     return { ...counts, updated, relinked: moved.length, rejected, conflicts, importId, step, ids };
@@ -113,7 +115,7 @@ export async function runImport(
   job: Job,
 ): Promise<ImportResult> {
   job.report('Looking for files');
-  const { ids, ...result } = await bringIn(workers, project, await planFor(workers, request), request, job);
+  const { ids, ...result } = await bringIn(workers, project, await planFor(workers, project, request), request, job);
   return result;
 }
 

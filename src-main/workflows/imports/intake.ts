@@ -1,6 +1,7 @@
 import type { ImportResult } from '../../../src-preload/contract/imports.ts';
 import { amended, resolveGeometry, sourcesOf } from '../../../src-preload/shared/geometry.ts';
 import type { ReadOptions, Rejection } from '../../../src-preload/shared/terms.ts';
+import type { DetectedBox } from '../../imagery/annotations/annotation.ts';
 import type { ReadChip, ReadItem } from '../../imagery/read-batch.ts';
 import type { Project } from '../../store/project.ts';
 import type { Scene, SceneRow } from '../../store/scenes.ts';
@@ -24,7 +25,7 @@ const TWIN = [
 
 /** Stores what an import reads where nothing shows it, and gathers the edits that will bring it all in at once. */
 export class Intake {
-  readonly counts = { imported: 0, duplicates: 0, skipped: 0, scenes: 0 };
+  readonly counts = { imported: 0, duplicates: 0, skipped: 0, scenes: 0, detections: 0 };
   readonly conflicts: ImportResult['conflicts'] = [];
   /** Every scene that it met, and the path at which it did. */
   readonly scenes = new Map<number, Scene & { foundAt: string }>();
@@ -33,7 +34,9 @@ export class Intake {
   readonly hashes: string[] = [];
   importId = 0;
   readonly #project: Project;
-  readonly #scenePatches: Patch<SceneRow>[] = [];
+  readonly #scenePatches = new Map<number, Patch<SceneRow>>();
+  /** The staged detections, by their scene, box and class. */
+  readonly #detections = new Map<string, number>();
   readonly #twinPatches = new Map<number, Patch<Target>>();
   /** By the name in lower case. */
   readonly #labels = new Map<string, Partial<Target>>();
@@ -53,6 +56,10 @@ export class Intake {
     if (this.staged.length === 0) this.importId = this.#project.targets.nextImportId();
     const scene = item.scene && this.#takeScene({ ...item.scene, path: item.path }, options, item.chips.length === 0);
     for (const chip of item.chips) this.#takeChip(item, chip, scene);
+    if (!scene) return;
+    for (const detection of item.detections ?? []) this.#takeDetection(detection, scene);
+    if (item.isComplete && !this.#project.scenes.read([scene.id], ['annotated'])[0].annotated)
+      this.#patchScene({ id: scene.id, annotated: 1 });
   }
 
   /** Inside the transaction that makes them. */
@@ -61,15 +68,16 @@ export class Intake {
     for (const { id, removed } of scenes.read([...this.scenes.keys()], ['removed'])) {
       if (removed) scenes.setPath(id, this.scenes.get(id)!.foundAt);
     }
-    const ids = this.staged.length > 0 ? targets.staged(this.importId) : [];
+    const chipIds = this.staged.length > 0 ? targets.staged(this.importId) : [];
+    const ids = [...chipIds, ...this.#detections.values()];
     this.counts.imported -= this.staged.length - ids.length;
     this.counts.duplicates += this.staged.length - ids.length;
-    const searched = new Set([...this.scenes.keys()].filter((id) => sceneTargets.untouched(id).length > 0));
+    const searched = new Set([...this.scenes.keys()].filter((id) => sceneTargets.undecided(id).length > 0));
     const covered = (searched.size > 0 ? targets.read(ids, ['sceneId', 'box']) : []).flatMap(({ sceneId, box }) =>
       searched.has(sceneId!) ? displaced(this.#project, sceneId!, box) : [],
     );
     return {
-      scenes: this.#scenePatches,
+      scenes: [...this.#scenePatches.values()],
       targets: [...ids.map((id) => ({ id, removed: 0 as const })), ...this.#twinPatches.values(), ...covered],
     };
   }
@@ -87,13 +95,30 @@ export class Intake {
     // A scene that comes back to chips that were cut from it keeps the geometry that they have.
     const hasChips = this.#project.scenes.chipIds(scene.id).length > 0;
     if (!hasChips || Object.keys(scene.options).length === 0) scene.options = options;
-    this.#scenePatches.push({ id: scene.id, removed: 0, options: scene.options });
+    this.#patchScene({ id: scene.id, removed: 0, options: scene.options });
     return scene;
   }
 
-  #takeChip({ path, role, sceneKey }: ReadItem, { chip, hash, box, label }: ReadChip, scene?: Scene): void {
+  #patchScene(patch: Patch<SceneRow>): void {
+    this.#scenePatches.set(patch.id, { ...this.#scenePatches.get(patch.id), ...patch });
+  }
+
+  /** It comes in as the project's own detections do: open, and with no chip that could train or test. */
+  #takeDetection({ label, ...found }: DetectedBox, { id: sceneId, path: source, fingerprint: sceneKey }: Scene): void {
+    const key = [sceneId, found.box, label].join();
+    const state = this.#detections.has(key) ? 'there' : this.#project.sceneTargets.stateOfObject(sceneId, found.box);
+    if (state) return void this.counts[state === 'there' ? 'duplicates' : 'skipped']++;
+    const place = { source, sceneId, sceneKey, importId: this.importId };
+    const id = this.#project.targets.stage({ origin: 'detected', ...place, ...found, proposedClass: label || null });
+    this.#detections.set(key, id);
+    this.staged.push(id);
+    this.counts.detections++;
+  }
+
+  #takeChip({ path, sceneKey, ...item }: ReadItem, read: ReadChip, scene?: Scene): void {
+    const { chip, hash, box, corners, label, role = item.role } = read;
     const { targets, chips } = this.#project;
-    const place = { source: scene?.path ?? path, sceneId: scene?.id ?? null, sceneKey, box, hash };
+    const place = { source: scene?.path ?? path, sceneId: scene?.id ?? null, sceneKey, box, corners, hash };
     const labelled = label ? this.#labelled(label) : {};
     const target: NewTarget = { origin: 'imported', importId: this.importId, ...place, ...labelled, givenRole: role };
     const twinId = targets.twinOf(target);

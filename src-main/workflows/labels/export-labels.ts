@@ -1,16 +1,18 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, extname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { groups, sum } from 'd3-array';
 import pMap from 'p-map';
 import type { LabelExportRequest, LabelExportResult } from '../../../src-preload/contract/labels.ts';
-import type { Rejection } from '../../../src-preload/shared/terms.ts';
+import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
+import type { ReadOptions, Rejection, Role } from '../../../src-preload/shared/terms.ts';
 import { csvOf } from '../../csv.ts';
 import { UserError } from '../../errors.ts';
 import type { AnnotatedImage } from '../../imagery/annotations/annotation.ts';
 import { geoJsonOf } from '../../imagery/annotations/geojson.ts';
+import { cornersText } from '../../imagery/annotations/table.ts';
 import { folderNamesOf } from '../../imagery/datasets/class-folders.ts';
 import type { SourceFacts } from '../../imagery/datasets/export-tasks.ts';
-import { setLayouts, stemNamer } from '../../imagery/datasets/set-layouts.ts';
+import { setLayouts, stemNamer, type SetLayout } from '../../imagery/datasets/set-layouts.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import { checkOutput, saveFile, saveFolder } from '../../save-file.ts';
@@ -39,6 +41,7 @@ export async function exportLabels(
   const { format } = request;
   const path = resolve(request.path);
   const labels = project.chips.placedLabels();
+  const columns = labels.some(({ corners }) => corners) ? [...COLUMNS, 'corners'] : COLUMNS;
   if (labels.length === 0) throw new UserError('The project has no labelled chips to export.');
   const work = { workers, project, labels, job };
 
@@ -46,7 +49,7 @@ export async function exportLabels(
     const output = { overwrite: request.overwrite ?? false, makeFolder: true, isSource: project.isSource };
     await checkOutput(path, output);
     const { text, rejected } =
-      format === 'csv' ? { text: csvOf(COLUMNS, labels.map(rowOf)), rejected: [] } : await geoJson(work);
+      format === 'csv' ? { text: csvOf(columns, labels.map(rowOf)), rejected: [] } : await geoJson(work);
     await saveFile(path, text, output);
     return { labels: labels.length, rejected };
   }
@@ -55,14 +58,17 @@ export async function exportLabels(
       `This format makes a folder with the images in it, not a file. Name a folder in place of ${path}.`,
     );
   return saveFolder(path, (folder) =>
-    format === 'folders' ? writeClassFolders(work, folder) : writeSet(work, format, folder),
+    format === 'folders'
+      ? writeClassFolders(work, folder)
+      : writeSet(work, setLayouts[format], folder, request.keepOriginals),
   );
 }
 
 const COLUMNS = ['source', 'label', 'role', 'x0', 'y0', 'x1', 'y1'];
 
-function rowOf({ source, label, role, box: [x0, y0, x1, y1] }: PlacedLabel): Record<string, string | number> {
-  return { source, label, role, x0, y0, x1, y1 };
+function rowOf({ source, label, role, box, corners }: PlacedLabel): Record<string, string | number | undefined> {
+  const [x0, y0, x1, y1] = box;
+  return { source, label, role, x0, y0, x1, y1, corners: cornersText(corners) };
 }
 
 async function geoJson(work: Export): Promise<{ text: string; rejected: Rejection[] }> {
@@ -92,7 +98,8 @@ async function describeSources({
     async ([, labels], index) => {
       job.report('Reading sources', index / sources.length);
       const [{ source: path, fingerprint }] = labels;
-      const facts = await workers.run('describeSource', { path, boxes: labels.map(({ box }) => box) });
+      const outlines = labels.map(({ box, corners }) => corners ?? cornersOf(box));
+      const facts = await workers.run('describeSource', { path, outlines });
       if ('reason' in facts || !fingerprint) return { path, labels, facts };
       // Boxes must not be written for another image that has taken a scene's name.
       const scene = project.scenes.withFingerprint(fingerprint) ?? {
@@ -110,16 +117,27 @@ async function describeSources({
 
 const classesOf = (labels: PlacedLabel[]): string[] => [...new Set(labels.map(({ label }) => label))];
 
-async function writeClassFolders(
-  { workers, project, labels, job }: Export,
-  folder: string,
-): Promise<LabelExportResult> {
+/** No thread may still be writing when a failed or cancelled export is cleared away. */
+async function writeAll<Item, Result>(
+  { workers, job }: Export,
+  items: Item[],
+  write: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const unlessCancelled = (item: Item): Promise<Result> => (job.signal.throwIfAborted(), write(item));
+  const results = await pMap(items, unlessCancelled, { concurrency: workers.size + 1, stopOnError: false }).catch(
+    ({ errors }: AggregateError) => Promise.reject(errors[0] as Error),
+  );
+  job.signal.throwIfAborted();
+  return results;
+}
+
+async function writeClassFolders(work: Export, folder: string): Promise<LabelExportResult> {
+  const { workers, project, labels, job } = work;
   const folderNames = folderNamesOf(classesOf(labels));
   const stemOf = stemNamer();
   const batches = batchesOf(labels, BATCH_CHIPS);
   let done = 0;
   const write = async (batch: PlacedLabel[]): Promise<void> => {
-    if (job.signal.aborted) return;
     const chips = batch.map(({ id, source, label, role }) => ({
       stem: join(folder, role, folderNames.get(label) ?? '', stemOf(source)),
       pixels: project.chips.read(id),
@@ -127,18 +145,26 @@ async function writeClassFolders(
     await workers.run('writeChipFiles', chips);
     job.report('Writing chips', (done += batch.length) / labels.length);
   };
-  // No thread may still be writing when a failed or cancelled export is cleared away.
-  await pMap(batches, write, { concurrency: workers.size + 1, stopOnError: false }).catch(
-    ({ errors }: AggregateError) => Promise.reject(errors[0] as Error),
-  );
-  job.signal.throwIfAborted();
+  await writeAll(work, batches, write);
   return { labels: done, rejected: [] };
 }
 
-/** A scene with chips in both roles is written once for each. */
-async function writeSet(work: Export, format: keyof typeof setLayouts, folder: string): Promise<LabelExportResult> {
-  const { job } = work;
-  const layout = setLayouts[format];
+/** A scene is on one side of the split with all its boxes: that of most of them, and in a tie the test's. */
+const roleOfScene = (labels: PlacedLabel[]): Role =>
+  2 * labels.filter(({ role }) => role === 'train').length > labels.length ? 'train' : 'test';
+
+function readOptionsFor({ scenes, chips }: Project, { id, fingerprint }: PlacedLabel): ReadOptions {
+  const scene = fingerprint ? scenes.withFingerprint(fingerprint) : undefined;
+  return scene?.options ?? { geometry: chips.record(id).geometry };
+}
+
+async function writeSet(
+  work: Export,
+  layout: SetLayout,
+  folder: string,
+  keepOriginal?: boolean,
+): Promise<LabelExportResult> {
+  const { workers, project, job } = work;
   const placeFor = async (relativePath: string): Promise<string> => {
     job.signal.throwIfAborted();
     await mkdir(dirname(join(folder, relativePath)), { recursive: true });
@@ -146,26 +172,23 @@ async function writeSet(work: Export, format: keyof typeof setLayouts, folder: s
   };
 
   const stemOf = stemNamer();
-  const images: AnnotatedImage[] = [];
-  const rejected: Rejection[] = [];
   const sources = await describeSources(work);
-  for (const [index, { path, labels, facts }] of sources.entries()) {
-    job.report('Copying images', index / sources.length);
-    if ('reason' in facts) {
-      rejected.push(facts);
-      continue;
-    }
-    for (const [role, objects] of groups(labels, ({ role }) => role)) {
-      const name = stemOf(path) + extname(path);
-      const to = await placeFor(join(layout.imageFolder(role), name));
-      const refusal = await work.workers.run('copyImage', { from: path, to });
-      if (refusal) {
-        rejected.push(refusal);
-        break;
-      }
-      images.push({ name, role, objects, width: facts.width, height: facts.height });
-    }
-  }
+  const rejected = sources.map(({ facts }) => facts).filter((facts) => 'reason' in facts);
+  const readable = sources.filter(({ facts }) => !('reason' in facts));
+  let [done, changedRoles] = [0, 0];
+  const write = async ({ path, labels }: (typeof sources)[number]): Promise<AnnotatedImage[]> => {
+    const role = roleOfScene(labels);
+    const stem = await placeFor(join(layout.imageFolder(role), stemOf(path)));
+    const objects = labels.map(({ label, box, corners }) => ({ label, box, corners }));
+    const options = readOptionsFor(project, labels[0]);
+    const request = { path, options, objects, stem, extension: layout.extension, keepOriginal };
+    const written = await workers.run('writeSetImages', request);
+    job.report('Writing images', ++done / readable.length);
+    if ('reason' in written) return (rejected.push(written), []);
+    changedRoles += labels.filter((label) => label.role !== role).length;
+    return written.map((image) => ({ ...image, role }));
+  };
+  const images = (await writeAll(work, readable, write)).flat();
   if (images.length === 0) {
     throw new UserError(
       `No source image can be read (${rejected[0].path}: ${rejected[0].reason}). Class folders and CSV need none.`,
@@ -173,5 +196,5 @@ async function writeSet(work: Export, format: keyof typeof setLayouts, folder: s
   }
   for (const [path, text] of layout.documents(images, classesOf(work.labels)))
     await writeFile(await placeFor(path), text);
-  return { labels: sum(images, ({ objects }) => objects.length), rejected };
+  return { labels: sum(images, ({ objects }) => objects.length), rejected, ...(changedRoles > 0 && { changedRoles }) };
 }

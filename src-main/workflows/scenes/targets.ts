@@ -6,7 +6,7 @@ import type { Prediction } from '../../../src-preload/contract/scenes.ts';
 import type { Command, Outcome } from '../../../src-preload/contract/targets.ts';
 import type { Box, Corners } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
-import type { Chip } from '../../imagery/chip.ts';
+import { boxCueOf, type Chip } from '../../imagery/chip.ts';
 import { pixelsHash } from '../../imagery/fingerprint.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import { UNWATCHED, type Job } from '../../jobs/job.ts';
@@ -35,13 +35,12 @@ async function cut(workers: WorkerPool, project: Project, sceneId: number, boxes
 
 /** By id, the chips of targets of one scene, or of any that have their chips. */
 export async function chipsOfTargets(workers: WorkerPool, project: Project, ids: number[]): Promise<Map<number, Chip>> {
-  const targets = project.targets.read(ids, ['hash', 'sceneId', 'box']);
+  const targets = project.targets.read(ids, ['hash', 'sceneId', 'box', 'corners']);
   const [stored, uncut] = [targets.filter(({ hash }) => hash !== null), targets.filter(({ hash }) => hash === null)];
   const boxes = uncut.map(({ box }) => box);
-  const chips = [
-    ...stored.map(({ id }) => project.chips.read(id)),
-    ...(uncut.length > 0 ? await cut(workers, project, uncut[0].sceneId!, boxes) : []),
-  ];
+  const read = stored.map(({ id }) => project.chips.read(id));
+  const cuts = uncut.length > 0 ? await cut(workers, project, uncut[0].sceneId!, boxes) : [];
+  const chips = [...read, ...uncut.map(({ box, corners }, index) => ({ ...cuts[index], box: boxCueOf(box, corners) }))];
   return new Map([...stored, ...uncut].map(({ id }, index) => [id, chips[index]]));
 }
 
@@ -136,9 +135,9 @@ export async function changeTargets(
   return applyCommand(project, ids, command, cuts);
 }
 
-/** A box that a person gives takes the place of the untouched detections of the same object. */
+/** A box that a person gives takes the place of the undecided detections of the same object. */
 export function displaced(project: Project, sceneId: number, box: Box): Patch<Target>[] {
-  return project.sceneTargets.untouched(sceneId, box).map((id) => ({ id, removed: 1 }));
+  return project.sceneTargets.undecided(sceneId, box).map((id) => ({ id, removed: 1 }));
 }
 
 export async function drawTarget(

@@ -2,6 +2,7 @@ import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { openRaster } from '../../../src-main/imagery/open.ts';
 import { greyPng, pngChunk, pngOf } from '../../support/image-writers.ts';
+import { planOf, treeOf } from '../datasets/tree.ts';
 import { encodedAs, noise, phoenixOf, readBack, saved } from './samples.ts';
 
 const chip = { width: 21, height: 19, values: noise(Uint8Array, 21 * 19) };
@@ -54,6 +55,48 @@ test('a JPEG with data missing, or that overstates its size, is refused and not 
   const sizeAt = jpeg.indexOf(Buffer.of(0xff, 0xc0)) + 5;
   await expect(readBack(Buffer.from(jpeg).fill(0xf0, sizeAt, sizeAt + 4))).rejects.toThrow('too large');
   await expect(readBack(Buffer.from(jpeg).fill(0x10, sizeAt, sizeAt + 4))).rejects.toThrow('cannot hold');
+});
+
+test('spare bytes between segments, and padding after the scan, leave a JPEG as it is', async () => {
+  const jpeg = encodedAs('jpeg', chip);
+  const inserted = (at, bytes) => Buffer.concat([jpeg.subarray(0, at), Buffer.from(bytes), jpeg.subarray(at)]);
+  const [tables, { values }] = [jpeg.indexOf(Buffer.of(0xff, 0xdb)), await readBack(jpeg)];
+  for (const bytes of [inserted(tables, [0, 7, 0xff, 0]), inserted(-2, Array(40).fill(0))])
+    expect((await readBack(bytes)).values).toEqual(values);
+});
+
+/** Big-endian, with one entry. */
+const exifOf = (orientation) => Buffer.from(`4d4d002a000000080001011200030000000100${'0' + orientation}0000`, 'hex');
+
+// As the EXIF standard says where the stored first row and first column lie.
+test.each([
+  [2, [3, 2, 1, 6, 5, 4]],
+  [3, [6, 5, 4, 3, 2, 1]],
+  [4, [4, 5, 6, 1, 2, 3]],
+  [5, [1, 4, 2, 5, 3, 6]],
+  [6, [4, 1, 5, 2, 6, 3]],
+  [7, [6, 3, 5, 2, 4, 1]],
+  [8, [3, 6, 2, 5, 1, 4]],
+])('a picture is turned as EXIF orientation %i says', async (orientation, expected) => {
+  const chunks = [pngChunk('eXIf', exifOf(orientation))];
+  const png = pngOf({ width: 3, height: 2, rows: rows([1, 2, 3], [4, 5, 6]), chunks });
+  expect((await readBack(png)).values).toEqual(expected);
+});
+
+test('boxes meet their targets on a turned JPEG, whether their tool turned it or not', async () => {
+  const jpeg = encodedAs('jpeg', { width: 40, height: 20, values: noise(Uint8Array, 800) });
+  const segment = Buffer.concat([Buffer.from('\xff\xe1\0\x1eExif\0\0', 'latin1'), exifOf(6)]);
+  const turned = Buffer.concat([jpeg.subarray(0, 2), segment, jpeg.subarray(2)]);
+  for (const [imageWidth, imageHeight, from, to] of [
+    [20, 40, [15, 0], [20, 10]],
+    [40, 20, [0, 0], [10, 5]],
+  ]) {
+    const shapes = [{ label: 'ship', shape_type: 'rectangle', points: [from, to] }];
+    const { items } = await planOf(
+      treeOf({ 'a.jpg': turned, 'a.json': JSON.stringify({ imageWidth, imageHeight, shapes }) }),
+    );
+    expect(items[0].objects[0].box).toEqual([15, 0, 20, 10]);
+  }
 });
 
 test('a Phoenix chip is complex, with its geometry, after any native header', async () => {

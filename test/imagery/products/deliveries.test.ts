@@ -5,7 +5,7 @@ import { join, relative } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { appFolder } from '../../../src-main/home.ts';
-import { copyImage } from '../../../src-main/imagery/datasets/export-tasks.ts';
+import { writeSetImages } from '../../../src-main/imagery/datasets/set-images.ts';
 import { planImport } from '../../../src-main/imagery/datasets/plan.ts';
 import { listFiles } from '../../../src-main/imagery/datasets/walk.ts';
 import { fileFingerprint } from '../../../src-main/imagery/fingerprint.ts';
@@ -110,9 +110,10 @@ describe('a scene is known', () => {
 
 test('a copy for a data set takes its sidecars along', async () => {
   const [from, to] = [join(written(made.umbraDelivery('a')), 'a_GEC.tif'), join(scratchFolder(), 'a_GEC-2.tif')];
-  expect(copyImage({ from, to })).toBeUndefined();
+  const copy = (path) => writeSetImages({ path, objects: [], stem: to.slice(0, -4), keepOriginal: true });
+  await copy(from);
   expect(await inspect(to)).toEqual(await inspect(from));
-  expect(copyImage({ from: written(made.sentinelGrd()), to })?.reason).toContain('several files');
+  expect((await copy(written(made.sentinelGrd()))).reason).toContain('several files');
 });
 
 test('a cancelled job does not wait for the task that is under way', async () => {

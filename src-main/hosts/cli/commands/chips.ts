@@ -66,11 +66,11 @@ export const labelsCommand = projectCommand('labels', 'list the labelled chips')
   const chips = project.chips.labelled();
   const decisions = project.targets.read(
     chips.map(({ id }) => id),
-    ['how', 'decidedBy', 'decidedAt'],
+    ['corners', 'how', 'decidedBy', 'decidedAt'],
   );
   const labels = chips.map(({ id, source, label, role, box }, index) => {
-    const { how, decidedBy: by, decidedAt: at } = decisions[index];
-    return { id, source, label, role, box, how, by, at };
+    const { corners, how, decidedBy: by, decidedAt: at } = decisions[index];
+    return { id, source, label, role, box, corners, how, by, at };
   });
   const rows = labels.map(({ id, source, label, role, box, how }) => [
     id,
