@@ -57,8 +57,8 @@ async function readItem(
     const { width, height, parentScene } = raster.info;
     const [side, size] = [Math.max(width, height), `at ${width} × ${height} pixels`];
     if (!objects && side <= (label === undefined ? MAX_UNLABELLED_CHIP_SIDE : MAX_CHIP_SIDE)) {
-      if (Math.min(width, height) < MIN_CHIP_SIDE)
-        throw new UserError(`${size} it is too small for a chip, which has at least ${MIN_CHIP_SIDE} a side`);
+      if (label !== undefined && Math.min(width, height) < MIN_CHIP_SIDE)
+        throw new UserError(`${size} it is too small to learn from: that takes at least ${MIN_CHIP_SIDE} a side`);
       const chip = await readChip(raster);
       if (isBlank(chip)) throw new UserError('it is blank: all its pixels are alike');
       return {

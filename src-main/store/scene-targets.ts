@@ -14,8 +14,12 @@ const isSameObject = (prefix: '' | 'first_'): string => `scene_id = :sceneId
   AND (:x0 + :x1) / 2 BETWEEN ${prefix}box ->> 0 AND ${prefix}box ->> 2
   AND (:y0 + :y1) / 2 BETWEEN ${prefix}box ->> 1 AND ${prefix}box ->> 3`;
 
-const IS_UNTOUCHED = `origin = 'detected' AND NOT touched`;
-const IS_UNDECIDED = `origin = 'detected' AND (NOT touched OR (+import_id NOT NULL AND +hash IS NULL AND how IS NULL AND NOT removed))`;
+const IS_UNTOUCHED = `origin = 'detected' AND NOT touched AND NOT removed`;
+const IS_UNDECIDED = `origin = 'detected' AND NOT removed
+  AND (NOT touched OR (+import_id NOT NULL AND +hash IS NULL AND how IS NULL))`;
+
+/** Its import has not been undone. */
+const IMPORT_STANDS = 'EXISTS (SELECT 1 FROM targets AS other WHERE import_id = targets.import_id AND NOT removed)';
 
 const WITH_PREDICTIONS = `targets LEFT JOIN predictions ON chip_id = targets.id AND version = ${LIVE}`;
 
@@ -44,7 +48,8 @@ export class SceneTargets extends Queries {
     for (const { box, strength, lengthM, widthM } of found) {
       const same = this.sql.all<{ id: number; touched: 0 | 1 }>(
         `SELECT id, touched FROM targets WHERE ${isSameObject('')} AND NOT removed UNION ALL
-         SELECT id, touched FROM targets WHERE ${isSameObject('first_')} AND touched AND origin = 'detected'`,
+         SELECT id, touched FROM targets WHERE ${isSameObject('first_')} AND touched AND origin = 'detected'
+           AND (import_id IS NULL OR ${IMPORT_STANDS})`,
         edges(sceneId, box),
       );
       if (same.some(({ touched }) => touched)) continue;
@@ -78,8 +83,7 @@ export class SceneTargets extends Queries {
   stateOfObject(sceneId: number, box: Box): 'there' | 'removed' | undefined {
     const removed = this.sql.column<0 | 1>(
       `SELECT removed FROM targets WHERE ${isSameObject('')} AND touched AND NOT removed UNION ALL
-       SELECT removed FROM targets AS old WHERE ${isSameObject('first_')}
-         AND EXISTS (SELECT 1 FROM targets WHERE import_id = old.import_id AND NOT removed)`,
+       SELECT removed FROM targets WHERE ${isSameObject('first_')} AND ${IMPORT_STANDS}`,
       edges(sceneId, box),
     );
     if (removed.length === 0) return undefined;

@@ -27,7 +27,7 @@ const classOf = (target: SceneTarget): ClassSummary | undefined => classes.byId.
 /** A question mark tells a prediction from a label. */
 function captionOf(target: SceneTarget): string {
   const possible = classes.byId.get(possibleIdOf(target) ?? -1);
-  const name = (classOf(target) ?? possible)?.name;
+  const name = (classOf(target) ?? possible)?.name ?? target.proposedClass ?? undefined;
   if (isSetAside(target)) return DECISION_WORDS[target.decision].toLowerCase();
   if (name === undefined) return isUnknown(target) ? 'unknown' : '';
   const short =

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { mean } from 'd3-array';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -9,7 +9,7 @@ import { previewImport } from '../../src-main/workflows/imports/preview.ts';
 import { applyCommand } from '../../src-main/workflows/labels/commands.ts';
 import { exportLabels } from '../../src-main/workflows/labels/export-labels.ts';
 import { takeStep } from '../../src-main/workflows/labels/steps.ts';
-import { exportTargets } from '../../src-main/workflows/scenes/detections.ts';
+import { detectionWriter } from '../../src-main/workflows/scenes/export-detections.ts';
 import { changeTargets } from '../../src-main/workflows/scenes/targets.ts';
 import { speckledScene } from '../detection/scenes.ts';
 import { treeOf } from '../imagery/datasets/tree.ts';
@@ -129,15 +129,17 @@ describe('detections from elsewhere', () => {
   });
 
   test.each(['csv', 'geojson'])('may be our own, as %s', async (extension) => {
-    using project = (await projectOfDetections()).project;
-    const [path, targets] = [join(scratchFolder(), `found.${extension}`), targetsOf(project)];
-    await changeTargets({ workers }, project, [targets[0].id], { kind: 'label', name: '=tug' }, UNWATCHED);
-    await exportTargets(workers, project, { id: 1, path, ids: targets.map(({ id }) => id) });
-    using other = newProject();
-    expect(await imported(other, path)).toMatchObject({ detections: 2, rejected: [] });
-    expect(targetsOf(other)).toMatchObject([
-      { box: targets[0].box, decision: 'open', proposedClass: '=tug' },
-      { box: targets[1].box, decision: 'open' },
-    ]);
+    const path = join(treeOf({ 'a.png': speckle(200, 100, 1) }), 'a.png');
+    const saved = join(scratchFolder(), `found.${extension}`);
+    const rows = [
+      { path, box: [20, 10, 60, 30], strength: 12.5, label: '=tug', confidence: 0.9 },
+      { path, box: [120, 60, 160, 80], strength: 9, label: null },
+    ];
+    writeFileSync(saved, detectionWriter(saved)(rows));
+    using project = newProject();
+    expect(await imported(project, saved)).toMatchObject({ detections: 2, rejected: [] });
+    expect(targetsOf(project)).toMatchObject(
+      rows.map(({ box, strength, label }) => ({ box, strength, score: null, decision: 'open', proposedClass: label })),
+    );
   });
 });

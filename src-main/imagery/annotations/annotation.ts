@@ -44,6 +44,8 @@ export interface ImageRecord {
   /** The image's name, in a format that gives one. */
   imageName?: string;
   declaredSize?: Size;
+  /** The part of the set that it is in, such as Train. */
+  subset?: string;
   /** Of the whole image. */
   label?: string;
   objects: AnnotatedObject[];

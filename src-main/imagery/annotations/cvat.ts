@@ -34,6 +34,7 @@ export function readCvat(text: string): Annotations | undefined {
     const [tags, shapes] = [children.filter(({ tag }) => tag === 'tag'), children.filter(({ tag }) => tag !== 'tag')];
     records.push({
       imageName: subset ? `${subset}/${name}` : name,
+      subset,
       declaredSize: { width: Number(width), height: Number(height) },
       label: children.length === 1 ? tags.at(0)?.attributes.label : undefined,
       objects: shapes.flatMap((shape) =>

@@ -34,7 +34,7 @@ export async function describeSource({
   }
 }
 
-function write(path: string, bytes: Uint8Array): void {
+export function writeBytes(path: string, bytes: Uint8Array): void {
   try {
     writeFileSync(path, bytes);
   } catch (error) {
@@ -50,10 +50,10 @@ export function writeChipFiles(chips: { stem: string; pixels: Chip }[]): void {
     const [data, tag] = [narrowed(values), chipTagOf(pixels)];
     mkdirSync(dirname(stem), { recursive: true });
     if (imaginary || data instanceof Float32Array) {
-      write(`${stem}.npy`, npyOf(pixels, tag && `${CHIP_TAG}: ${tag}`));
+      writeBytes(`${stem}.npy`, npyOf(pixels, tag && `${CHIP_TAG}: ${tag}`));
     } else {
       const [depth, text] = [data instanceof Uint8Array ? 8 : 16, tag ? { [CHIP_TAG]: tag } : undefined] as const;
-      write(`${stem}.png`, encode({ width, height, data, channels: 1, depth, text }));
+      writeBytes(`${stem}.png`, encode({ width, height, data, channels: 1, depth, text }));
     }
   }
 }

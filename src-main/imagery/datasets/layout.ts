@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, extname, join, sep } from 'node:path';
 import { group } from 'd3-array';
 import { UserError } from '../../errors.ts';
-import { IMAGE_FOLDER, isDocument, isPassedOver, keyOf, LABEL_FOLDER, roleOf, stemOf } from './names.ts';
+import { IMAGE_FOLDER, isDocument, isPaperwork, isPassedOver, keyOf, LABEL_FOLDER, roleOf, stemOf } from './names.ts';
 
 interface Listing {
   folders: string[];
@@ -110,7 +110,7 @@ async function readListing(folder: string): Promise<Listing> {
       .filter(test)
       .map(({ name }) => join(folder, name))
       .sort();
-  const files = pathsOf((entry) => entry.isFile() || entry.isSymbolicLink());
+  const files = pathsOf((entry) => (entry.isFile() || entry.isSymbolicLink()) && !isPaperwork(entry.name));
   return {
     folders: pathsOf((entry) => !entry.isFile()),
     documents: files.filter(isDocument),

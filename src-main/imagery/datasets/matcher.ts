@@ -10,7 +10,17 @@ import type { DataFile } from '../annotations/yolo.ts';
 import { statsOf } from '../products/files.ts';
 import { DocumentReader, type Annotated, type Document, type Format } from './documents.ts';
 import { Layout, pickImage } from './layout.ts';
-import { CLASS_LIST, IMAGE_FILE, isDocument, isInLabelFolder, isTable, keyOf, roleNamedIn, stemOf } from './names.ts';
+import {
+  CLASS_LIST,
+  IMAGE_FILE,
+  isDocument,
+  isInLabelFolder,
+  isTable,
+  keyOf,
+  roleNamedIn,
+  roleOf,
+  stemOf,
+} from './names.ts';
 import { Splits } from './splits.ts';
 
 /** More faults than this in one file are counted, not listed. */
@@ -202,7 +212,7 @@ export class Matcher {
       const image = candidates.length > 0 ? pickImage(candidates, record.imageName) : undefined;
       if (!image) missing.push(record.imageName ?? 'of the same name');
       else if (given || this.#given.has(image)) {
-        append(this.claims, image, { ...record, document: path, format, role });
+        append(this.claims, image, { ...record, document: path, format, role: roleOf(record.subset ?? '') ?? role });
         used = true;
       }
     }

@@ -1,5 +1,5 @@
 // The images of an exported set, as the tools that train on it can open them: 8 bits, upright, and of a size for memory.
-import { constants, copyFileSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync } from 'node:fs';
 import { basename, dirname, extname, join, parse } from 'node:path';
 import { bisectLeft, bisectRight, least, range, sort } from 'd3-array';
 import { encode } from 'fast-png';
@@ -16,6 +16,7 @@ import { DISK, isIn } from '../products/files.ts';
 import { bundleAt } from '../products/layout.ts';
 import { CHIP_TAG, PRODUCTS } from '../products/products.ts';
 import type { Raster, Region } from '../raster.ts';
+import { writeBytes } from './export-tasks.ts';
 
 /** Pillow takes an image of a third more for an attack. */
 const MAX_PIXELS = 2 ** 26;
@@ -101,7 +102,7 @@ async function pictureWriter(
     }
     const text = tag ? { [CHIP_TAG]: tag } : undefined;
     // Speckle hardly compresses, however long that is tried.
-    writeFileSync(path, encode({ width, height, data: grey, channels: 1, depth: 8, text }, { zlib: { level: 1 } }));
+    writeBytes(path, encode({ width, height, data: grey, channels: 1, depth: 8, text }, { zlib: { level: 1 } }));
   };
 }
 
