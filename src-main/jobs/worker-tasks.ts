@@ -6,6 +6,7 @@ export const workerTasks = {
   readImportItems: async () => (await import('../imagery/read-batch.ts')).readImportItems,
   readChipFiles: async () => (await import('../imagery/read-batch.ts')).readChipFiles,
   readInfo: async () => (await import('../imagery/display/tasks.ts')).readInfo,
+  readTimeAndPlace: async () => (await import('../imagery/display/tasks.ts')).readTimeAndPlace,
   readTones: async () => (await import('../imagery/display/tasks.ts')).readTones,
   sketchOverviews: async () => (await import('../imagery/display/tasks.ts')).sketchOverviews,
   refineOverviews: async () => (await import('../imagery/display/tasks.ts')).refineOverviews,

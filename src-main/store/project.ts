@@ -14,6 +14,7 @@ import { Predictions } from './predictions.ts';
 import { Scatterers } from './scatterers.ts';
 import { SceneTargets } from './scene-targets.ts';
 import { Scenes } from './scenes.ts';
+import { Sites } from './sites.ts';
 import { Steps } from './steps.ts';
 import { Targets } from './targets.ts';
 import { Versions } from './versions.ts';
@@ -29,6 +30,7 @@ export class Project implements Disposable {
   readonly labels: Labels;
   readonly scenes: Scenes;
   readonly sceneTargets: SceneTargets;
+  readonly sites: Sites;
   readonly steps: Steps;
   readonly versions: Versions;
   readonly predictions: Predictions;
@@ -52,6 +54,7 @@ export class Project implements Disposable {
     this.labels = new Labels(sql);
     this.scenes = new Scenes(sql);
     this.sceneTargets = new SceneTargets(sql);
+    this.sites = new Sites(sql);
     this.steps = new Steps(sql, this);
     this.versions = new Versions(sql);
     this.predictions = new Predictions(sql);

@@ -2,6 +2,7 @@ import type { SceneSummary, TargetChanges } from '../../src-preload/contract/sce
 import type { ReadOptions } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import type { Identity } from '../imagery/fingerprint.ts';
+import type { Placement } from '../imagery/geolocation/placement.ts';
 import { Table } from './table.ts';
 import { IS_CHIP } from './targets.ts';
 
@@ -11,6 +12,9 @@ export interface Scene extends Identity {
   width: number;
   height: number;
   options: ReadOptions;
+  /** The user's, or else its file's: ISO 8601, in UTC. */
+  time: string | null;
+  siteId: number | null;
 }
 
 export interface SceneRow extends Scene {
@@ -19,16 +23,35 @@ export interface SceneRow extends Scene {
   annotated: 0 | 1;
   /** Listed nowhere, and kept for undo. */
   removed: 0 | 1;
+  fileTime: string | null;
+  givenTime: string | null;
+  /** Null until its file has been read for it. */
+  placement: Placement | null;
+  clutterBasis: string | null;
 }
 
-const SCENE = ['path', 'fingerprint', 'checksum', 'fileState', 'width', 'height', 'options', 'removed'] as const;
+/** What its file says. */
+export type NewScene = Omit<Scene, 'id' | 'options' | 'time' | 'siteId'>;
+
+const SCENE = [
+  'path',
+  'fingerprint',
+  'checksum',
+  'fileState',
+  'width',
+  'height',
+  'options',
+  'time',
+  'siteId',
+  'removed',
+] as const;
 
 export class Scenes extends Table<SceneRow> {
   protected readonly table = 'scenes';
-  protected override readonly jsonFields = ['options', 'search'];
+  protected override readonly jsonFields = ['options', 'search', 'placement'];
 
   /** The scene with this fingerprint, whatever its path. A new one counts as removed until a step brings it in. */
-  stage(scene: Omit<Scene, 'id' | 'options'>): Scene & Pick<SceneRow, 'removed'> {
+  stage(scene: NewScene): Scene & Pick<SceneRow, 'removed'> {
     const known = this.withFingerprint(scene.fingerprint);
     if (known) return known;
     const id = this.insert({ ...scene, options: {}, removed: 1 });
@@ -40,6 +63,10 @@ export class Scenes extends Table<SceneRow> {
   /** Also a removed one. */
   withFingerprint(fingerprint: string): (Scene & Pick<SceneRow, 'removed'>) | undefined {
     return this.read(this.sql.column('SELECT id FROM scenes WHERE fingerprint = ?', fingerprint), SCENE).at(0);
+  }
+
+  unplaced(): number[] {
+    return this.sql.column('SELECT id FROM scenes WHERE placement IS NULL AND NOT removed');
   }
 
   withoutChecksum(): Scene[] {
@@ -54,7 +81,8 @@ export class Scenes extends Table<SceneRow> {
 
   list(): SceneSummary[] {
     return this.sql.all(`
-      SELECT id, path, width, height, (SELECT count(*) FROM targets WHERE scene_id = scenes.id AND ${IS_CHIP}) AS boxes,
+      SELECT id, path, width, height, time, site_id AS siteId,
+        (SELECT count(*) FROM targets WHERE scene_id = scenes.id AND ${IS_CHIP}) AS boxes,
         json_array(options ->> 'band', options ->> '$.geometry.scale') AS reading
       FROM scenes WHERE NOT removed ORDER BY id`);
   }

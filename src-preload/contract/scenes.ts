@@ -11,6 +11,9 @@ export const SceneSummary = z.object({
   width: z.int(),
   height: z.int(),
   boxes: z.int(),
+  /** ISO 8601, in UTC. */
+  time: z.string().nullable(),
+  siteId: z.int().nullable(),
   /** Differs wherever the file is read to other values, as for another band. */
   reading: z.string(),
 });

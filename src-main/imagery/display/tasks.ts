@@ -1,5 +1,6 @@
 // The viewer's worker tasks.
 import type { Box } from '../../../src-preload/shared/terms.ts';
+import { timeAndPlaceOf } from '../geolocation/placement.ts';
 import { withRaster, type RasterSource } from '../held-open.ts';
 import { amplitudeOf } from '../pixels.ts';
 import type { LonLat, RasterInfo, Region } from '../raster.ts';
@@ -19,6 +20,9 @@ export interface Reading {
 }
 
 export const readInfo = (source: RasterSource): Promise<RasterInfo> => withRaster(source, ({ info }) => info);
+
+export const readTimeAndPlace = (source: RasterSource): Promise<ReturnType<typeof timeAndPlaceOf>> =>
+  withRaster(source, timeAndPlaceOf);
 
 export const readTones = (source: RasterSource): Promise<Tones> => withRaster(source, tonesOf);
 

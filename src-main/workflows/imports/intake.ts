@@ -4,7 +4,7 @@ import type { ReadOptions, Rejection } from '../../../src-preload/shared/terms.t
 import type { DetectedBox } from '../../imagery/annotations/annotation.ts';
 import type { ReadChip, ReadItem } from '../../imagery/read-batch.ts';
 import type { Project } from '../../store/project.ts';
-import type { Scene, SceneRow } from '../../store/scenes.ts';
+import type { NewScene, Scene, SceneRow } from '../../store/scenes.ts';
 import type { Edits } from '../../store/steps.ts';
 import type { Patch } from '../../store/table.ts';
 import type { NewTarget, Target } from '../../store/targets.ts';
@@ -82,7 +82,7 @@ export class Intake {
     };
   }
 
-  #takeScene(found: Omit<Scene, 'id' | 'options'>, options: ReadOptions, isBare: boolean): Scene {
+  #takeScene(found: NewScene, options: ReadOptions, isBare: boolean): Scene {
     const { removed, ...stored } = this.#project.scenes.stage(found);
     const isNew = removed && !this.scenes.has(stored.id);
     if (isBare) this.counts[isNew ? 'imported' : 'duplicates']++;
