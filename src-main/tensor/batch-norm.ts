@@ -26,6 +26,9 @@ const [TRAINING, INFERENCE] = [true, false].map((isTraining) => [
   flag('is_training', isTraining),
 ]);
 
+/** The gradient of a plain ReLU is a scalar loop, and three times as slow. */
+const NO_LEAK = [real('alpha', 0)];
+
 function finish(normalised: Tensor, { shortcut, relu }: Normalisation): Tensor4D {
   const sum = shortcut ? normalised.add(shortcut) : normalised;
   return (relu ? sum.relu() : sum) as Tensor4D;
@@ -41,7 +44,7 @@ export function normaliseByBatch(x: Tensor4D, normalisation: Normalisation): Ten
     const value = finish(normalised, normalisation);
     save([value, x, scale, ...reserves]);
     const gradFunc = (dy: Tensor, [y, ...saved]: Tensor[]): Tensor[] => {
-      const dSum = relu ? run('ReluGrad', [], [dy, y])[0] : dy;
+      const dSum = relu ? run('LeakyReluGrad', NO_LEAK, [dy, y])[0] : dy;
       const gradients = run('FusedBatchNormGradV3', TRAINING, [dSum, ...saved], 5).slice(0, 3);
       return shortcut ? [...gradients, dSum] : gradients;
     };
