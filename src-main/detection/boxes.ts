@@ -32,3 +32,11 @@ export function generalisedOverlapOf(a: Box, b: Box): number {
   const hull = (Math.max(a[2], b[2]) - Math.min(a[0], b[0])) * (Math.max(a[3], b[3]) - Math.min(a[1], b[1]));
   return shared / union - 1 + union / hull;
 }
+
+/** Whether its longer side is within limits, which are given in columns and in rows. */
+export function isOfSize(
+  [x0, y0, x1, y1]: Box,
+  { least, most }: Record<'least' | 'most', { x: number; y: number }>,
+): boolean {
+  return (x1 - x0 >= least.x || y1 - y0 >= least.y) && x1 - x0 <= most.x && y1 - y0 <= most.y;
+}

@@ -43,7 +43,10 @@ export const correlationOf = ({ xx, xy, yy }: Ellipse): number => xy / Math.sqrt
 /** Clockwise, and the side from the first corner to the second is a long one. */
 export function rectangleOf([x, y]: Point, { major, minor, angleRad }: Axes): Corners {
   const [cos, sin] = [Math.cos(angleRad), Math.sin(angleRad)];
-  const corner = (along: number, abeam: number): Point => [x + along * cos - abeam * sin, y + along * sin + abeam * cos];
+  const corner = (along: number, abeam: number): Point => [
+    x + along * cos - abeam * sin,
+    y + along * sin + abeam * cos,
+  ];
   return [corner(-major, -minor), corner(major, -minor), corner(major, minor), corner(-major, minor)];
 }
 

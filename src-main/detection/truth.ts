@@ -16,7 +16,8 @@ function isInside(polygon: Point[], [x, y]: Point): boolean {
   let inside = false;
   for (let i = 0, last = polygon.length - 1; i < polygon.length; last = i++) {
     const [from, to] = [polygon[last], polygon[i]];
-    if (from[1] > y !== to[1] > y && x < from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1])) inside = !inside;
+    if (from[1] > y !== to[1] > y && x < from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1]))
+      inside = !inside;
   }
   return inside;
 }

@@ -1,13 +1,16 @@
 // A compute task fetches chips and models piece by piece, so that no one message holds up the main process.
 import { decode } from 'cbor-x';
+import type { Patch } from '../detection/learned/detector.ts';
 import type { TrainingChip, Stored } from '../recognition/recogniser.ts';
 
 /** The main process's side. */
 export interface Supplier {
   /** A method's data, as CBOR. */
-  data: (id: string) => Uint8Array;
+  data?: (id: string) => Uint8Array;
   /** The first one or more of these chips: as many as are quickly read. */
   chips?: (ids: number[]) => TrainingChip[];
+  /** One or more of a detector's training patches, from this one on. */
+  patches?: (from: number) => Patch[];
 }
 
 /** The task's side. */

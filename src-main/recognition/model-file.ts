@@ -4,10 +4,11 @@ import { open } from 'node:fs/promises';
 import * as z from 'zod';
 import { MeasuredOn } from '../../src-preload/shared/evaluation/measured-on.ts';
 import { ClassName, Settings } from '../../src-preload/shared/terms.ts';
+import { Detector, DETECTOR_REVISION } from '../detection/learned/detector.ts';
 import { UserError } from '../errors.ts';
 import { logDoubt } from '../log.ts';
 import { completeSettings, methodNamed, methods } from './methods.ts';
-import { learnedFrom, type Model } from './model.ts';
+import { learnedFrom, type Learned as Stored, type Model } from './model.ts';
 import { decodePlain } from './plain-cbor.ts';
 import { mapRecords, recordsOf, withRecords } from './records.ts';
 
@@ -46,6 +47,7 @@ const Body = z.object({
     .refine((classes) => new Set(classes.map(({ name }) => name)).size === classes.length),
   background: Learned.optional(),
   joint: Learned.optional(),
+  detector: Learned.optional(),
 });
 type Body = z.infer<typeof Body>;
 
@@ -76,13 +78,18 @@ const checksumOf = (body: Uint8Array): Buffer => createHash('sha256').update(bod
 
 export function encodeModelFile(model: Model, provenance: Provenance): Buffer {
   const { method, revision, settings, threshold } = model;
-  const records = mapRecords(model, (one) => ({
-    revision: one.revision,
-    chipHashes: one.chipHashes,
-    data: one.data(),
-  }));
+  const entryOf = (one: Stored): object => ({ revision: one.revision, chipHashes: one.chipHashes, data: one.data() });
+  const [records, detector] = [mapRecords(model, entryOf), model.detector && entryOf(model.detector)];
   const classes = model.classes.map(({ name, provisional }) => ({ name, provisional }));
-  const body = encode({ provenance, method, revision, settings, threshold, ...withRecords(classes, records) });
+  const body = encode({
+    provenance,
+    method,
+    revision,
+    settings,
+    threshold,
+    detector,
+    ...withRecords(classes, records),
+  });
   const version = Buffer.alloc(4);
   version.writeUInt32BE(FORMAT_VERSION);
   return Buffer.concat([MODEL_MARK, version, checksumOf(body), body]);
@@ -100,6 +107,7 @@ function unlessThrown<Value>(read: () => Value): Value | undefined {
 function validate(body: Body): boolean {
   const records = mapRecords(body, ({ revision, data }) => ({ id: '', revision, data: decodePlain(data) }));
   const settings = completeSettings(body.method, body.settings);
+  if (body.detector) Detector.parse(decodePlain(body.detector.data));
   return methodNamed(body.method).validate({ ...records, revision: body.revision, settings });
 }
 
@@ -135,11 +143,15 @@ export async function readModelFile(path: string): Promise<Model & { provenance:
   if ([body, ...recordsOf(body)].some(({ revision }) => revision > methods[body.method].revision)) {
     throw refusal(`was made by a later revision of ${body.method} than this Trihedral has. Update Trihedral`);
   }
+  if (body.detector && body.detector.revision > DETECTOR_REVISION)
+    throw refusal('holds a later kind of detector than this Trihedral has. Update Trihedral');
   if (!unlessThrown(() => validate(body))) throw nonsenseIn(path);
-  const records = mapRecords(body, ({ data, ...origin }) => learnedFrom(data, { ...origin, cacheKey: null }));
+  const storedOf = ({ data, ...origin }: z.infer<typeof Learned>): Stored =>
+    learnedFrom(data, { ...origin, cacheKey: null });
   return {
     ...body,
-    ...withRecords(body.classes, records),
+    ...withRecords(body.classes, mapRecords(body, storedOf)),
+    detector: body.detector && storedOf(body.detector),
     file: path,
     settings: completeSettings(body.method, body.settings),
   };

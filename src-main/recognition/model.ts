@@ -34,6 +34,8 @@ export interface Model extends Records<Learned> {
   /** Subtracted from every `known`. At 0, the method's own threshold holds; above it, more is called unknown. */
   threshold: number;
   classes: ModelClass[];
+  /** It is no method's. Its `chipHashes` are the fingerprints of the scenes that taught it. Without one, the CFAR searches. */
+  detector?: Learned;
   /** The model file that it is used straight from. */
   file?: string;
 }

@@ -4,6 +4,7 @@ import { Chips } from './chips.ts';
 import { Classes } from './classes.ts';
 import { Sql } from './database.ts';
 import { Demo } from './demo.ts';
+import { DetectorEvaluations } from './detector-evaluations.ts';
 import { Evaluations } from './evaluations.ts';
 import { Groups } from './groups.ts';
 import { Evidence } from './evidence.ts';
@@ -35,6 +36,7 @@ export class Project implements Disposable {
   readonly versions: Versions;
   readonly predictions: Predictions;
   readonly evaluations: Evaluations;
+  readonly detectorEvaluations: DetectorEvaluations;
   readonly groups: Groups;
   readonly evidence: Evidence;
   readonly history: History;
@@ -59,6 +61,7 @@ export class Project implements Disposable {
     this.versions = new Versions(sql);
     this.predictions = new Predictions(sql);
     this.evaluations = new Evaluations(sql);
+    this.detectorEvaluations = new DetectorEvaluations(sql);
     this.groups = new Groups(sql);
     this.evidence = new Evidence(sql);
     this.history = new History(sql);

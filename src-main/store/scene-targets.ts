@@ -3,7 +3,9 @@ import type { Box, Detection } from '../../src-preload/shared/terms.ts';
 import { CONFIDENCE, IS_POSSIBLY, NAMED_ID } from './chip-search.ts';
 import { standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries, tick } from './database.ts';
+import { groupOf } from './groups.ts';
 import type { Scene } from './scenes.ts';
+import type { Target } from './targets.ts';
 
 /** Few enough that sending them does not hold up the main process. */
 const PAGE = 1000;
@@ -36,6 +38,11 @@ const TARGET = `json_object(
 
 const edges = (sceneId: number, [x0, y0, x1, y1]: Box): object => ({ sceneId, x0, y0, x1, y1 });
 
+/** A target as the detector learns from it. Its group is that of its chip, if it has one. */
+export type JudgedTarget = Pick<Target, 'id' | 'sceneId' | 'origin' | 'box' | 'corners' | 'decision' | 'givenRole'> & {
+  group: string | null;
+};
+
 /** The targets in each scene, by place and by the time of their last change, so that a page fetches only what is new. */
 export class SceneTargets extends Queries {
   /**
@@ -45,7 +52,7 @@ export class SceneTargets extends Queries {
   addDetections({ id: sceneId, path, fingerprint }: Scene, found: Detection[], taken: ReadonlySet<number>): number[] {
     const stamp = tick(this.sql);
     const ids = new Set<number>();
-    for (const { box, strength, lengthM, widthM } of found) {
+    for (const { box, corners, score, strength = null, lengthM, widthM, headingDeg } of found) {
       const same = this.sql.all<{ id: number; touched: 0 | 1 }>(
         `SELECT id, touched FROM targets WHERE ${isSameObject('')} AND NOT removed UNION ALL
          SELECT id, touched FROM targets WHERE ${isSameObject('first_')} AND touched AND origin = 'detected'
@@ -54,13 +61,25 @@ export class SceneTargets extends Queries {
       );
       if (same.some(({ touched }) => touched)) continue;
       const id = same.find(({ id }) => !taken.has(id) && !ids.has(id))?.id ?? null;
-      const extent = lengthM === undefined ? null : JSON.stringify({ lengthM, widthM });
+      const extent = lengthM === undefined ? null : JSON.stringify({ lengthM, widthM, headingDeg });
       const [saved] = this.sql.column<number>(
-        `INSERT INTO targets (id, origin, source, scene_id, scene_key, box, first_box, strength, extent, stamp)
-         VALUES (:id, 'detected', :path, :sceneId, :fingerprint, :box, :box, :strength, :extent, :stamp)
-         ON CONFLICT DO UPDATE SET box = :box, first_box = :box, strength = :strength, extent = :extent, stamp = :stamp
+        `INSERT INTO targets (id, origin, source, scene_id, scene_key, box, first_box, corners, score, strength, extent, stamp)
+         VALUES (:id, 'detected', :path, :sceneId, :fingerprint, :box, :box, :corners, :score, :strength, :extent, :stamp)
+         ON CONFLICT DO UPDATE SET box = :box, first_box = :box, corners = :corners, score = :score,
+           strength = :strength, extent = :extent, stamp = :stamp
          RETURNING id`,
-        { id, path, sceneId, fingerprint, box: JSON.stringify(box), strength, extent, stamp },
+        {
+          id,
+          path,
+          sceneId,
+          fingerprint,
+          box: JSON.stringify(box),
+          corners: JSON.stringify(corners),
+          score,
+          strength,
+          extent,
+          stamp,
+        },
       );
       ids.add(saved);
     }
@@ -93,6 +112,14 @@ export class SceneTargets extends Queries {
   dropDetections(sceneId: number, ids: number[]): void {
     this.sql.run(`DELETE FROM targets WHERE id ${IN_LIST} AND ${IS_UNTOUCHED}`, JSON.stringify(ids));
     this.sql.run('UPDATE scenes SET stamp = stamp + 1 WHERE id = ?', sceneId);
+  }
+
+  /** The targets of all scenes, in an order that does not depend on how they came into the project. */
+  judged(): JudgedTarget[] {
+    const query = `SELECT json_object('id', id, 'sceneId', scene_id, 'origin', origin, 'box', json(box),
+        'corners', json(corners), 'decision', decision, 'givenRole', given_role, 'group', ${groupOf('targets.hash')})
+      FROM targets WHERE scene_id NOT NULL AND NOT removed ORDER BY y, x`;
+    return this.sql.column<string>(query).map((row) => JSON.parse(row) as JudgedTarget);
   }
 
   /** In the order given, without those that are gone. */

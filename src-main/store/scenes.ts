@@ -79,6 +79,10 @@ export class Scenes extends Table<SceneRow> {
     return found;
   }
 
+  all(): SceneRow[] {
+    return this.read(this.sql.column('SELECT id FROM scenes WHERE NOT removed'), [...SCENE, 'search', 'annotated']);
+  }
+
   list(): SceneSummary[] {
     return this.sql.all(`
       SELECT id, path, width, height, time, site_id AS siteId,

@@ -1,5 +1,5 @@
 import type { Provenance, TargetDecision, TargetOrigin } from '../../src-preload/contract/targets.ts';
-import type { Box, Corners, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
+import type { Box, Corners, Extent, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
 import { IN_LIST, tick } from './database.ts';
 import { Table } from './table.ts';
 
@@ -23,7 +23,7 @@ export interface Target {
   /** What another tool, whose detection this is, took it for. It is no label. */
   proposedClass: string | null;
   /** Along its own axes, as the detector measured it. */
-  extent: { lengthM: number; widthM: number } | null;
+  extent: Extent | null;
   /** Of its chip. A detection has none until a command needs its pixels. */
   hash: string | null;
   geometry: Geometry;

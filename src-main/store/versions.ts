@@ -23,6 +23,7 @@ export interface Version {
   createdAt: string;
   learnSeconds: number;
   importedFrom: string | null;
+  hasDetector: boolean;
 }
 
 export interface VersionClass extends Pick<ModelClass, 'name' | 'provisional'> {
@@ -35,7 +36,7 @@ type Hash = string | null;
 
 const VERSIONS = `
   SELECT id AS version, state, parent, replaced, method, revision, settings, threshold, created_at AS createdAt,
-    learn_seconds AS learnSeconds, imported_from AS importedFrom
+    learn_seconds AS learnSeconds, imported_from AS importedFrom, detector NOT NULL AS hasDetector
   FROM versions`;
 
 export class Versions extends Queries {
@@ -44,12 +45,13 @@ export class Versions extends Queries {
     const { method, revision, threshold } = model;
     const version = this.sql.run(
       `INSERT INTO versions (state, parent, method, revision, settings, threshold, shared, background, joint,
-         created_at, learn_seconds, imported_from)
+         detector, created_at, learn_seconds, imported_from)
        VALUES ('candidate', :parent, :method, :revision, :settings, :threshold, :shared, :background, :joint,
-         :now, :learnSeconds, :importedFrom)`,
+         :detector, :now, :learnSeconds, :importedFrom)`,
       {
         ...origin,
         ...{ method, revision, threshold, shared, background, joint },
+        detector: model.detector ? this.#keep(model.detector) : null,
         settings: JSON.stringify(model.settings),
         now: new Date().toISOString(),
       },
@@ -105,10 +107,9 @@ export class Versions extends Queries {
   }
 
   model({ version, method, revision, settings, threshold }: Version): ProjectModel {
-    const [{ shared, background, joint }] = this.sql.all<Record<'shared' | 'background' | 'joint', Hash>>(
-      'SELECT shared, background, joint FROM versions WHERE id = ?',
-      version,
-    );
+    const [{ shared, background, joint, detector }] = this.sql.all<
+      Record<'shared' | 'background' | 'joint' | 'detector', Hash>
+    >('SELECT shared, background, joint, detector FROM versions WHERE id = ?', version);
     const classes = this.classesOf(version);
     const hashes = {
       classes,
@@ -117,7 +118,14 @@ export class Versions extends Queries {
       joint: joint ?? undefined,
     };
     const records = mapRecords(hashes, (hash) => this.learned(hash));
-    return { method, revision, settings, threshold, ...withRecords(classes, records) };
+    return {
+      method,
+      revision,
+      settings,
+      threshold,
+      ...withRecords(classes, records),
+      detector: detector === null ? undefined : this.learned(detector),
+    };
   }
 
   setState(version: number, state: VersionState): void {
@@ -169,6 +177,10 @@ export class Versions extends Queries {
   #where(condition: string, ...values: unknown[]): Version[] {
     return this.sql
       .all<Omit<Version, 'settings'> & { settings: string }>(`${VERSIONS} WHERE ${condition} ORDER BY id`, ...values)
-      .map((row) => ({ ...row, settings: JSON.parse(row.settings) as Settings }));
+      .map((row) => ({
+        ...row,
+        settings: JSON.parse(row.settings) as Settings,
+        hasDetector: Boolean(row.hasDetector),
+      }));
   }
 }

@@ -128,7 +128,12 @@ export class Workbench implements AsyncDisposable {
       name,
       revision: this.#revision,
       live: live
-        ? { version: live.version, method: live.method, classCount: versions.classesOf(live.version).length }
+        ? {
+            version: live.version,
+            method: live.method,
+            classCount: versions.classesOf(live.version).length,
+            hasDetector: live.hasDetector,
+          }
         : null,
       simulated: demo.isSimulated(),
       candidateCount: versions.candidates().length,

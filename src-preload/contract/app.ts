@@ -20,7 +20,7 @@ export const OpenProject = z.object({
   name: z.string(),
   /** Grows with every change to the project: whatever was fetched under an older one may be out of date. */
   revision: z.int(),
-  live: z.object({ version: z.int(), method: z.string(), classCount: z.int() }).nullable(),
+  live: z.object({ version: z.int(), method: z.string(), classCount: z.int(), hasDetector: z.boolean() }).nullable(),
   candidateCount: z.int(),
   /** It is the demo, whose imagery is not real. */
   simulated: z.boolean(),

@@ -1,6 +1,7 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
 import { ReportFormat, Settings, TrainingCurves } from '../shared/terms.ts';
+import { DetectorPlan, DetectorRequest, DetectorReview } from './detector.ts';
 
 export { MODEL_EXTENSION } from '../shared/constants.ts';
 
@@ -23,7 +24,12 @@ export const MethodSummary = z.object({
 export type MethodSummary = z.infer<typeof MethodSummary>;
 
 /** What is left out is as in the live model, or the default where there is none. */
-export const UpdateRequest = z.object({ method: z.string().optional(), settings: Settings.optional() });
+export const UpdateRequest = z.object({
+  method: z.string().optional(),
+  settings: Settings.optional(),
+  /** Learn the detector too. */
+  learnDetector: DetectorRequest.optional(),
+});
 export type UpdateRequest = z.infer<typeof UpdateRequest>;
 
 export const ClassChange = z.enum(['added', 'changed', 'unchanged', 'removed']);
@@ -44,6 +50,8 @@ export const UpdatePlan = z.object({
     }),
   ),
   notTargets: z.object({ chips: z.int(), changed: z.boolean() }),
+  /** Where the detector is to be learned. */
+  detector: DetectorPlan.nullable(),
   warnings: z.array(z.string()),
   /** Which waiting candidates it would replace, if any. */
   replacement: z.string().nullable(),
@@ -137,6 +145,8 @@ export const VersionSummary = z.object({
   createdAt: z.string(),
   /** The model file that it came from. */
   importedFrom: z.string().nullable(),
+  /** It has a learned detector. Otherwise the CFAR searches for it. */
+  hasDetector: z.boolean(),
   /** Fitting alone, without start-up or evaluation. */
   learnSeconds: z.number(),
   /** The last decision that was made on it. */
@@ -150,6 +160,7 @@ export type VersionSummary = z.infer<typeof VersionSummary>;
 export const Concern = z.object({
   kind: z.enum([
     'rejection',
+    'detector',
     'worse',
     'precision',
     'seldom-recalled',
@@ -188,6 +199,7 @@ export const Review = z.object({
   learned: z.array(z.object({ id: z.int(), name: z.string(), chips: z.int(), lossCurve: z.array(z.number()) })),
   /** For a method with an extractor: how that was trained, and whether it differs from the live model's. */
   extractor: z.object({ curves: TrainingCurves, isNew: z.boolean() }).nullable(),
+  detector: DetectorReview.nullable(),
 });
 export type Review = z.infer<typeof Review>;
 

@@ -1,6 +1,6 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Box, Corners, DetectionSettings, ReadOptions, Remap, Stretch } from '../shared/terms.ts';
+import { Box, Corners, DetectionSettings, Extent, ReadOptions, Remap, Stretch } from '../shared/terms.ts';
 import { GreyImage } from './chips.ts';
 import { ImportResult } from './imports.ts';
 import { Outcome, Provenance, TargetDecision, TargetOrigin } from './targets.ts';
@@ -76,7 +76,7 @@ export const SceneTarget = z.object({
   score: z.number().nullable(),
   /** What another tool, whose detection this is, took it for. It is no label. */
   proposedClass: z.string().nullable(),
-  extent: z.object({ lengthM: z.number(), widthM: z.number() }).nullable(),
+  extent: Extent.nullable(),
   decision: TargetDecision,
   classId: z.int().nullable(),
   how: Provenance.nullable(),
@@ -133,6 +133,8 @@ export const scenes = {
 
   /** The chip that a box would give, and the live model's answer for it. Nothing is saved. */
   preview: oc.input(Id.extend({ box: Box })).output(z.object({ image: GreyImage, prediction: Prediction.nullable() })),
+  /** The same chip's picture alone. */
+  picture: oc.input(Id.extend({ box: Box })).output(GreyImage),
   /** A page of what has changed since the cursor, or since the start. */
   targets: oc.input(Id.extend({ cursor: Cursor.optional() })).output(TargetChanges),
   /** As CSV or GeoJSON, by the extension: each with the live model's answer and the analyst's decision. */

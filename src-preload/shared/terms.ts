@@ -106,13 +106,17 @@ export type Stretch = z.infer<typeof Stretch>;
 
 export const DetectionSettings = z
   .object({
-    /** Each step up lowers the contrast that an object needs by about 1 dB. */
+    /** Each step up lowers the contrast that the CFAR needs by about 1 dB, and a learned detector's threshold alike. */
     sensitivity: z.number().min(0).max(10).default(5),
     /** Limits on the longer side of an object's box. One in metres comes first, and `sizeLimitsPx` has the defaults. */
     minSizePx: z.number().min(1).optional(),
     maxSizePx: z.number().min(1).optional(),
     minSizeM: z.number().positive().optional(),
     maxSizeM: z.number().positive().optional(),
+    /** In place of a learned detector's own threshold. */
+    minScore: z.number().min(0).max(1).optional(),
+    /** Search with the CFAR, even if the model has a learned detector. */
+    cfar: z.boolean().optional(),
   })
   .refine(
     ({ minSizePx = 0, maxSizePx = Infinity, minSizeM = 0, maxSizeM = Infinity }) =>
@@ -121,14 +125,26 @@ export const DetectionSettings = z
   );
 export type DetectionSettings = z.infer<typeof DetectionSettings>;
 
-/** An object that stands out from the clutter. It has a position where its scene has one, and an answer from a model. */
+/** An oriented box on the ground. */
+export const Extent = z.object({
+  lengthM: z.number(),
+  widthM: z.number(),
+  /** Of its length, from 0 to 180 clockwise from north, or from the image's up where that has no position. */
+  headingDeg: z.number(),
+});
+export type Extent = z.infer<typeof Extent>;
+
+/** What a detector has found. It has a position where its scene has one, and an answer from a model. */
 export const Detection = z.object({
   box: Box,
-  /** How far it stands above the variation of the clutter around it, in dB. */
-  strength: z.number(),
-  /** Along its own axes, where the spacing is known. */
-  lengthM: z.number().optional(),
-  widthM: z.number().optional(),
+  /** Along its own axes. The upright box is fitted apart, and is tighter than the one about these. */
+  corners: Corners,
+  /** From 0 to 1: higher is more surely a target. */
+  score: z.number(),
+  /** From the CFAR: how far it stands above the variation of the clutter around it, in dB. */
+  strength: z.number().optional(),
+  /** Where the spacing is known. */
+  ...Extent.partial().shape,
   lon: z.number().optional(),
   lat: z.number().optional(),
   answer: Answer.optional(),

@@ -3,9 +3,11 @@ import { mean, quantile, sort, sum } from 'd3-array';
 import { sizeLimitsPx } from '../../../src-preload/shared/measure.ts';
 import type { Box, Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import type { RasterInfo } from '../../imagery/raster.ts';
+import { isOfSize, longerSideOf } from '../boxes.ts';
+import { rounded } from '../describe.ts';
 import { CELL_PX } from './cells.ts';
 import { HIT_SPREADS, strictnessOf, type Hit } from './hits.ts';
-import { extentOf } from '../extent.ts';
+import { cornersAround } from './corners.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
 
 /** Hits this many cells apart belong together: a vehicle is a handful of glints with dark metal between them. */
@@ -44,11 +46,15 @@ const FIELD = { minCells: 600, minStoutness: 0.22 };
 /** The distance between the quartiles of a normal distribution, in deviations. */
 const QUARTILES_APART = 1.35;
 
-interface Candidate extends Detection {
+interface Candidate {
+  box: Box;
+  /** Its contrast, in dB. */
+  strength: number;
   hits: Hit[];
 }
 
-const lengthOf = ([x0, y0, x1, y1]: Box): number => Math.max(x1 - x0, y1 - y0);
+/** The score is a half at the least contrast of the middle sensitivity, and nears 1 as the contrast grows. */
+const scoreOf = (strength: number): number => rounded(Math.max(1 - MIN_CONTRAST / 2 / 10 ** (strength / 20), 0), 3);
 
 /** Where only large objects are wanted, their glints may lie half the least size apart, as an aircraft's do. */
 function linkOf(settings: DetectionSettings, { geometry }: RasterInfo): number {
@@ -70,12 +76,15 @@ export function objectsIn(cluster: Hit[], scene: RasterInfo, settings: Detection
     const onField = linkedGroups(aboveField(blob), link).flatMap(candidatesIn);
     return onField.length > 0 ? onField : candidatesIn(blob);
   });
-  const { least, most } = sizeLimitsPx(settings, scene.geometry.spacingM);
-  const isOfSize = ({ box: [x0, y0, x1, y1] }: Candidate): boolean =>
-    (x1 - x0 >= least.x || y1 - y0 >= least.y) && x1 - x0 <= most.x && y1 - y0 <= most.y;
+  const limits = sizeLimitsPx(settings, scene.geometry.spacingM);
   return withPartsJoined(candidates)
-    .filter(isOfSize)
-    .map(({ hits, ...found }) => ({ ...found, ...extentOf(hits, scene.geometry) }));
+    .filter(({ box, strength }) => isOfSize(box, limits) && scoreOf(strength) >= (settings.minScore ?? 0))
+    .map(({ box, strength, hits }) => ({
+      box,
+      score: scoreOf(strength),
+      strength,
+      corners: cornersAround(hits, scene.geometry),
+    }));
 }
 
 function stoutnessOf(hits: Hit[]): number {
@@ -116,7 +125,7 @@ function candidateOf(hits: Hit[], scene: RasterInfo, strictness: number): Candid
   const edgesTouched = gaps.filter((gap) => gap < CELL_PX).length;
   const doubt = Math.max(roughness / ROUGHNESS.calm, 1) ** (2 * edgesTouched);
   if ((contrast * Math.sqrt(hits.length)) / doubt < MIN_EVIDENCE * strictness) return;
-  return { box, strength: Math.round(200 * Math.log10(contrast)) / 10, hits };
+  return { box, strength: rounded(20 * Math.log10(contrast)), hits };
 }
 
 /** A gun barrel, a mast or a tail may stand apart from the body. Two ships side by side are too alike to be joined. */
@@ -127,7 +136,8 @@ function withPartsJoined(candidates: Candidate[]): Candidate[] {
     const object = objects.find(
       ([{ box, hits }]) =>
         part.hits.length <= PART.cells * hits.length &&
-        Math.max(x0 - box[2], y0 - box[3], box[0] - x1, box[1] - y1) <= Math.max(PART.gap * lengthOf(box), PART.gapPx),
+        Math.max(x0 - box[2], y0 - box[3], box[0] - x1, box[1] - y1) <=
+          Math.max(PART.gap * longerSideOf(box), PART.gapPx),
     );
     if (object) object.push(part);
     else objects.push([part]);

@@ -3,6 +3,7 @@
 import { pairs, range } from 'd3-array';
 import type { Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import type { Raster, RasterInfo, Region } from '../../imagery/raster.ts';
+import { described } from '../describe.ts';
 import { CELL_PX } from './cells.ts';
 import { findHits, HALO_PX, type Hit } from './hits.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
@@ -48,7 +49,8 @@ export function joinSeams(raster: Raster, heldOver: Hit[], bottomPx: number, set
   return settle(raster, hits, { x: 0, y: 0, width: raster.info.width, height: bottomPx }, settings);
 }
 
-function settle({ info, locate }: Raster, hits: Hit[], seen: Region, settings: DetectionSettings): Findings {
+function settle(raster: Raster, hits: Hit[], seen: Region, settings: DetectionSettings): Findings {
+  const { info } = raster;
   const [right, bottom] = [seen.x + seen.width, seen.y + seen.height];
   const reach = clusterReachOf(settings, info);
   const reachPx = reach * CELL_PX;
@@ -66,6 +68,6 @@ function settle({ info, locate }: Raster, hits: Hit[], seen: Region, settings: D
   );
   const detections = whole
     .flatMap((cluster) => objectsIn(cluster, info, settings))
-    .map(({ box, ...found }) => ({ box, ...found, ...locate?.((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) }));
+    .map((found) => described(found, raster));
   return { detections, heldOver: open.flat() };
 }

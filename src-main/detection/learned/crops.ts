@@ -104,7 +104,10 @@ export class Augmenter {
   /** `targets` are those that may be pasted. */
   constructor(targets: Site[]) {
     const scarcity = Math.min(FEW_TARGETS / targets.length, 1);
-    const entries = Object.entries(STRENGTHS).map(([name, [plenty, few]]) => [name, plenty + scarcity * (few - plenty)]);
+    const entries = Object.entries(STRENGTHS).map(([name, [plenty, few]]) => [
+      name,
+      plenty + scarcity * (few - plenty),
+    ]);
     this.#targets = targets;
     this.#strengths = Object.fromEntries(entries) as Strengths;
   }
@@ -121,13 +124,18 @@ export class Augmenter {
       .filter(({ box }) => overlapOf(box, source) > 0)
       .map((target) => warpedOutline(warp, target))
       .filter(({ box }) => overlapOf(box, WHOLE_CROP) > 0);
-    if (this.#targets.length > 0 && random() < this.#strengths.paste) targets.push(...this.#paste(site, warp, targets, random));
+    if (this.#targets.length > 0 && random() < this.#strengths.paste)
+      targets.push(...this.#paste(site, warp, targets, random));
 
-    const [gamma, gain] = [this.#strengths.gamma, this.#strengths.gain].map((most) => Math.exp(most * (2 * random() - 1)));
+    const [gamma, gain] = [this.#strengths.gamma, this.#strengths.gain].map((most) =>
+      Math.exp(most * (2 * random() - 1)),
+    );
     const [codes, tones] = [this.#codes, this.#tones];
     for (let code = 0; code < tones.length; code++) tones[code] = Math.log1p(gain * AMPLITUDE_OF[code] ** gamma);
     for (let i = 0; i < codes.length; i++) image[i] = tones[codes[i]];
-    const known = Array.from({ length: CROP_CELLS ** 2 }, (_, cell) => isKnown(patch, warped(back, cellCentre(cell, CROP_CELLS))));
+    const known = Array.from({ length: CROP_CELLS ** 2 }, (_, cell) =>
+      isKnown(patch, warped(back, cellCentre(cell, CROP_CELLS))),
+    );
     return { targets, known };
   }
 

@@ -73,9 +73,17 @@ export async function fit(
       const { drawn, crops, images } = batchOf(randomFor(seed, adam.steps));
       const withLoss = tf.customGrad((outputs) => {
         const { shape } = outputs as Tensor4D;
-        const { loss, gradient, scoreLosses, targets, boxed } = lossOf((outputs as Tensor4D).dataSync<'float32'>(), crops);
+        const { loss, gradient, scoreLosses, targets, boxed } = lossOf(
+          (outputs as Tensor4D).dataSync<'float32'>(),
+          crops,
+        );
         sites.note(drawn, scoreLosses);
-        totals = { steps: totals.steps + 1, loss: totals.loss + loss, targets: totals.targets + targets, boxed: totals.boxed + boxed };
+        totals = {
+          steps: totals.steps + 1,
+          loss: totals.loss + loss,
+          targets: totals.targets + targets,
+          boxed: totals.boxed + boxed,
+        };
         return { value: tf.scalar(loss), gradFunc: () => tf.tensor(gradient, shape) };
       });
       return withLoss(outputsInTraining(images, weights));
@@ -88,7 +96,11 @@ export async function fit(
       await fitting.pause();
       continue;
     }
-    points.push({ step: adam.steps, loss: totals.loss / totals.steps, accuracy: totals.boxed / Math.max(totals.targets, 1) });
+    points.push({
+      step: adam.steps,
+      loss: totals.loss / totals.steps,
+      accuracy: totals.boxed / Math.max(totals.targets, 1),
+    });
     totals = noTotals;
     await fitting.pause({
       curves: { steps: Math.round(adam.steps / spent), points },

@@ -67,7 +67,13 @@ function exemplarsOf(sites: Sites, own: Set<Patch>, inherited: Patch[], random: 
   return shuffler(random)([...kept, ...fresh.map(({ patch, place }) => pieceOf(patch, place, EXEMPLARS.sidePx))]);
 }
 
-export async function learnDetector({ patches, earlier, sampling, taught, ...fitting }: DetectorTraining): Promise<Detector> {
+export async function learnDetector({
+  patches,
+  earlier,
+  sampling,
+  taught,
+  ...fitting
+}: DetectorTraining): Promise<Detector> {
   const inherited = earlier?.exemplars ?? [];
   const { checked = [], rehearsed = [] } = Object.groupBy(inherited, (_, index) =>
     index % CHECKED_EVERY === 0 ? 'checked' : 'rehearsed',

@@ -71,7 +71,10 @@ function goalsOf({ targets, known }: Crop): { goals: Goal[]; counts: boolean[] }
 function scoreLoss(outputs: Float32Array, at: number, wanted: number, weight: number, gradient: Float32Array): number {
   const logit = outputs[at + OUTPUT.logit];
   const score = sigmoid(logit);
-  const [error, entropy] = [score - wanted, Math.max(logit, 0) - logit * wanted + Math.log1p(Math.exp(-Math.abs(logit)))];
+  const [error, entropy] = [
+    score - wanted,
+    Math.max(logit, 0) - logit * wanted + Math.log1p(Math.exp(-Math.abs(logit))),
+  ];
   gradient[at + OUTPUT.logit] = weight * (error ** 3 + 2 * entropy * error * score * (1 - score));
   return weight * entropy * error ** 2;
 }

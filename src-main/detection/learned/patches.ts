@@ -32,7 +32,10 @@ export interface PlannedPatch extends Tile {
   isMarked: boolean;
 }
 
-const boxWith = (place: (point: Point) => Point, [x0, y0, x1, y1]: Box): Box => [...place([x0, y0]), ...place([x1, y1])];
+const boxWith = (place: (point: Point) => Point, [x0, y0, x1, y1]: Box): Box => [
+  ...place([x0, y0]),
+  ...place([x1, y1]),
+];
 
 /** The tiles of a scene of which anything is known. */
 export function planPatches(size: Size, zoom: Zoom, truth: SceneTruth): PlannedPatch[] {
@@ -51,7 +54,8 @@ export function planPatches(size: Size, zoom: Zoom, truth: SceneTruth): PlannedP
 function estimatedCorners({ width, height, codes }: View, box: Box): Corners {
   const [x0, y0, x1, y1] = intersectionOf(box.map(Math.round) as Box, [0, 0, width, height]);
   const pixels: { place: Point; code: number }[] = [];
-  for (let y = y0; y < y1; y++) for (let x = x0; x < x1; x++) pixels.push({ place: [x, y], code: codes[y * width + x] });
+  for (let y = y0; y < y1; y++)
+    for (let x = x0; x < x1; x++) pixels.push({ place: [x, y], code: codes[y * width + x] });
   const brightest = sort(pixels, ({ code }) => -code).slice(0, Math.ceil(pixels.length / 10));
   const threshold = (2 * mean(pixels, ({ code }) => code)! + mean(brightest, ({ code }) => code)!) / 3;
   const bright = pixels.flatMap(({ place, code }) => (code > threshold ? [place] : []));
@@ -90,7 +94,13 @@ function withTargetsInView(patch: Patch): Patch {
   return { ...patch, targets, dismissed: patch.dismissed.filter((box) => holds(whole, centreOf(box))) };
 }
 
-export async function cutPatch(raster: Raster, zoom: Zoom, tile: Tile, scene: string, truth: SceneTruth): Promise<Patch> {
+export async function cutPatch(
+  raster: Raster,
+  zoom: Zoom,
+  tile: Tile,
+  scene: string,
+  truth: SceneTruth,
+): Promise<Patch> {
   const view = await readView(raster, zoom, tile.window);
   const [left, top] = tile.window;
   const place = ([x, y]: Point): Point => [x * zoom.x - left, y * zoom.y - top];

@@ -42,7 +42,9 @@ export function samplingFor(scenes: { geometry: Geometry; boxes: Box[] }[]): Sam
     return boxes.map((box) => ({ box, spacing }));
   });
   const measured = targets.flatMap(({ box: [x0, y0, x1, y1], spacing }) =>
-    spacing ? { sideM: Math.max((x1 - x0) * spacing.x, (y1 - y0) * spacing.y), pixelM: Math.min(spacing.x, spacing.y) } : [],
+    spacing
+      ? { sideM: Math.max((x1 - x0) * spacing.x, (y1 - y0) * spacing.y), pixelM: Math.min(spacing.x, spacing.y) }
+      : [],
   );
   const inPixels = measured.length < targets.length ? targets.filter(({ spacing }) => !spacing) : targets;
   const zoom = zoomSuiting(inPixels.map(({ box }) => longerSideOf(box)));

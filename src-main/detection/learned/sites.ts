@@ -90,7 +90,9 @@ export class Sites {
   #groupsOf(patches: Patch[], wholeShare: number): Group[] {
     const sitesOf = (placesOf: (patch: Patch) => Pick<Site, 'place' | 'target'>[]): Site[] =>
       patches.flatMap((patch) =>
-        placesOf(patch).flatMap((site) => (holds(patch.core, site.place) ? { ...site, patch, index: this.#count++ } : [])),
+        placesOf(patch).flatMap((site) =>
+          holds(patch.core, site.place) ? { ...site, patch, index: this.#count++ } : [],
+        ),
       );
     const targets = sitesOf((patch) => patch.targets.map((target) => ({ target, place: centreOf(target.box) })));
     const dismissals = sitesOf((patch) => patch.dismissed.map((box) => ({ place: centreOf(box) })));

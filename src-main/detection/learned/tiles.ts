@@ -2,8 +2,15 @@
 import { cross, range } from 'd3-array';
 import type { Box } from '../../../src-preload/shared/terms.ts';
 import type { Size } from '../../imagery/pixels.ts';
+import type { RasterInfo } from '../../imagery/raster.ts';
 import { grown, intersectionOf } from '../boxes.ts';
 import { LATTICE_PX } from './layers.ts';
+import type { Zoom } from './sampling.ts';
+import { zoomedSize } from './view.ts';
+
+/** Large enough that the halo adds little. A strip is decoded whole, so a scene in strips is searched in wide tiles. */
+const SQUARE_TILE = { width: 2048, height: 2048 };
+const WIDE_TILE = { width: 4096, height: 1280 };
 
 /** The reach of the network's receptive field, and of the cells that answer for one large target. */
 export const HALO_PX = 6 * LATTICE_PX;
@@ -22,6 +29,10 @@ export function tilesOver({ width, height }: Size, tile: Size, haloPx: number): 
     const core = intersectionOf([x, y, x + tile.width, y + tile.height], whole);
     return { core, window: intersectionOf(grown(core, haloPx), whole) };
   });
+}
+
+export function searchTilesOf(info: RasterInfo, zoom: Zoom): Tile[] {
+  return tilesOver(zoomedSize(info, zoom), info.block.height < HALO_PX ? WIDE_TILE : SQUARE_TILE, HALO_PX);
 }
 
 /** A tile's core in the pixels of its window. */

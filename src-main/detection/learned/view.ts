@@ -48,7 +48,8 @@ function tapsOf(from: number, to: number, zoom: number, extent: number): Taps {
     const first = (taps.firsts[index] = Math.min(Math.max(Math.floor(centre - reach) + 1, 0), extent - count));
     const weights = taps.weights.subarray(index * count, (index + 1) * count);
     let total = 0;
-    for (let tap = 0; tap < count; tap++) total += weights[tap] = Math.max(1 - Math.abs(first + tap - centre) / reach, 0);
+    for (let tap = 0; tap < count; tap++)
+      total += weights[tap] = Math.max(1 - Math.abs(first + tap - centre) / reach, 0);
     for (let tap = 0; tap < count; tap++) weights[tap] /= total;
   }
   return taps;
@@ -139,7 +140,10 @@ export async function readView(raster: Raster, zoom: Zoom, window: Box): Promise
   const [columns, rows] = [Math.min(width, size.width - window[0]), Math.min(height, size.height - window[1])];
   const places = Array.from({ length: columns }, (_, x) => between(left + x, gains[0].length));
   const alongRows = gains.map((line) =>
-    Float32Array.from(places, ([before, after, share]) => STEPS_PER_LEVEL * ((1 - share) * line[before] + share * line[after])),
+    Float32Array.from(
+      places,
+      ([before, after, share]) => STEPS_PER_LEVEL * ((1 - share) * line[before] + share * line[after]),
+    ),
   );
   const codes = new Uint8Array(width * height);
   for (let y = 0; y < rows; y++) {

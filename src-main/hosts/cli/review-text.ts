@@ -1,4 +1,9 @@
 import type { Evaluation, Review, Share, TradeOff } from '../../../src-preload/contract/models.ts';
+import {
+  DETECTOR_MEASURES,
+  detectorNotes,
+  rivalName,
+} from '../../../src-preload/shared/evaluation/detector-wording.ts';
 import { apartFrom } from '../../../src-preload/shared/evaluation/matrix-cells.ts';
 import {
   comparisonOf,
@@ -35,6 +40,17 @@ function describeMatrix(evaluation: Evaluation, live: Evaluation | null): string
   return table(live ? [...header, `recall of version ${live.version}`] : header, rows);
 }
 
+function describeDetector({ detector }: Review): string[] {
+  if (!detector) return [];
+  const { figures, live } = detector;
+  const rows = DETECTOR_MEASURES.map(({ title, value, evidence }) => [
+    title,
+    ...[figures, live].flatMap((one) => (one ? [value(one), evidence(one)] : [])),
+  ]);
+  const header = ['Detector', 'this version', '', ...(live ? [rivalName(live), ''] : [])];
+  return ['', figures ? table(header, rows) : 'Detector', ...detectorNotes(detector)];
+}
+
 /** The totals, which chips they leave out, and then the matrix. */
 export function describeReview(review: Review): string {
   const { evaluation, live } = review;
@@ -54,7 +70,9 @@ export function describeReview(review: Review): string {
     live ? `from version ${live.version}, on the same chips` : '',
   ];
   const notes = [...leftOutNotes(evaluation), ...(evaluation.standIns > 0 ? [STAND_INS] : [])];
-  return [table(header, totals), ...notes, '', describeMatrix(evaluation, live)].join('\n');
+  return [table(header, totals), ...notes, '', describeMatrix(evaluation, live), ...describeDetector(review)].join(
+    '\n',
+  );
 }
 
 /** Every fifth step is enough to choose by. */

@@ -33,5 +33,10 @@ export async function chosenModel(options: ModelOptions): Promise<(Model & { mea
     return { ...record, data: () => data };
   };
   const measuredOn = project.evaluations.measuredOn(project.versions.live()!.version);
-  return { ...model, ...withRecords(model.classes, mapRecords(model, inMemory)), measuredOn };
+  return {
+    ...model,
+    ...withRecords(model.classes, mapRecords(model, inMemory)),
+    detector: model.detector && inMemory(model.detector),
+    measuredOn,
+  };
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../errors.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
+import { evaluateDetector } from '../../workflows/detector/evaluate.ts';
 import { groupChips } from '../../workflows/labels/group-chips.ts';
 import { approveReviewed, reject, rollBack } from '../../workflows/models/decide.ts';
 import { adviceOn } from '../../workflows/review/advise.ts';
@@ -12,10 +13,9 @@ import { exportModel, importModel } from '../../workflows/models/hand-over.ts';
 import { describeMethods } from '../../workflows/models/methods.ts';
 import { saveReport } from '../../workflows/reports/save.ts';
 import { listVersions, recallChanges, reviewOf, summaryOf } from '../../workflows/review/review.ts';
-import { fitMapsFor } from '../../workflows/scattering/cache.ts';
 import { proposeThreshold, tradeOffOf } from '../../workflows/review/threshold.ts';
 import { describePlan, planUpdate } from '../../workflows/models/update-plan.ts';
-import { runUpdate } from '../../workflows/models/update.ts';
+import { update } from '../../workflows/models/update.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
 import { route } from './base.ts';
 
@@ -37,11 +37,9 @@ export const updates = {
   run: route.updates.run.handler(({ context: { workbench }, input }) => {
     if (workbench.jobs.running.some(({ title }) => title === UPDATE_JOB))
       throw new UserError('An update is running already. Wait for it, or cancel it.');
-    return measuring(workbench, UPDATE_JOB, async (compute, project, job) => {
-      const plan = planUpdate(project, input);
-      await fitMapsFor(workbench.engines.workers, project, plan, job);
-      return summaryOf(project, await runUpdate(compute, project, plan, job));
-    });
+    return measuring(workbench, UPDATE_JOB, async (_, project, job) =>
+      summaryOf(project, await update(workbench.engines, project, input, job)),
+    );
   }),
 };
 
@@ -58,9 +56,10 @@ export const models = {
     ),
   ),
   evaluate: route.models.evaluate.handler(({ context, input }) =>
-    measuring(context.workbench, 'Evaluation', (compute, project, job) =>
-      evaluateVersion(compute, project, input.version, job),
-    ),
+    measuring(context.workbench, 'Evaluation', async (compute, project, job) => {
+      await evaluateVersion(compute, project, input.version, job);
+      await evaluateDetector(context.workbench.engines, project, input.version, job);
+    }),
   ),
   tradeOff: route.models.tradeOff.handler(({ context, input }) => tradeOffOf(context.workbench.project, input.version)),
   setThreshold: route.models.setThreshold.handler(({ context, input: { version, threshold } }) =>
@@ -82,9 +81,11 @@ export const models = {
     saveReport(context.workbench.project, version, format, path),
   ),
   importFile: route.models.importFile.handler(({ context, input }) =>
-    measuring(context.workbench, 'Model import', async (compute, project, job) =>
-      summaryOf(project, await importModel(compute, project, input.path, job)),
-    ),
+    measuring(context.workbench, 'Model import', async (compute, project, job) => {
+      const version = await importModel(compute, project, input.path, job);
+      await evaluateDetector(context.workbench.engines, project, version, job);
+      return summaryOf(project, version);
+    }),
   ),
   history: route.models.history.handler(({ context, input }) => context.workbench.project.history.latest(input.limit)),
 };

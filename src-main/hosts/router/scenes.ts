@@ -3,7 +3,7 @@ import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import { addScenes } from '../../workflows/imports/import.ts';
 import { exportTargets, scoreScene, searchScene } from '../../workflows/scenes/detections.ts';
 import { missingScenes, relinkScene, removeScene, setSceneOptions } from '../../workflows/scenes/scenes.ts';
-import { previewBox } from '../../workflows/scenes/targets.ts';
+import { pictureOfBox, previewBox } from '../../workflows/scenes/targets.ts';
 import { route } from './base.ts';
 
 export const scenes = {
@@ -35,6 +35,9 @@ export const scenes = {
 
   preview: route.scenes.preview.handler(({ context: { workbench }, input }) =>
     previewBox(workbench.promptEngines, workbench.project, input.id, input.box),
+  ),
+  picture: route.scenes.picture.handler(({ context: { workbench }, input }) =>
+    pictureOfBox(workbench.viewer.workers, workbench.project, input.id, input.box),
   ),
   targets: route.scenes.targets.handler(({ context, input }) =>
     context.workbench.project.sceneTargets.changes(input.id, input.cursor),

@@ -19,6 +19,7 @@ const statements = `
   ALTER TABLE versions ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;
   ALTER TABLE versions ADD COLUMN background TEXT REFERENCES learned;
   ALTER TABLE versions ADD COLUMN joint TEXT REFERENCES learned;
+  ALTER TABLE versions ADD COLUMN detector TEXT REFERENCES learned;
 
   ALTER TABLE version_classes RENAME COLUMN part TO learned;
   -- The order that joint data refers to. Format 1 kept its classes in the order of their ids.
@@ -44,7 +45,7 @@ const statements = `
     data BLOB NOT NULL -- CBOR
   ) STRICT;
 
-  ${forbid('versions', 'UPDATE OF id, parent, method, revision, settings, threshold, shared, background, joint, created_at, learn_seconds, imported_from', IMMUTABLE)}
+  ${forbid('versions', 'UPDATE OF id, parent, method, revision, settings, threshold, shared, background, joint, detector, created_at, learn_seconds, imported_from', IMMUTABLE)}
   ${forbid('version_classes', 'UPDATE', IMMUTABLE)}
   ${['UPDATE', 'DELETE'].map((change) => forbid('learned', change, IMMUTABLE)).join('\n')}
 `;

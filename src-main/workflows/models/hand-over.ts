@@ -75,15 +75,17 @@ export async function importModel(
   const classes = project.transaction(() => placeClasses(project, live, file.classes));
   const arriving = { ...file, file: undefined, classes };
   const combines = live !== undefined && learnsAlike(live, file);
-  const { model, seconds } = combines
+  const { model: named, seconds } = combines
     ? await joinModels(compute, project, live, arriving, job)
     : { model: arriving, seconds: 0 };
+  const model = { ...named, detector: file.detector ?? live?.detector };
   const origin = { parent, learnSeconds: seconds, importedFrom: basename(path) };
 
   const approved = provenance.approval ? `approved there by ${provenance.approval.by}` : 'not approved there';
   const text = [
     `Import ${origin.importedFrom}: version ${provenance.version} of ${provenance.project}, ${approved}`,
     ...(combines ? describeJoin(live, arriving, model) : []),
+    live?.detector && model.detector?.hash !== live.detector.hash && 'Its detector takes the place of the live one',
     live && !combines && 'It cannot be combined with the live model, which has another method, settings or network',
   ]
     .filter(Boolean)

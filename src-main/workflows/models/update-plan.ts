@@ -8,6 +8,7 @@ import type { Example } from '../../store/labels.ts';
 import type { Project } from '../../store/project.ts';
 import { supersededText } from '../../../src-preload/shared/evaluation/wording.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
+import { planDetector, type PlannedDetector } from '../detector/plan.ts';
 import { liveModel } from './classifier.ts';
 import { importedBase, importedBases, irreplaceableBases } from './imported-classes.ts';
 import type { Draft, ModelDraft } from './learn.ts';
@@ -27,7 +28,7 @@ export interface PlannedClass extends Draft {
   cause?: string;
 }
 
-export interface Plan extends Omit<UpdatePlan, 'classes' | 'notTargets'>, ModelDraft {
+export interface Plan extends Omit<UpdatePlan, 'classes' | 'notTargets' | 'detector'>, ModelDraft {
   /** The live version that it was made against. */
   parent: number | null;
   /** The waiting candidates whose place its own takes. */
@@ -35,6 +36,9 @@ export interface Plan extends Omit<UpdatePlan, 'classes' | 'notTargets'>, ModelD
   classes: PlannedClass[];
   /** Whether what is not a target differs from the live model's. */
   backgroundChanges: boolean;
+  /** The detector that the model has, unless another is to be learned. */
+  detector?: Learned;
+  plannedDetector?: PlannedDetector;
 }
 
 const trainingOf = (examples: Example[]): Example[] => examples.filter(({ role }) => role === 'train');
@@ -142,7 +146,12 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     )?.threshold ?? 0;
   const background = negativesOf(null, live?.background);
   const backgroundChanges = !comesTo(background, live?.background);
-  const obstacle = obstacleTo(classes, backgroundChanges, stranded, unmergeable);
+  // Minutes of training are not lost with the waiting candidate that this update replaces.
+  const detector = rivals.findLast((one) => one.parent === parent)?.detector ?? live?.detector;
+  const plannedDetector = request.learnDetector && planDetector(project, live?.detector);
+  warnings.push(...(plannedDetector?.warnings ?? []));
+  const obstacle =
+    plannedDetector?.obstacle ?? obstacleTo(classes, backgroundChanges || !!plannedDetector, stranded, unmergeable);
   const kept = threshold === 0 ? '' : `, and keeps the threshold of ${threshold}`;
   const replacement = replaces.length > 0 && !obstacle ? `Training replaces ${supersededText(replaces)}${kept}.` : null;
   return {
@@ -154,6 +163,8 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
     classes,
     background,
     backgroundChanges,
+    detector,
+    plannedDetector,
     warnings,
     obstacle,
   };
@@ -161,7 +172,7 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
 
 function obstacleTo(
   classes: PlannedClass[],
-  backgroundChanges: boolean,
+  changesMore: boolean,
   stranded: string[],
   unmergeable: string[],
 ): string | null {
@@ -173,7 +184,7 @@ function obstacleTo(
   }
   if (classes.every(({ change }) => change === 'removed'))
     return 'There are no training chips. Import or label some first.';
-  if (!backgroundChanges && classes.every(({ change }) => change === 'unchanged'))
+  if (!changesMore && classes.every(({ change }) => change === 'unchanged'))
     return 'Nothing has changed since the live model. Label more chips first.';
   return null;
 }
@@ -186,6 +197,7 @@ export function describePlan({ classes, method, settings, warnings, obstacle, ..
     warnings,
     obstacle,
     replacement: plan.replacement,
+    detector: plan.plannedDetector?.summary ?? null,
     notTargets: { chips: countOf(plan.background), changed: plan.backgroundChanges },
     classes: classes.map(({ id, name, change, examples, negatives }) => {
       const train = trainingOf(examples).length;

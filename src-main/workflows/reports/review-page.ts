@@ -1,7 +1,13 @@
 // A review as one page, for those who decide on an update, or audit it, away from the app. It holds no imagery.
 import { html } from 'hono/html';
 import { basename } from 'node:path';
+import type { DetectorReview } from '../../../src-preload/contract/detector.ts';
 import type { Evaluation, Review, Share } from '../../../src-preload/contract/models.ts';
+import {
+  DETECTOR_MEASURES,
+  detectorNotes,
+  rivalName,
+} from '../../../src-preload/shared/evaluation/detector-wording.ts';
 import {
   apartFrom,
   cellsOf,
@@ -156,11 +162,24 @@ function totals(review: Review): Markup {
     ${evaluation.standIns > 0 && html`<p class="muted">${STAND_INS}</p>`}`;
 }
 
+function detectorSection(detector: DetectorReview): Markup {
+  const { figures, live } = detector;
+  const rows = DETECTOR_MEASURES.map((measure) => [
+    measure.title,
+    ...[figures, live].flatMap((one) =>
+      one ? [html`${measure.value(one)} <small class="muted">${measure.evidence(one)}</small>`] : [],
+    ),
+  ]);
+  return html`<h2>Detector</h2>
+    ${figures && table(['On held-out scenes', 'This version', ...(live ? [rivalName(live)] : [])], rows)}
+    <p>${detectorNotes(detector).join(' ')}</p>`;
+}
+
 export function reviewPage(project: Project, review: Review): Promise<string> {
   const { evaluation, live } = review;
   return pageOf(
     `${project.name}: model version ${evaluation.version}`,
-    html`${verdict(review)} ${totals(review)} ${facts(review)}
+    html`${verdict(review)} ${totals(review)} ${facts(review)} ${review.detector && detectorSection(review.detector)}
       <h2>Each class</h2>
       ${classTable(evaluation, live)}
       <h2>Confusion</h2>

@@ -6,6 +6,7 @@ import type { StoredEvaluation } from '../../store/evaluations.ts';
 import type { Example } from '../../store/labels.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel, Version } from '../../store/versions.ts';
+import { detectorConcerns, detectorReviewOf } from '../detector/review.ts';
 import { liveModel } from '../models/classifier.ts';
 import { comesTo } from '../models/negatives.ts';
 import { planUpdate } from '../models/update-plan.ts';
@@ -119,25 +120,37 @@ function reviewFrom(project: Project, record: Version, stored: StoredEvaluation[
   const examples = project.labels.examples();
   const evaluations = figuresOf(project, stored, testSetOf(project, examples).digest);
   const [evaluation, live] = [evaluations[0], evaluations.at(1) ?? null];
-  const { shared, classes } = project.versions.model(record);
+  const { shared, classes, detector: own } = project.versions.model(record);
   const other = live ? project.versions.model(project.versions.get(live.version)) : undefined;
   const differing = classes.filter(({ learned }) => !other?.classes.some((one) => one.learned.hash === learned.hash));
+  const rival = record.state === 'candidate' ? liveModel(project) : (other ?? { detector: own });
+  const detector = own ? detectorReviewOf(project, own, rival?.detector) : null;
   const outdated = whyOutdated(project, record);
   const waiting = record.state === 'candidate' ? project.versions.candidates() : [];
   const supersedes = waiting.map((one) => one.version).filter((one) => one !== version);
   return {
-    stamp: JSON.stringify([outdated, supersedes, evaluations.map(({ id, stale }) => [id, stale])]),
+    stamp: JSON.stringify([
+      outdated,
+      supersedes,
+      evaluations.map(({ id, stale }) => [id, stale]),
+      detector?.stale,
+      detector?.figures?.averagePrecision,
+    ]),
     summary: summaryOf(project, version),
     origin: project.history.originOf(version),
     outdated,
     evaluation,
     live,
-    concerns: concernsAbout(
-      evaluation,
-      live,
-      learnedClasses(record, differing, other, examples),
-      record.threshold < (other?.threshold ?? 0),
-    ),
+    detector,
+    concerns: [
+      ...detectorConcerns(detector),
+      ...concernsAbout(
+        evaluation,
+        live,
+        learnedClasses(record, differing, other, examples),
+        record.threshold < (other?.threshold ?? 0),
+      ),
+    ],
     supersedes,
     ...(live ? changesBetween(project, live, evaluation) : { commonClasses: null, broken: [], mended: [] }),
     extractor: shared

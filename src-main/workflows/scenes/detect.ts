@@ -1,33 +1,42 @@
 import { pMapIterable } from 'p-map';
 import type { Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
-import type { Hit } from '../../detection/cfar/hits.ts';
+import { strictnessOf, type Hit } from '../../detection/cfar/hits.ts';
+import type { Detector } from '../../detection/learned/detector.ts';
+import type { Tile } from '../../detection/learned/tiles.ts';
 import { UserError } from '../../errors.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
 import { stampOf } from '../../imagery/stamp.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
-import type { Model } from '../../recognition/model.ts';
+import type { Learned, Model } from '../../recognition/model.ts';
 import { batchesOf } from '../batches.ts';
+import { detectorIn } from '../detector/stored.ts';
 import type { Adviser } from '../models/advice.ts';
 import { Classifier, SCORING_BATCH } from '../models/classifier.ts';
 
 export interface DetectRequest extends RasterSource {
   settings: DetectionSettings;
+  /** Without one, the CFAR searches. */
+  detector?: Learned;
   /** Answers for each object. */
   model?: Model;
   adviser?: Adviser;
 }
 
 /** The objects in a scene, a batch at a time as they are found, roughly from the top down. */
-export async function* detect(
-  { workers, compute }: Engines,
-  request: DetectRequest,
-  job: Job,
-): AsyncGenerator<Detection[], void> {
-  const { path, options, stamp = stampOf(path), settings, model } = request;
+export async function* detect(engines: Engines, request: DetectRequest, job: Job): AsyncGenerator<Detection[], void> {
+  const { path, options, stamp = stampOf(path), settings, detector, model } = request;
+  const { workers, compute } = engines;
   const scene = { path, options, stamp };
-  const found = search(workers, scene, settings, job);
+  job.report('Detecting', 0);
+  if ((settings.minSizeM ?? settings.maxSizeM) && !(await workers.run('readInfo', scene)).geometry.spacingM) {
+    throw new UserError(`${scene.path}: its pixel spacing is not known, so give that, or give the sizes in pixels`);
+  }
+  const found =
+    detector && !settings.cfar
+      ? searchByNetwork(engines, scene, detectorIn(detector), settings, job)
+      : searchByCfar(workers, scene, settings, job);
   if (!model) return yield* found;
 
   const classifier = new Classifier(compute, model);
@@ -40,16 +49,34 @@ export async function* detect(
   yield* pMapIterable(found, answer, { concurrency: 2 });
 }
 
-async function* search(
+async function* searchByNetwork(
+  { workers, compute }: Engines,
+  scene: RasterSource,
+  { sampling, weights, moments, minScore: usual }: Detector,
+  settings: DetectionSettings,
+  job: Job,
+): AsyncGenerator<Detection[], void> {
+  const minScore = settings.minScore ?? usual * strictnessOf(settings);
+  const { zoom, tiles } = await workers.run('planViews', { scene, sampling });
+  const searchTile = async (tile: Tile): Promise<Detection[]> => {
+    job.signal.throwIfAborted();
+    const view = await workers.run('viewOfTile', { scene, zoom, tile });
+    const found = await compute.run('findInView', { network: { weights, moments }, view, tile, minScore }, job);
+    return found.length > 0 ? workers.run('placeInScene', { scene, zoom, tile, found, settings }) : [];
+  };
+  let done = 0;
+  for await (const detections of pMapIterable(tiles, searchTile, { concurrency: workers.size + 1 })) {
+    yield* batchesOf(detections, SCORING_BATCH);
+    job.report('Detecting', ++done / tiles.length);
+  }
+}
+
+async function* searchByCfar(
   workers: WorkerPool,
   scene: RasterSource,
   settings: DetectionSettings,
   job: Job,
 ): AsyncGenerator<Detection[], void> {
-  job.report('Detecting', 0);
-  if ((settings.minSizeM ?? settings.maxSizeM) && !(await workers.run('readInfo', scene)).geometry.spacingM) {
-    throw new UserError(`${scene.path}: its pixel spacing is not known, so give that, or give the sizes in pixels`);
-  }
   const { tiles, minSpread } = await workers.run('planTiles', scene);
   let heldOver: Hit[] = [];
   let done = 0;

@@ -7,7 +7,7 @@ import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
-import { SCORING_BATCH } from '../models/classifier.ts';
+import { liveModel, SCORING_BATCH } from '../models/classifier.ts';
 import { detect } from './detect.ts';
 import { detectionWriter } from './export-detections.ts';
 import { sceneAtHand } from './scenes.ts';
@@ -26,9 +26,9 @@ export async function searchScene(
 ): Promise<void> {
   const { path, options, stamp } = await sceneAtHand(project, sceneId);
   const { scenes, sceneTargets } = project;
-  const found = new Set<number>();
+  const [detector, found] = [liveModel(project)?.detector, new Set<number>()];
   project.transaction(() => scenes.write([sceneId], { search: { settings, complete: false } }));
-  for await (const detections of detect(engines, { path, options, stamp, settings }, job)) {
+  for await (const detections of detect(engines, { path, options, stamp, settings, detector }, job)) {
     if (detections.length === 0) continue;
     const ids = project.transaction(() => sceneTargets.addDetections(scenes.get(sceneId), detections, found));
     for (const id of ids) found.add(id);
@@ -69,14 +69,21 @@ export async function exportTargets(
   const names = project.classes.names();
   const nameOf = (classId: number | null): string | null => (classId === null ? null : names.get(classId)!);
   const rows = targets.map((target, index) => {
-    const { box, strength, extent, classId, prediction } = target;
+    const { box, corners, score, strength, extent, classId, prediction } = target;
     const answer = prediction && {
       ...{ best: nameOf(prediction.bestId)!, label: nameOf(prediction.classId) },
       possibly: nameOf(prediction.possibly ? prediction.bestId : null),
       ...{ known: prediction.known, confidence: prediction.confidence },
     };
     return {
-      ...{ path: scene.path, box, strength: strength ?? undefined, ...extent, ...positions[index], ...answer },
+      ...{
+        path: scene.path,
+        box,
+        corners: corners ?? undefined,
+        score: score ?? undefined,
+        strength: strength ?? undefined,
+      },
+      ...{ ...extent, ...positions[index], ...answer },
       ...{ decision: decisionOf(target), analystLabel: nameOf(classId) },
     };
   });

@@ -16,14 +16,25 @@ export type DetectionRow = { path: string } & Pick<Detection, 'box'> &
 const COLUMNS = ['path', 'x0', 'y0', 'x1', 'y1', 'strength', 'lon', 'lat', 'label', 'best', 'known', 'confidence'];
 
 /** Each of these is written where some row has its first. */
-const OPTIONAL_COLUMNS = [['decision', 'analystLabel'], ['lengthM', 'widthM'], ['possibly']] as const;
+const OPTIONAL_COLUMNS = [
+  ['decision', 'analystLabel'],
+  ['lengthM', 'widthM', 'headingDeg'],
+  ['possibly'],
+  ['score'],
+  ['corners'],
+] as const;
 
-const columnsOf = ({ box: [x0, y0, x1, y1], ...row }: DetectionRow): Record<string, string | number | null> => ({
+const columnsOf = ({
+  box: [x0, y0, x1, y1],
+  corners,
+  ...row
+}: DetectionRow): Record<string, string | number | null> => ({
   ...row,
   x0,
   y0,
   x1,
   y1,
+  ...(corners && { corners: corners.flat().join(' ') }),
 });
 
 const writers: Partial<Record<string, (rows: DetectionRow[]) => string>> = {

@@ -44,6 +44,15 @@ export async function chipsOfTargets(workers: WorkerPool, project: Project, ids:
   return new Map([...stored, ...uncut].map(({ id }, index) => [id, chips[index]]));
 }
 
+export async function pictureOfBox(
+  workers: WorkerPool,
+  project: Project,
+  sceneId: number,
+  box: Box,
+): Promise<GreyImage> {
+  return pictureOf((await cut(workers, project, sceneId, [box]))[0]);
+}
+
 /** The chip that a box would give, and the live model's answer for it. */
 export async function previewBox(
   { workers, compute }: Tools,

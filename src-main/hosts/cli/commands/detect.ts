@@ -22,6 +22,8 @@ const sensitivity = parsedBy(
   'a number from 0 to 10',
 );
 
+const score = parsedBy(z.coerce.number().pipe(DetectionSettings.shape.minScore.unwrap()), 'a number from 0 to 1');
+
 const size = parsedBy<{ px?: number; m?: number }>(
   z.union([
     z.coerce
@@ -42,10 +44,17 @@ const size = parsedBy<{ px?: number; m?: number }>(
 const usual = (limit: keyof typeof DEFAULT_SIZES): string =>
   `(default: ${DEFAULT_SIZES[limit].px} pixels, or ${DEFAULT_SIZES[limit].m}m if that is more)`;
 
-function describe({ path, box, strength, lengthM, widthM, lon, lat, ...row }: DetectionRow): string {
+function describe({ path, box, score, strength, lengthM, widthM, lon, lat, ...row }: DetectionRow): string {
   const position = lon !== undefined && lat !== undefined && `lat ${lat.toFixed(6)} lon ${lon.toFixed(6)}`;
   const answer = row.best && answerText(row as Answer);
-  return [path, box.join(' '), `${strength!.toFixed(1)} dB`, position, answer, lengthM && `${lengthM} x ${widthM} m`]
+  return [
+    path,
+    box.join(' '),
+    strength === undefined ? `score ${score!.toFixed(2)}` : `${strength.toFixed(1)} dB`,
+    position,
+    answer,
+    lengthM && `${lengthM} x ${widthM} m`,
+  ]
     .filter(Boolean)
     .join('\t');
 }
@@ -73,6 +82,8 @@ export const detectCommand = withImageryOptions(
     size,
   )
   .option('--max-size <size>', `the greatest length of a box's longer side ${usual('most')}`, size)
+  .option('--min-score <0-1>', "the least score of a detection (default: the learned detector's own)", score)
+  .option('--cfar', 'search with the CFAR, even if the model has a learned detector')
   .option('-o, --out <file>', 'also save the detections, as .csv or .geojson')
   .option('--overwrite', 'replace that file if it exists')
   .action(async (paths, options) => {
@@ -82,6 +93,8 @@ export const detectCommand = withImageryOptions(
       maxSizePx: options.maxSize?.px,
       minSizeM: options.minSize?.m,
       maxSizeM: options.maxSize?.m,
+      minScore: options.minScore,
+      cfar: options.cfar,
     });
     const save = options.out === undefined ? undefined : await saverFor(options.out, options.overwrite);
     if (!save) endWhenUnread();
@@ -103,7 +116,7 @@ export const detectCommand = withImageryOptions(
       try {
         const estimated = model && (await engines.workers.run('estimateInScene', { scene: { path, options: given } }));
         const adviser = new Adviser(model?.measuredOn, 'detections');
-        const request = { path, options: { ...given, estimated }, settings, model, adviser };
+        const request = { path, options: { ...given, estimated }, settings, detector: model?.detector, model, adviser };
         for await (const detections of detect(engines, request, stepOf(job, 'Detecting', index, files.length))) {
           const rows = detections.map(({ answer, ...detection }) => ({ path, ...detection, ...answer }));
           print(options, rows, () => rows.map(describe).join('\n'));

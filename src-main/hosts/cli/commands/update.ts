@@ -1,6 +1,7 @@
 import { Option, type Command, type OptionValues } from '@commander-js/extra-typings';
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
+import { DetectorRequest } from '../../../../src-preload/contract/detector.ts';
 import type { Decision, Review } from '../../../../src-preload/contract/models.ts';
 import { supersededText } from '../../../../src-preload/shared/evaluation/wording.ts';
 import { Engines } from '../../../jobs/engines.ts';
@@ -9,6 +10,7 @@ import { methods } from '../../../recognition/methods.ts';
 import { readModelFile } from '../../../recognition/model-file.ts';
 import { Project } from '../../../store/project.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
+import { evaluateDetector } from '../../../workflows/detector/evaluate.ts';
 import { groupChips } from '../../../workflows/labels/group-chips.ts';
 import {
   approve,
@@ -21,10 +23,9 @@ import {
 import { evaluateVersion } from '../../../workflows/review/evaluate.ts';
 import { importModel } from '../../../workflows/models/hand-over.ts';
 import { reviewOf, summaryOf } from '../../../workflows/review/review.ts';
-import { fitMapsFor } from '../../../workflows/scattering/cache.ts';
 import { proposeThreshold, tradeOffOf } from '../../../workflows/review/threshold.ts';
-import { planUpdate } from '../../../workflows/models/update-plan.ts';
-import { runUpdate } from '../../../workflows/models/update.ts';
+import type { Plan } from '../../../workflows/models/update-plan.ts';
+import { update } from '../../../workflows/models/update.ts';
 import { addSetting, parsedBy, positiveInteger, projectCommand } from '../options.ts';
 import { print, warn } from '../output.ts';
 import { describeReview, describeTradeOff, warnAbout } from '../review-text.ts';
@@ -70,15 +71,25 @@ function presentCandidate(
     approveUnseen(project, version, options);
     warnOfSuperseded(review);
   }
-  const { evaluation, concerns } = review;
+  const { evaluation, concerns, detector } = review;
   const summary = summaryOf(project, version);
-  print(options, [{ ...summary, evaluation, concerns }], ([{ classes, learnSeconds }]) =>
+  print(options, [{ ...summary, evaluation, concerns, detector }], ([{ classes, learnSeconds }]) =>
     [
       describeReview({ ...review, summary }),
       `Version ${version} has ${counted(classes.length, 'class', 'classes')}${learnSeconds > 0 ? `, and took ${learnSeconds.toFixed(2)} s to learn` : ''}.`,
       options.approve ? 'It is now live.' : 'It is a candidate: approve or reject it.',
     ].join('\n'),
   );
+}
+
+const minutes = parsedBy(
+  z.coerce.number().pipe(DetectorRequest.shape.minutes.unwrap()),
+  'a number of minutes above 0, and at most a day',
+);
+
+function announce({ warnings, replacement }: Plan): void {
+  for (const warning of warnings) warn(`Warning: ${warning}`);
+  if (replacement) warn(replacement);
 }
 
 export const updateCommand = withDecisionOptions(
@@ -90,17 +101,21 @@ export const updateCommand = withDecisionOptions(
     ),
   )
   .option('--set <name=value>', 'a setting of the method, as `methods` lists them; may be repeated', addSetting)
+  .option('--detector', "also learn the detector from the project's scenes")
+  .addOption(
+    new Option('--minutes <number>', 'train the detector for this long (default: a fixed amount of work)')
+      .argParser(minutes)
+      .implies({ detector: true }),
+  )
   .option('--approve', 'make it live at once')
   .action(async (options) => {
     using project = new Project(options.project);
     await using engines = new Engines();
     engines.compute.warmUp();
     const job = await measuringJob(engines, project);
-    const plan = planUpdate(project, { method: options.method, settings: options.set });
-    for (const warning of plan.warnings) warn(`Warning: ${warning}`);
-    if (plan.replacement) warn(plan.replacement);
-    await fitMapsFor(engines.workers, project, plan, job);
-    presentCandidate(project, await runUpdate(engines.compute, project, plan, job, options), options);
+    const learnDetector = options.detector && { minutes: options.minutes };
+    const request = { method: options.method, settings: options.set, learnDetector, by: options.by };
+    presentCandidate(project, await update(engines, project, request, job, announce), options);
   });
 
 export const importModelCommand = withDecisionOptions(
@@ -114,7 +129,9 @@ export const importModelCommand = withDecisionOptions(
     using project = new Project(options.project, { create: true });
     await using engines = new Engines();
     const job = await measuringJob(engines, project);
-    presentCandidate(project, await importModel(engines.compute, project, file, job, options), options);
+    const version = await importModel(engines.compute, project, file, job, options);
+    await evaluateDetector(engines, project, version, job);
+    presentCandidate(project, version, options);
   });
 
 export const evaluateCommand = projectCommand('evaluate', 'measure a version on the test chips as they are now')
@@ -123,11 +140,13 @@ export const evaluateCommand = projectCommand('evaluate', 'measure a version on 
     using project = new Project(options.project);
     await using engines = new Engines();
     const version = versionInQuestion(project, options.version);
-    await evaluateVersion(engines.compute, project, version, await measuringJob(engines, project));
+    const job = await measuringJob(engines, project);
+    await evaluateVersion(engines.compute, project, version, job);
+    await evaluateDetector(engines, project, version, job);
     const review = reviewOf(project, version);
-    const { summary, evaluation, live, concerns } = review;
+    const { summary, evaluation, live, concerns, detector } = review;
     warnAbout(review);
-    print(options, [{ ...evaluation, state: summary.state, concerns, live }], () => describeReview(review));
+    print(options, [{ ...evaluation, state: summary.state, concerns, live, detector }], () => describeReview(review));
   });
 
 export const thresholdCommand = withDecisionOptions(

@@ -1,0 +1,86 @@
+// What the analyst's work says of each scene, and which scenes teach the detector and which test it.
+import { group, sort, sum } from 'd3-array';
+import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
+import type { Point } from '../../../src-preload/shared/terms.ts';
+import type { SceneTruth } from '../../detection/truth.ts';
+import { digest } from '../../digest.ts';
+import { stampOf } from '../../imagery/stamp.ts';
+import type { Project } from '../../store/project.ts';
+import type { JudgedTarget } from '../../store/scene-targets.ts';
+import type { Scene, SceneRow } from '../../store/scenes.ts';
+
+/** Of the reviewed scenes that the user has given no role. Fewer than `from` are all needed to learn from. */
+const HELD_OUT = { share: 0.1, most: 40, from: 3 };
+
+export interface KnownScene extends Scene, SceneTruth {
+  targets: JudgedTarget[];
+  /** The role that the user has given to most of its targets. */
+  role: 'train' | 'test' | null;
+}
+
+function reviewedIn({ annotated, width, height }: SceneRow): Point[][] {
+  return annotated ? [cornersOf([0, 0, width, height])] : [];
+}
+
+/** A box that a person drew, imported or confirmed is a target, with or without a class. */
+function verdictOn({ decision, origin }: JudgedTarget): 'target' | 'dismissed' | 'undecided' | 'unseen' {
+  if (decision === 'not-target') return 'dismissed';
+  if (decision === 'unsure') return 'undecided';
+  return decision === 'labelled' || origin !== 'detected' ? 'target' : 'unseen';
+}
+
+/** The scenes of which anything is known and whose files are there, in an order that depends on their content alone. */
+export function knownScenes(project: Project): KnownScene[] {
+  const byScene = group(project.sceneTargets.judged(), ({ sceneId }) => sceneId);
+  const known = project.scenes.all().flatMap((scene): KnownScene[] => {
+    const {
+      target: targets = [],
+      dismissed = [],
+      undecided = [],
+      unseen = [],
+    } = Object.groupBy(byScene.get(scene.id) ?? [], verdictOn);
+    const reviewed = reviewedIn(scene);
+    if (targets.length + dismissed.length + reviewed.length === 0 || stampOf(scene.path) === undefined) return [];
+    const role = (['train', 'test'] as const).find(
+      (one) => 2 * sum(targets, ({ givenRole }) => Number(givenRole === one)) > targets.length,
+    );
+    // Annotations list every target. Elsewhere, a detection that nobody has looked at may be one.
+    const open = scene.annotated ? undecided : [...undecided, ...unseen];
+    const [dismissedBoxes, openBoxes] = [dismissed, open].map((some) => some.map(({ box }) => box));
+    return [{ ...scene, targets, dismissed: dismissedBoxes, undecided: openBoxes, reviewed, role: role ?? null }];
+  });
+  return sort(known, ({ fingerprint }) => digest('held out', fingerprint));
+}
+
+/** The same scene, in which some targets count neither way. */
+export function withoutTargets(scene: KnownScene, isLeftOut: (target: JudgedTarget) => boolean): KnownScene {
+  const undecided = [...scene.undecided, ...scene.targets.filter(isLeftOut).map(({ box }) => box)];
+  return { ...scene, targets: scene.targets.filter((target) => !isLeftOut(target)), undecided };
+}
+
+/** The user's test scenes never teach. Where there are none, a few that the live detector has not `seen` stand in. */
+export function splitScenes(
+  scenes: KnownScene[],
+  seen: ReadonlySet<string>,
+): Record<'training' | 'heldOut', KnownScene[]> {
+  let heldOut = scenes.filter(({ role }) => role === 'test');
+  const free = scenes.filter(
+    ({ role, reviewed, targets }) => role === null && reviewed.length > 0 && targets.length > 0,
+  );
+  if (heldOut.length === 0 && free.length >= HELD_OUT.from) {
+    const count = Math.min(Math.max(Math.round(HELD_OUT.share * free.length), 1), HELD_OUT.most);
+    const unseen = free.filter(({ fingerprint }) => !seen.has(fingerprint));
+    // What is new must teach too, so at most half of it is held out.
+    heldOut = unseen.slice(0, Math.min(count, Math.ceil(unseen.length / 2)));
+  }
+  const training = scenes.filter((scene) => !heldOut.includes(scene));
+  return { training: training.map((scene) => withoutTargets(scene, ({ givenRole }) => givenRole === 'test')), heldOut };
+}
+
+export function truthOf({ targets, dismissed, undecided, reviewed }: KnownScene): SceneTruth {
+  return { targets: targets.map(({ box, corners }) => ({ box, corners })), dismissed, undecided, reviewed };
+}
+
+/** Differs wherever the scenes do, or how they are read, or what is said of them. */
+export const digestOf = (scenes: KnownScene[]): string =>
+  digest(...scenes.map((scene) => JSON.stringify([scene.fingerprint, scene.options, truthOf(scene)])));
