@@ -56,3 +56,9 @@ export const boxAbout = ([x, y]: Point, halfWidth: number, halfHeight: number): 
   x + halfWidth,
   y + halfHeight,
 ];
+
+/** Squared, in units of the ellipse's own radius that way. */
+export function distanceFrom({ x, y, xx, xy, yy }: Ellipse, placeX: number, placeY: number): number {
+  const [dx, dy] = [placeX - x, placeY - y];
+  return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy);
+}

@@ -24,6 +24,12 @@ const BUSY_RANK = 0.8;
 /** A block or window with less data than this says nothing. */
 const MIN_VALID_SHARE = 0.25;
 
+/**
+ * Targets that stand close together roughen their ground, but leave most of it as dark as it was. So where calm ground
+ * nearby is within this factor of the level, the spread is at most this many times that ground's.
+ */
+const CROWD = { level: 1.5, spread: 1.5 };
+
 /** One value of each for every patch. */
 export interface Clutter {
   level: Grid;
@@ -34,15 +40,23 @@ export interface Clutter {
 
 /**
  * Of all the windows that touch a patch's centre, the highest level and spread count ("greatest of"), so that the
- * bright side of a coast, a field or the scene's border raises no alarms.
+ * bright side of a coast, a field or the scene's border raises no alarms. Below `blackLevel`, a picture shows no ground.
  */
-export function estimateClutter(cells: Grid): Clutter {
+export function estimateClutter(cells: Grid, blackLevel: number): Clutter {
   const { means, deviations } = blockMoments(cells);
   const [levels] = rankWindows(means, [RANK]);
   const [spreads, busySpreads] = rankWindows(deviations, [RANK, BUSY_RANK]);
+  const [level, spread] = [greatestAround(levels), greatestAround(spreads)];
+  spread.values.forEach((greatest, patch) => {
+    if (level.values[patch] < blackLevel) return;
+    spread.values[patch] = Math.min(
+      greatest,
+      CROWD.spread * calmestAround(spreads, levels, patch, level.values[patch] / CROWD.level),
+    );
+  });
   return {
-    level: greatestAround(levels),
-    spread: greatestAround(spreads),
+    level,
+    spread,
     busySpreadOf: (patch) => medianAround(busySpreads, patch),
   };
 }
@@ -123,6 +137,18 @@ function greatestAround(windows: Grid): Grid {
     }
   }
   return { width, height, values };
+}
+
+/** The least spread of those windows about a patch that reach a level. */
+function calmestAround(spreads: Grid, levels: Grid, patch: number, minLevel: number): number {
+  const { width } = spreads;
+  const corner = Math.floor(patch / (width - WINDOW_PATCHES)) * width + (patch % (width - WINDOW_PATCHES));
+  let least = Infinity;
+  for (let row = 0; row <= WINDOW_PATCHES; row++) {
+    for (let i = corner + row * width, last = i + WINDOW_PATCHES; i <= last; i++)
+      if (levels.values[i] >= minLevel && spreads.values[i] < least) least = spreads.values[i];
+  }
+  return least;
 }
 
 function medianAround({ width, values }: Grid, patch: number): number {

@@ -17,6 +17,9 @@ const MIN_SPREAD_SHARE = 0.05;
 /** In an 8-bit picture, differences of a few counts are compression's doing. */
 const MIN_SPREAD_OF_PICTURES = 4;
 
+/** A picture that is darker than so many of those shows no ground, by which a crowd of targets is told from a town. */
+const BLACK_SPREADS = 2;
+
 /** What is read at a time to tell a picture. */
 const SCAN_PIXELS = 2 ** 22;
 
@@ -29,6 +32,7 @@ export interface Hit {
   spread: number;
   /** For a cell on the scene's edge: the spread of the busier blocks about it, over `spread`. */
   roughness?: number;
+  onBlack: boolean;
 }
 
 /** The factor on every threshold: 1 at the middle sensitivity, and 1 dB less for each step up. */
@@ -69,7 +73,8 @@ export async function findHits(
   const height = Math.min(tile.y + tile.height + HALO_PX, raster.info.height) - y;
   const pixels = await raster.read({ x, y, width, height });
   const cells = cellsOf(pixels, raster.info.geometry.scale);
-  const clutter = estimateClutter(cells);
+  const blackLevel = BLACK_SPREADS * minSpread;
+  const clutter = estimateClutter(cells, blackLevel);
 
   const spreads = HIT_SPREADS * strictnessOf(settings);
   const [left, top, right, bottom] = [tile.x - x, tile.y - y, tile.x + tile.width - x, tile.y + tile.height - y].map(
@@ -94,6 +99,7 @@ export async function findHits(
             excess: values[column] - level,
             spread,
             roughness,
+            onBlack: level < blackLevel,
           });
         }
       }

@@ -8,6 +8,7 @@ import { rounded } from '../describe.ts';
 import { CELL_PX } from './cells.ts';
 import { HIT_SPREADS, strictnessOf, type Hit } from './hits.ts';
 import { cornersAround } from './corners.ts';
+import { membersOf } from './crowds.ts';
 import { boundsOf, linkedGroups } from './groups.ts';
 
 /** Hits this many cells apart belong together: a vehicle is a handful of glints with dark metal between them. */
@@ -72,12 +73,18 @@ export function objectsIn(cluster: Hit[], scene: RasterInfo, settings: Detection
   const link = linkOf(settings, scene);
   const candidatesIn = (blob: Hit[]): Candidate[] =>
     linkedGroups(outlined(blob), link).flatMap((hits) => candidateOf(hits, scene, strictnessOf(settings)) ?? []);
-  const candidates = linkedGroups(cluster, link).flatMap((blob) => {
-    const onField = linkedGroups(aboveField(blob), link).flatMap(candidatesIn);
-    return onField.length > 0 ? onField : candidatesIn(blob);
-  });
+  const objectsOf = (hits: Hit[]): Candidate[] =>
+    withPartsJoined(
+      linkedGroups(hits, link).flatMap((blob) => {
+        const onField = linkedGroups(aboveField(blob), link).flatMap(candidatesIn);
+        return onField.length > 0 ? onField : candidatesIn(blob);
+      }),
+    );
+  // Where only large objects are wanted, several bodies may well be one of them.
+  const members = link > LINK_CELLS.least ? [cluster] : membersOf(cluster);
   const limits = sizeLimitsPx(settings, scene.geometry.spacingM);
-  return withPartsJoined(candidates)
+  return members
+    .flatMap(objectsOf)
     .filter(({ box, strength }) => isOfSize(box, limits) && scoreOf(strength) >= (settings.minScore ?? 0))
     .map(({ box, strength, hits }) => ({
       box,

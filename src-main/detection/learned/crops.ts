@@ -2,7 +2,7 @@
 import { boxAround } from '../../../src-preload/shared/oriented-box.ts';
 import type { Box, Corners, Point } from '../../../src-preload/shared/terms.ts';
 import { boxArea, centreOf, grown, intersectionOf, overlapOf } from '../boxes.ts';
-import { axesOf, boxAbout, correlationOf, ellipseOf, type Ellipse } from '../ellipse.ts';
+import { axesOf, boxAbout, correlationOf, distanceFrom, ellipseOf, type Ellipse } from '../ellipse.ts';
 import { cellCentre } from './decode.ts';
 import type { Outline, Patch } from './detector.ts';
 import { STRIDE_PX } from './layers.ts';
@@ -66,12 +66,6 @@ export function ellipseIn({ box, corners }: Outline): Ellipse {
   const [[x, y], across, down] = [centreOf(box), (box[2] - box[0]) / 2, (box[3] - box[1]) / 2];
   const lean = Math.min(Math.max(correlationOf(ellipseOf(corners)), -0.95), 0.95);
   return { x, y, xx: across ** 2, xy: lean * across * down, yy: down ** 2 };
-}
-
-/** Squared, in units of the ellipse's own radius that way. */
-export function distanceFrom({ x, y, xx, xy, yy }: Ellipse, placeX: number, placeY: number): number {
-  const [dx, dy] = [placeX - x, placeY - y];
-  return (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy);
 }
 
 /** A turned upright box would grow, so the box is taken about the turned ellipse. */

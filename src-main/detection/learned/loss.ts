@@ -2,9 +2,9 @@
 import { min, sum } from 'd3-array';
 import type { Box, Point } from '../../../src-preload/shared/terms.ts';
 import { boxArea, generalisedOverlapOf, intersectionOf, overlapOf } from '../boxes.ts';
-import { axesOf, ellipseOf } from '../ellipse.ts';
+import { axesOf, distanceFrom, ellipseOf } from '../ellipse.ts';
 import { MIN_OVERLAP } from '../precision.ts';
-import { CROP_CELLS, distanceFrom, ellipseIn, WHOLE_CROP, type Crop } from './crops.ts';
+import { CROP_CELLS, ellipseIn, WHOLE_CROP, type Crop } from './crops.ts';
 import { boxFrom, cellCentre, sigmoid } from './decode.ts';
 import { OUTPUT, OUTPUT_COUNT, STRIDE_PX, USUAL_HALF_PX } from './layers.ts';
 import { MIN_VISIBLE } from './patches.ts';

@@ -1,7 +1,9 @@
 // What the analyst's work says of each scene, and which scenes teach the detector and which test it.
 import { group, sort, sum } from 'd3-array';
 import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
-import type { Point } from '../../../src-preload/shared/terms.ts';
+import type { Point, Role } from '../../../src-preload/shared/terms.ts';
+import { overlapOf } from '../../detection/boxes.ts';
+import { indexOfBoxes } from '../../detection/precision.ts';
 import type { SceneTruth } from '../../detection/truth.ts';
 import { digest } from '../../digest.ts';
 import { stampOf } from '../../imagery/stamp.ts';
@@ -12,10 +14,12 @@ import type { Scene, SceneRow } from '../../store/scenes.ts';
 /** Of the reviewed scenes that the user has given no role. Fewer than `from` are all needed to learn from. */
 const HELD_OUT = { share: 0.1, most: 40, from: 3 };
 
+const REPEAT_OVERLAP = 0.7;
+
 export interface KnownScene extends Scene, SceneTruth {
   targets: JudgedTarget[];
-  /** The role that the user has given to most of its targets. */
-  role: 'train' | 'test' | null;
+  /** The role that the user has given to at least half of its targets. */
+  role: Role | null;
 }
 
 function reviewedIn({ annotated, width, height }: SceneRow): Point[][] {
@@ -29,21 +33,29 @@ function verdictOn({ decision, origin }: JudgedTarget): 'target' | 'dismissed' |
   return decision === 'labelled' || origin !== 'detected' ? 'target' : 'unseen';
 }
 
+/** A scene that came twice, under two names, may have two boxes about each target. */
+function withoutRepeats(targets: JudgedTarget[]): JudgedTarget[] {
+  const near = indexOfBoxes(targets.map(({ box }) => box));
+  return targets.filter(({ box }, index) =>
+    near(box).every((other) => other >= index || overlapOf(box, targets[other].box) < REPEAT_OVERLAP),
+  );
+}
+
 /** The scenes of which anything is known and whose files are there, in an order that depends on their content alone. */
 export function knownScenes(project: Project): KnownScene[] {
   const byScene = group(project.sceneTargets.judged(), ({ sceneId }) => sceneId);
   const known = project.scenes.all().flatMap((scene): KnownScene[] => {
     const {
-      target: targets = [],
+      target: boxed = [],
       dismissed = [],
       undecided = [],
       unseen = [],
     } = Object.groupBy(byScene.get(scene.id) ?? [], verdictOn);
-    const reviewed = reviewedIn(scene);
+    const [targets, reviewed] = [withoutRepeats(boxed), reviewedIn(scene)];
     if (targets.length + dismissed.length + reviewed.length === 0 || stampOf(scene.path) === undefined) return [];
-    const role = (['train', 'test'] as const).find(
-      (one) => 2 * sum(targets, ({ givenRole }) => Number(givenRole === one)) > targets.length,
-    );
+    const isMostly = (role: Role): boolean =>
+      2 * sum(boxed, ({ givenRole }) => Number(givenRole === role)) >= Math.max(boxed.length, 1);
+    const role = (['test', 'train'] as const).find(isMostly);
     // Annotations list every target. Elsewhere, a detection that nobody has looked at may be one.
     const open = scene.annotated ? undecided : [...undecided, ...unseen];
     const [dismissedBoxes, openBoxes] = [dismissed, open].map((some) => some.map(({ box }) => box));
