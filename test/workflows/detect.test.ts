@@ -6,7 +6,8 @@ import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { liveModel } from '../../src-main/workflows/models/classifier.ts';
 import { detect } from '../../src-main/workflows/scenes/detect.ts';
 import { detectionWriter } from '../../src-main/workflows/scenes/export-detections.ts';
-import { DetectionSettings } from '../../src-preload/shared/terms.ts';
+import { cornersOf } from '../../src-preload/shared/oriented-box.ts';
+import { DetectionSettings, type Box } from '../../src-preload/shared/terms.ts';
 import { matches, mosaicOf, writeSpeckledScene } from '../detection/scenes.ts';
 import { jsonLines, runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
@@ -88,7 +89,15 @@ test('the command searches a folder, names a bad file, and saves without overwri
   const out = join(scratchFolder(), 'found.csv');
 
   const { status, stdout, stderr } = await runCli('detect', folder, '--json', '--out', out);
-  expect(jsonLines(stdout)).toEqual([{ path: scene, box: expect.any(Array), strength: expect.any(Number) }]);
+  expect(jsonLines(stdout)).toEqual([
+    {
+      path: scene,
+      box: BOXES[0],
+      corners: cornersOf(BOXES[0] as Box),
+      score: expect.any(Number),
+      strength: expect.any(Number),
+    },
+  ]);
   expect(stderr.trim().split('\n')).toEqual([expect.stringMatching(/^[^:]*empty\.tif: [^:]*empty/)]);
   expect(status).toBe(1);
   const saved = readFileSync(out, 'utf8');
