@@ -79,8 +79,8 @@ export class Scenes extends Table<SceneRow> {
     return found;
   }
 
-  all(): SceneRow[] {
-    return this.read(this.sql.column('SELECT id FROM scenes WHERE NOT removed'), [...SCENE, 'search', 'annotated']);
+  all(): (Scene & Pick<SceneRow, 'annotated'>)[] {
+    return this.read(this.sql.column('SELECT id FROM scenes WHERE NOT removed'), [...SCENE, 'annotated']);
   }
 
   list(): SceneSummary[] {

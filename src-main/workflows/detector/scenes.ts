@@ -22,7 +22,7 @@ export interface KnownScene extends Scene, SceneTruth {
   role: Role | null;
 }
 
-function reviewedIn({ annotated, width, height }: SceneRow): Point[][] {
+function reviewedIn({ annotated, width, height }: Scene & Pick<SceneRow, 'annotated'>): Point[][] {
   return annotated ? [cornersOf([0, 0, width, height])] : [];
 }
 
