@@ -99,7 +99,6 @@ export default defineConfig(
   ...Object.keys(confined).map((folder) => ({ files: [`${folder}/**/*.ts`], rules: barImports(folder) })),
   { files: ['src-preload/bridge.ts'], rules: barImports('src-main/hosts/electron') },
   { files: ['src-renderer/**/*.{ts,svelte}'], rules: barImports(undefined, ['node:*']) },
-  { files: ['src-main/recognition/registered/**'], rules: { 'own/no-import-cycle': 'off' } },
   svelte.configs.recommended,
   {
     files: ['**/*.svelte', '**/*.svelte.ts'],

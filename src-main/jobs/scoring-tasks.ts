@@ -143,8 +143,8 @@ export function embed(
   return withScorer(model, supply, (scorer) => scorer.embed!(chips));
 }
 
-export async function frames({ model }: { model: ModelOutline }, _: unknown, supply: Supply): Promise<Frame[]> {
+export async function frames({ model }: { model: ModelOutline }, _: unknown, supply: Supply): Promise<Frame[][]> {
   const references = model.classes.map(({ learned }) => learned);
   const [recogniser, stored] = await Promise.all([methodNamed(model.method).load(), fetchRecords(references, supply)]);
-  return references.map((reference) => recogniser.frameOf(stored(reference).data as ClassModel));
+  return references.map((reference) => recogniser.framesOf(stored(reference).data as ClassModel));
 }

@@ -21,7 +21,7 @@ export type Remedies = Record<'ofImagery' | 'ofClass', (field: Field) => string>
 
 export interface LearnedFrame {
   name: string;
-  frame: Frame;
+  frames: Frame[];
 }
 
 const metres = (value: number): string => `${Number(value.toPrecision(3))} m`;
@@ -40,7 +40,7 @@ export function geometryAdvice(
 ): string[] {
   const { rangeDirection, spacingM, depressionDeg } = geometry;
   const about = (applies: (frame: Frame) => unknown, advice: (learned: string) => string): string | undefined => {
-    const some = classes.filter(({ frame }) => applies(frame));
+    const some = classes.filter(({ frames }) => frames.every(applies));
     return some.length > 0 ? advice(namesOf(some)) : undefined;
   };
   const learnAgain = 'Label a few targets in this imagery, and update the model.';

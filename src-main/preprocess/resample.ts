@@ -12,7 +12,7 @@ export type Mapping = (x: number, y: number) => Point;
 type Writable = Uint16Array | Float32Array | Float64Array;
 
 /** For a mapping of whole pixels onto whole pixels. What lies past the source's edges is left as it is in `into`. */
-export function copyMapped(source: Image<ArrayLike<number>>, mapping: Mapping, into: Image<Writable>): void {
+export function copyMapped(source: Image<Writable | Uint8Array>, mapping: Mapping, into: Image<Writable>): void {
   const { width, height, values } = source;
   const target = into.values;
   const [left, top] = mapping(0, 0);
@@ -26,7 +26,10 @@ export function copyMapped(source: Image<ArrayLike<number>>, mapping: Mapping, i
     while (first < end && !isInside(first)) first++;
     while (end > first && !isInside(end - 1)) end--;
     let from = y * width + x + first * step;
-    for (let to = row * into.width + first; to < row * into.width + end; to++, from += step) target[to] = values[from];
+    if (step === 1) target.set(values.subarray(from, from + end - first), row * into.width + first);
+    else
+      for (let to = row * into.width + first; to < row * into.width + end; to++, from += step)
+        target[to] = values[from];
   }
 }
 

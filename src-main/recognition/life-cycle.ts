@@ -87,8 +87,9 @@ export async function nextModel<Source>(
     if (earlier && !step.chips?.length) return earlier;
     const chips = await host.read(step.chips ?? []);
     const input = { chips, earlier: earlier?.data, earlierRevision: earlier?.revision, shared: shared?.data };
+    const isNegative = update.classes.every(({ learned }) => learned !== step);
     try {
-      return stored(timed(() => learning.learn({ ...input, settings, seed, onProgress })));
+      return stored(timed(() => learning.learn({ ...input, isNegative, settings, seed, onProgress })));
     } catch (error) {
       throw error instanceof UserError ? new Unlearnable(`${step.name} cannot be learned. ${error.message}`) : error;
     }

@@ -15,8 +15,10 @@ import { validate as validateRegistered } from './registered/stored.ts';
 /** Every way to recognise targets. The first is the default. */
 export const methods: Record<string, Method> = {
   registered: {
-    summary: 'Centres each chip, matches its geometry and rebuilds it from each class’s nearest views.',
-    revision: 1,
+    summary: 'Matches each chip to each class’s nearest views, and to its texture and shape where views differ.',
+    revision: 2,
+    combines: true,
+    usesNegatives: true,
     settings: RegisteredSettings,
     validate: validateRegistered,
     load: async () => (await import('./registered/index.ts')).registered,
@@ -44,7 +46,7 @@ export const methods: Record<string, Method> = {
   fused: {
     summary:
       'Asks both registered and mpfr. It is slower than either, and a little better where a class has few chips.',
-    revision: 1,
+    revision: 2,
     settings: FusedSettings,
     sharedSettings: (settings) => settings,
     validate: validateFused,

@@ -58,6 +58,8 @@ export interface TrainingInput<Class, MethodSettings> {
   /** What was learned from other chips of this class, which are no longer at hand, and by which revision. */
   earlier?: Class;
   earlierRevision?: number;
+  /** The chips are negative examples, of any kind and size. */
+  isNegative?: boolean;
   shared?: unknown;
   settings: MethodSettings;
   seed: number;
@@ -132,8 +134,8 @@ export interface Recogniser<
   MethodSettings extends Settings = Settings,
 > extends Learning<Class, MethodSettings> {
   scorer(model: LoadedModel<Class, MethodSettings>): Scorer;
-  /** The geometry in which a class was learned. */
-  frameOf(learned: Class): Frame;
+  /** The geometries in which a class was learned. */
+  framesOf(learned: Class): Frame[];
 }
 
 /** A row of the table of methods. It is read without TensorFlow, which only `load` brings in. */

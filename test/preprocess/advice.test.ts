@@ -7,7 +7,7 @@ const at = (metres, depressionDeg = undefined) => ({ spacingM: { x: metres, y: m
 const adviceFor = (geometry, ...learned) =>
   geometryAdvice(
     { rangeDirection: 'up', ...geometry },
-    learned.map((each, i) => ({ name: 'ABCDE'[i], frame: frameOf([each]) })),
+    learned.map((each, i) => ({ name: 'ABCDE'[i], frames: [frameOf([each])] })),
     remedies,
   );
 

@@ -115,8 +115,10 @@ describe.each([
   test('leaves no trace in a project if its arrays do not fit together', async () => {
     const body = decode(sound.subarray(BODY_START));
     const part = decode(body.classes[1].learned.data);
-    const field = part.atoms ? 'atoms' : 'prototypes';
-    body.classes[1].learned.data = encode({ ...part, [field]: part[field].slice(1) });
+    const holder = part.appearances?.[0].whole ?? part;
+    const field = holder.atoms ? 'atoms' : 'prototypes';
+    holder[field] = holder[field].slice(1);
+    body.classes[1].learned.data = encode(part);
     write(encode(body));
     using project = newProject();
     await expect(importModel(compute, project, path, UNWATCHED)).rejects.toMatchObject(refusal());

@@ -5,6 +5,7 @@ import type { Remap } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { greyOf } from '../../imagery/display/remaps.ts';
 import { amplitudeOf, type Samples } from '../../imagery/pixels.ts';
+import { rescaledAndTransposed, type Image } from '../../preprocess/resample.ts';
 
 export type Random = () => number;
 
@@ -15,6 +16,9 @@ const CORNER_SHARE = 1 / 4;
 const TARGET_GAIN = 1.8;
 const SHADOW_GAIN = 0.55;
 const SMOOTHING_RADIUS = 1.5;
+
+/** The amplitude in an MSTAR vehicle's shadow, over that of the grass about it. */
+const DARK_GROUND_GAIN = 0.3;
 
 /** Chips take their speckle from one long run of samples, each from its own place, since drawing them is slow. */
 const SPECKLE_SAMPLES = 2 ** 18;
@@ -76,21 +80,28 @@ function smoothed(data: Float32Array, { width, height }: Chip): Float32Array {
   return data;
 }
 
-/** The chip's target and shadow on the donor's ground, which is brought to the same brightness. */
-export function onOtherGround(chip: Chip, donor: Chip, random: Random): Chip {
-  const values = amplitudes(chip);
+/** 1 where the smoothed amplitude, in units of the ground's, passes a test. */
+function maskOf(chip: Chip, values: Float32Array, passes: (brightness: number) => boolean): Float32Array {
   const level = groundLevel(values);
-  const ground = bareGround(donor, random, chip.width, chip.height).values;
-  const gain = level / (groundLevel(ground) || 1);
-
   const brightness = smoothed(
     values.map((value) => (Number.isNaN(value) ? level : value)),
     chip,
   );
-  const standsOut = brightness.map((value) => Number(value > TARGET_GAIN * level || value < SHADOW_GAIN * level));
+  const passed = brightness.map((value) => Number(passes(value / level)));
   // Smoothing the mask too closes its holes and drops specks of ground.
-  const kept = smoothed(standsOut, chip);
-  for (let i = 0; i < values.length; i++) if (kept[i] < 1 / 4) values[i] = gain * ground[i];
+  return smoothed(passed, chip).map((share) => Number(share >= 1 / 4));
+}
+
+const targetMask = (chip: Chip, values: Float32Array): Float32Array =>
+  maskOf(chip, values, (brightness) => brightness > TARGET_GAIN || brightness < SHADOW_GAIN);
+
+/** The chip's target and shadow on the donor's ground, which is brought to the same brightness. */
+export function onOtherGround(chip: Chip, donor: Chip, random: Random): Chip {
+  const values = amplitudes(chip);
+  const ground = bareGround(donor, random, chip.width, chip.height).values;
+  const gain = groundLevel(values) / (groundLevel(ground) || 1);
+  const kept = targetMask(chip, values);
+  for (let i = 0; i < values.length; i++) if (!kept[i]) values[i] = gain * ground[i];
   return like(chip, values);
 }
 
@@ -129,4 +140,37 @@ export function loneReflector(chip: Chip, random: Random): Chip {
     if (distanceSquared < 50) values[i] += peak * Math.exp(-distanceSquared / (2 * REFLECTOR_SIGMA ** 2));
   }
   return ground;
+}
+
+/** The chip with the donor's target and shadow parked `distance` pixels to one side. They pass behind its own. */
+export function withNeighbour(chip: Chip, donor: Chip, distance: number, random: Random): Chip {
+  const [values, others] = [amplitudes(chip), amplitudes(donor)];
+  const [own, theirs] = [targetMask(chip, values), targetMask(donor, others)];
+  const gain = groundLevel(values) / (groundLevel(others) || 1);
+  const left = ((donor.width - chip.width) >> 1) + (random() < 0.5 ? distance : -distance);
+  const top = (donor.height - chip.height) >> 1;
+  for (let y = Math.max(-top, 0); y < Math.min(chip.height, donor.height - top); y++) {
+    for (let x = Math.max(-left, 0); x < Math.min(chip.width, donor.width - left); x++) {
+      const [to, from] = [y * chip.width + x, (y + top) * donor.width + x + left];
+      if (theirs[from] && !own[to]) values[to] = gain * others[from];
+    }
+  }
+  return like(chip, values);
+}
+
+/** The chip's returns on ground that is as dark as a shadow, as on an apron, so that no shadow shows. */
+export function onDarkGround(chip: Chip, random: Random): Chip {
+  const values = amplitudes(chip);
+  const returns = maskOf(chip, values, (brightness) => brightness > TARGET_GAIN);
+  const ground = bareGround(chip, random).values;
+  for (let i = 0; i < values.length; i++) if (!returns[i]) values[i] = DARK_GROUND_GAIN * ground[i];
+  return like(chip, values);
+}
+
+/** The chip with `step` of its pixels to each new one, on both axes. Coarser pixels are averaged over their breadth. */
+export function rescaled(chip: Chip, step: number): Chip {
+  const along = (image: Image): Image =>
+    rescaledAndTransposed(image, { step, length: Math.ceil(image.width / step), reach: Math.max(step, 1) });
+  const { values, width, height } = along(along({ ...chip, values: amplitudes(chip) }));
+  return like(chip, values, width, height);
 }

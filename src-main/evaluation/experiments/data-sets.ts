@@ -35,7 +35,10 @@ const SETS = {
   'mstar-soc': {},
   'mstar-depression': { train: { depressionDeg: 17 }, test: { depressionDeg: 30 } },
   'mstar-configuration': {},
+  'mstar-scene': {},
   aircraft: {},
+  'ship-types': {},
+  structures: {},
 } satisfies Record<string, Partial<Record<Role, Geometry>>>;
 type FolderName = keyof typeof SETS;
 export type SetName = FolderName | 'simulated' | 'simulated-magnitude';

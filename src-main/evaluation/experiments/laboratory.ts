@@ -1,4 +1,4 @@
-import { range, shuffler, sort } from 'd3-array';
+import { range, shuffler, sort, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Settings } from '../../../src-preload/shared/terms.ts';
 import { digest } from '../../digest.ts';
@@ -28,6 +28,8 @@ export interface Outcome {
   right: boolean;
   known: number;
   confidence: number;
+  /** The same, given that the chip is of a learned class. */
+  closedSetConfidence: number;
   /** It is not named, but offered as possibly the best class. */
   possibly: boolean;
 }
@@ -207,6 +209,7 @@ export class Laboratory implements Disposable {
         right: schedule.classes[best] === truth,
         known,
         confidence: probabilities[best],
+        closedSetConfidence: probabilities[best] / sum(probabilities) || 0,
         possibly: possibly && known < 0,
       }));
   }

@@ -1,7 +1,9 @@
 import { byGroup, onBothSplits } from './by-group.ts';
 import type { SetName, TargetClass } from './data-sets.ts';
+import { acrossZoomStep, twoDepressions, twoSensors } from './geometries.ts';
 import type { Laboratory } from './laboratory.ts';
 import { anyAngle } from './rotation.ts';
+import { labelsNeeded, oneSmallClass, withNegatives } from './teaching.ts';
 import * as trials from './trials.ts';
 
 /** Figures are matched to readings by their `spelling`. */
@@ -75,6 +77,10 @@ function onVehicles(summary: string, run: Protocol['run']): Protocol {
   return { summary, inputs: [VEHICLES], run };
 }
 
+function onSet(set: SetName, summary: string, run: Protocol['run'] = trials.plain): Protocol {
+  return { summary, inputs: [{ set }], run };
+}
+
 function onSimulated(set: SetName, kind: string): Protocol {
   return {
     summary: `three simulated vehicles, then two more, 1 at a time, as ${kind} chips`,
@@ -134,6 +140,21 @@ export const protocols: Record<string, Protocol> = {
   ),
   'few-shot-5': onVehicles('as A, with 5 chips for each added class', (lab, all) => trials.fewShot(lab, all, 5)),
   'few-shot-20': onVehicles('as A, with 20 chips for each added class', (lab, all) => trials.fewShot(lab, all, 20)),
+  'small-class-5': onVehicles('four vehicles, then one from 5 chips', (lab, all) => oneSmallClass(lab, all, 5)),
+  'small-class-20': onVehicles('four vehicles, then one from 20 chips', (lab, all) => oneSmallClass(lab, all, 20)),
+  'labels-needed': onVehicles(
+    'how many labels, which are no percentage, bring a class of 5 chips to 95%',
+    labelsNeeded,
+  ),
+  negatives: onVehicles('six vehicles learned, and four unknown of which some chips are marked', withNegatives),
+  'ship-types': onSet('ship-types', 'three types of ship in Sentinel-1'),
+  structures: onSet('structures', 'five kinds of structure in TerraSAR-X'),
+  'mstar-scene': onSet('mstar-scene', 'three vehicles, tested on another site'),
+  aircraft: {
+    summary: 'six aircraft, on the folders’ split and with look-alikes kept on one side',
+    inputs: [AIRCRAFT],
+    run: (lab, all) => onBothSplits(all, (classes) => trials.plain(lab, classes)),
+  },
   'open-set': onVehicles('six vehicles learned and four unknown', trials.openSet),
   'one-known': onVehicles('one vehicle learned and nine unknown', trials.oneKnown),
   'non-targets': {
@@ -143,16 +164,17 @@ export const protocols: Record<string, Protocol> = {
   },
   rotated: onVehicles('test chips turned to any angle, with that stated, and estimated from shadows', anyAngle),
   'off-centre': onVehicles('accuracy on test chips cut off centre', trials.shifted),
-  depression: {
-    summary: 'trained at 17° of depression and tested at 30°, with the angles given',
-    inputs: [{ set: 'mstar-depression' }],
-    run: trials.plain,
-  },
-  configuration: {
-    summary: 'tested on other configurations of the T72',
-    inputs: [{ set: 'mstar-configuration' }],
-    run: trials.plain,
-  },
+  neighbour: onVehicles(`another vehicle ${trials.NEIGHBOUR_DISTANCE} pixels to the side`, trials.besideNeighbour),
+  'dark-ground': onVehicles('ground as dark as a shadow, as on an apron', trials.darkGround),
+  depression: onSet('mstar-depression', 'trained at 17° of depression and tested at 30°, with the angles given'),
+  'two-depressions': onSet(
+    'mstar-depression',
+    'as depression, with a fifth of the 30° chips learned too',
+    twoDepressions,
+  ),
+  'two-sensors': onVehicles('half of each class learned from coarser pixels', twoSensors),
+  'zoom-step': onVehicles('vehicles enlarged until some of them are zoomed out', acrossZoomStep),
+  configuration: onSet('mstar-configuration', 'tested on other configurations of the T72'),
   ground: onVehicles('accuracy with the ground around each target replaced', trials.swappedGround),
   stretch: onVehicles('accuracy on test chips in other contrast stretches', trials.stretched),
   speckle: onVehicles('accuracy on test chips with added speckle', trials.speckled),

@@ -3,7 +3,18 @@ import { mean, range, shuffler } from 'd3-array';
 import type { Remap } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
-import { bareGround, loneReflector, offCentre, onOtherGround, overexposed, remapped, speckler } from './alterations.ts';
+import {
+  bareGround,
+  loneReflector,
+  offCentre,
+  onDarkGround,
+  onOtherGround,
+  overexposed,
+  remapped,
+  speckler,
+  withNeighbour,
+  type Random,
+} from './alterations.ts';
 import type { TargetClass } from './data-sets.ts';
 import type { Alteration, Laboratory, Outcome } from './laboratory.ts';
 import { auroc, calibrationError, percentOf } from './metrics.ts';
@@ -26,10 +37,25 @@ const BASE_SHARE = 0.4;
 const KNOWN_SHARE = 0.6;
 
 const CUT_SIDE = 96;
+export const NEIGHBOUR_DISTANCE = 36;
 const REMAPS: Remap[] = ['linear', 'quarter-power', 'density', 'log'];
 
-const accuracy = (outcomes: Outcome[]): number => percentOf(outcomes, ({ right }) => right);
-const rejected = (outcomes: Outcome[]): number => percentOf(outcomes, ({ known }) => known < 0);
+export const accuracy = (outcomes: Outcome[]): number => percentOf(outcomes, ({ right }) => right);
+export const rejected = (outcomes: Outcome[]): number => percentOf(outcomes, ({ known }) => known < 0);
+export const namedRightly = (outcomes: Outcome[]): number =>
+  percentOf(outcomes, ({ right, known }) => right && known >= 0);
+
+/** Of one condition, or of a whole protocol. */
+export function namingReadings(outcomes: Outcome[], condition?: string): Readings {
+  const readings: Readings = [
+    ['accuracy', accuracy(outcomes)],
+    ['named rightly', namedRightly(outcomes)],
+    ['named wrongly', percentOf(outcomes, ({ right, known }) => !right && known >= 0)],
+    ['called unknown', rejected(outcomes)],
+  ];
+  return readings.map(([name, value]) => [condition ? `${condition}: ${name}` : name, value]);
+}
+
 const recallOf = (target: TargetClass, outcomes: Outcome[]): number =>
   accuracy(outcomes.filter(({ truth }) => truth === target));
 
@@ -85,9 +111,13 @@ async function openSetReadings(lab: Laboratory, classes: TargetClass[], learned:
   const scoresOf = (outcomes: Outcome[]): number[] => outcomes.map(({ known }) => known);
   return [
     ['AUROC', auroc(scoresOf(knowns), scoresOf(unknowns))],
-    ['knowns named rightly', percentOf(knowns, ({ right, known }) => right && known >= 0)],
+    ['knowns named rightly', namedRightly(knowns)],
     ['knowns called unknown', rejected(knowns)],
     ['unknowns rejected', rejected(unknowns)],
+    [
+      'unknowns named with 90% confidence',
+      percentOf(unknowns, ({ known, confidence }) => known >= 0 && confidence >= 0.9),
+    ],
   ];
 }
 
@@ -110,8 +140,8 @@ export async function plain(lab: Laboratory, classes: TargetClass[]): Promise<Tr
   const outcomes = await lab.test(classes);
   return {
     figures: [
-      ['accuracy', accuracy(outcomes)],
-      ['called unknown', rejected(outcomes)],
+      ...namingReadings(outcomes),
+      ['calibration error', calibrationError(outcomes)],
       ...tested.map((target): Readings[0] => [`recall of ${target.name}`, recallOf(target, outcomes)]),
     ],
   };
@@ -144,14 +174,28 @@ export function shifted(lab: Laboratory, classes: TargetClass[]): Promise<Trial>
   );
 }
 
-export function swappedGround(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
-  const random = lab.random('ground');
+/** A test chip of another class than the given one, if there is another. */
+function donorAmong(classes: TargetClass[], truth: TargetClass, random: Random): Chip {
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)];
   const tested = classes.filter(({ test }) => test.length > 0);
-  const swap: Alteration = (chip, truth) => {
-    const donors = tested.length > 1 ? tested.filter((target) => target !== truth) : tested;
-    return onOtherGround(chip, pick(pick(donors).test), random);
-  };
+  return pick(pick(tested.length > 1 ? tested.filter((target) => target !== truth) : tested).test);
+}
+
+export async function besideNeighbour(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
+  const random = lab.random('neighbour');
+  const park: Alteration = (chip, truth) =>
+    withNeighbour(chip, donorAmong(classes, truth, random), NEIGHBOUR_DISTANCE, random);
+  return { figures: namingReadings(await lab.test(classes, classes, park)) };
+}
+
+export async function darkGround(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
+  const random = lab.random('dark ground');
+  return { figures: namingReadings(await lab.test(classes, classes, (chip) => onDarkGround(chip, random))) };
+}
+
+export function swappedGround(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
+  const random = lab.random('ground');
+  const swap: Alteration = (chip, truth) => onOtherGround(chip, donorAmong(classes, truth, random), random);
   return underAlterations(lab, classes, [['on another class’s ground', swap]]);
 }
 
@@ -210,7 +254,11 @@ export async function calibration(lab: Laboratory, classes: TargetClass[]): Prom
     '5 chips beside full classes': [...base, ...later.flat().map((target) => lab.thinned(target, 5))],
   };
   const figures = await Array.fromAsync(Object.entries(models), async ([name, learned]): Promise<Readings> => {
-    const outcomes = await lab.test(learned);
+    // Every chip here is of a learned class, so the chance that it is of none is left out.
+    const outcomes = (await lab.test(learned)).map((outcome) => ({
+      ...outcome,
+      confidence: outcome.closedSetConfidence,
+    }));
     return [
       [`${name}: calibration error`, calibrationError(outcomes)],
       [`${name}: mean confidence`, 100 * mean(outcomes, ({ confidence }) => confidence)!],

@@ -6,7 +6,7 @@ import type { DictionarySettings } from './settings.ts';
 /** Divergence-constrained class-specific dictionaries. See docs/dictionary.md. */
 export const dictionary: Recogniser<DictionaryClass, DictionarySettings> = {
   learn,
-  frameOf: ({ frame }) => frame,
+  framesOf: ({ frame }) => [frame],
   scorer: ({ classes, settings }) =>
     new DictionaryScorer(
       classes.map(({ learned }) => learned.data),

@@ -1,4 +1,5 @@
 // Finds the chips that are most like a chip, at its best shift, mirrored or not, and turned by a few degrees.
+import { range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { symmetricEigen } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
@@ -8,7 +9,8 @@ import { fieldsOf, type Field } from '../registered/field.ts';
 import { turned } from '../registered/turn.ts';
 import { extentOf, SHIFTS, Window } from '../registered/window.ts';
 import { zoomed } from '../registered/zoom.ts';
-import { NEIGHBOURS, type Neighbours } from './graph.ts';
+import { DescriptorIndex, type Nearest } from './descriptor-index.ts';
+import { closeness, emptyNeighbours, NEIGHBOURS, type Neighbours } from './graph.ts';
 
 /** Turning lets a chip reach its own type at the next aspects before it reaches another type at its own. */
 const TURNS_DEG = [0, -6, 6, -12, 12];
@@ -22,6 +24,26 @@ const CANDIDATES = 64;
 /** Few enough that the candidates' components stay in the processor's cache. */
 const BATCH_CHIPS = 16;
 
+/** Views tell little of a chip whose nearest is closer than its last neighbour by less than this. */
+const TELLING_GAP = 0.5;
+
+/** Descriptors double the work, so they are used only if views tell little of this share of the first anchors. */
+const UNMATCHED_SHARE = 0.2;
+
+const unmatchedAmong = ({ cosines, energies }: Neighbours): number[] =>
+  range(energies.length).filter(
+    (chip) => closeness(cosines[chip * NEIGHBOURS]) - closeness(cosines[(chip + 1) * NEIGHBOURS - 1]) < TELLING_GAP,
+  );
+
+/** Copies one row of what was found, of `count` anchors, to a chip's neighbours. */
+function copyRow(found: Nearest, row: number, count: number, into: Neighbours, chip: number, own: number): void {
+  for (let at = row * count, rank = 0; at < (row + 1) * count && rank < NEIGHBOURS; at++) {
+    if (found.anchors[at] === own) continue;
+    into.anchors[chip * NEIGHBOURS + rank] = found.anchors[at];
+    into.cosines[chip * NEIGHBOURS + rank++] = found.cosines[at];
+  }
+}
+
 /** Chips to search among, its anchors. The first that are added set the window, so they must be a fair sample. */
 export class NeighbourIndex {
   readonly #frame: Frame;
@@ -30,6 +52,7 @@ export class NeighbourIndex {
   readonly #basis: Tensor2D;
   /** For each turn, [anchors, components]. */
   #anchors: Tensor2D[];
+  readonly #descriptors?: DescriptorIndex;
 
   constructor(chips: Chip[]) {
     this.#frame = zoomed(frameOf(chips.map(({ geometry }) => geometry)), chips);
@@ -46,6 +69,9 @@ export class NeighbourIndex {
     });
     this.#basis = tf.tidy(() => this.#matrix(window.withMirrorImages(components)).transpose());
     this.#anchors = turns.map((samples) => this.#components(samples));
+    const isVaried =
+      unmatchedAmong(this.#searchViews(fields, range(chips.length))).length >= UNMATCHED_SHARE * chips.length;
+    if (isVaried) this.#descriptors = new DescriptorIndex(chips, this.#frame);
   }
 
   add(chips: Chip[]): void {
@@ -55,44 +81,55 @@ export class NeighbourIndex {
       tf.tidy(() => earlier[turn].concat(this.#components(this.#turned(fields, degrees)))),
     );
     tf.dispose(earlier);
+    this.#descriptors?.add(chips);
   }
 
   /** `own` gives each chip's place in the graph, since an anchor is not its own neighbour. */
   search(chips: Chip[], own: number[]): Neighbours {
-    const fields = fieldsOf(chips, this.#frame);
-    const anchors = new Int32Array(chips.length * NEIGHBOURS).fill(-1);
-    const cosines = new Float32Array(chips.length * NEIGHBOURS);
-    const energies = new Float32Array(chips.length);
-    const { size } = this.#window;
-    const memory = new Float32Array(BATCH_CHIPS * SHIFTS.length * size);
-
-    for (let first = 0; first < chips.length; first += BATCH_CHIPS) {
-      const batch = fields.slice(first, first + BATCH_CHIPS);
-      const views = memory.subarray(0, batch.length * SHIFTS.length * size);
-      const viewEnergies = batch.flatMap((field, i) =>
-        SHIFTS.map((_, shift) => this.#window.read(field, shift, views, (i * SHIFTS.length + shift) * size)),
-      );
-      const found = this.#match(views, viewEnergies);
-      const count = found.cosines.length / batch.length;
-      batch.forEach((_, i) => {
-        const chip = first + i;
-        energies[chip] = viewEnergies[i * SHIFTS.length];
-        for (let at = i * count, rank = 0; at < (i + 1) * count && rank < NEIGHBOURS; at++) {
-          if (found.anchors[at] === own[chip]) continue;
-          anchors[chip * NEIGHBOURS + rank] = found.anchors[at];
-          cosines[chip * NEIGHBOURS + rank++] = found.cosines[at];
-        }
-      });
-    }
-    return { anchors, cosines, energies };
+    const neighbours = this.#searchViews(fieldsOf(chips, this.#frame), own);
+    const unmatched = unmatchedAmong(neighbours);
+    if (!this.#descriptors || unmatched.length === 0) return neighbours;
+    const count = Math.min(NEIGHBOURS + 1, this.#anchors[0].shape[0]);
+    const found = this.#descriptors.search(
+      unmatched.map((chip) => chips[chip]),
+      unmatched.map((chip) => own[chip]),
+      count,
+    );
+    unmatched.forEach((chip, row) => {
+      copyRow(found, row, count, neighbours, chip, own[chip]);
+      neighbours.isDescribed[chip] = 1;
+    });
+    return neighbours;
   }
 
   dispose(): void {
     tf.dispose([this.#basis, ...this.#anchors]);
   }
 
+  #searchViews(fields: Field[], own: number[]): Neighbours {
+    const neighbours = emptyNeighbours(fields.length);
+    const { size } = this.#window;
+    const memory = new Float32Array(BATCH_CHIPS * SHIFTS.length * size);
+
+    for (let first = 0; first < fields.length; first += BATCH_CHIPS) {
+      const batch = fields.slice(first, first + BATCH_CHIPS);
+      const views = memory.subarray(0, batch.length * SHIFTS.length * size);
+      const viewEnergies = batch.flatMap((field, i) =>
+        SHIFTS.map((_, shift) => this.#window.read(field, shift, views, (i * SHIFTS.length + shift) * size)),
+      );
+      const found = this.#match(views, viewEnergies);
+      batch.forEach((_, row) => {
+        const chip = first + row;
+        copyRow(found, row, found.cosines.length / batch.length, neighbours, chip, own[chip]);
+        neighbours.energies[chip] = viewEnergies[row * SHIFTS.length];
+        neighbours.viewCosines[chip] = neighbours.cosines[chip * NEIGHBOURS];
+      });
+    }
+    return neighbours;
+  }
+
   /** Takes [chips, shifts, window samples], and gives [chips, candidates], best first. */
-  #match(views: Float32Array, energies: number[]): { anchors: Int32Array; cosines: Float32Array } {
+  #match(views: Float32Array, energies: number[]): Nearest {
     const chipCount = energies.length / SHIFTS.length;
     const [anchorCount, width] = this.#anchors[0].shape;
     const count = Math.min(CANDIDATES, anchorCount);
@@ -105,8 +142,8 @@ export class NeighbourIndex {
         .mul(tf.tensor2d(gains, [gains.length, 1]))
         .reshape([chipCount, 2 * SHIFTS.length, width]);
       const unshifted = poses.slice([0, 0], [-1, 2]).reshape([-1, width]);
-      const glance = bestOf((anchors) => unshifted.matMul(anchors, false, true));
-      const { indices } = tf.topk(glance.reshape([chipCount, 2, -1]).max(1), count, false);
+      const coarse = bestOf((anchors) => unshifted.matMul(anchors, false, true));
+      const { indices } = tf.topk(coarse.reshape([chipCount, 2, -1]).max(1), count, false);
       const close = bestOf((anchors) => poses.matMul(anchors.gather(indices), false, true));
       const ranked = tf.topk(close.max(1), count);
       const candidates = indices.dataSync<'int32'>();

@@ -47,7 +47,7 @@ export const fused: Recogniser<FusedClass, FusedSettings> = {
     }),
   }),
 
-  frameOf: (learned) => registered.frameOf(learned.registered),
+  framesOf: (learned) => registered.framesOf(learned.registered),
 
   scorer(model) {
     const byViews = registered.scorer(halfOf(model, 'registered', REGISTERED_SETTINGS));

@@ -16,7 +16,7 @@ export const mpfr: Recogniser<MpfrClass, MpfrSettings> = {
   combine: (one, other, settings, seed, commonShare) =>
     combine(one.data, other.data, commonShare, presetOf(settings), seed),
   learn,
-  frameOf: ({ frame }) => frame,
+  framesOf: ({ frame }) => [frame],
   jointReadsChips: replays,
   learnJoint: (model, chips, seed) => (replays(model.settings) ? learnHeads(model, chips, seed) : undefined),
   scorer: ({ classes, settings, shared, joint }) =>

@@ -4,10 +4,10 @@ import type { Chip } from '../../imagery/chip.ts';
 import { scatteringMap } from '../../scattering/map.ts';
 import { tf, type Tensor4D } from '../../tensor/tensorflow.ts';
 import { warpedAmplitude } from '../../preprocess/upright.ts';
-import { centreOf } from '../registered/centre.ts';
+import { centreOf } from '../../preprocess/centre.ts';
 import { FIELD_SIDE, fieldsOf, placeOf } from '../registered/field.ts';
 import { frameOf, warpOf, type Frame } from '../../preprocess/frame.ts';
-import { levelsOf } from '../registered/levels.ts';
+import { levelsOf } from '../../preprocess/levels.ts';
 import { zoomed } from '../registered/zoom.ts';
 import type { Preset } from './presets.ts';
 

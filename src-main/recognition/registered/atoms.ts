@@ -3,10 +3,11 @@ import { maxIndex, range } from 'd3-array';
 import { identity, solve } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
+import type { Reconstruction } from '../recogniser.ts';
 import type { Field } from './field.ts';
-import type { Views } from './part.ts';
-import { scratch } from './scratch.ts';
-import { atomSketches, fieldSketches } from './sketch.ts';
+import type { Views } from './class-model.ts';
+import { scratch } from '../../preprocess/scratch.ts';
+import { coarseAtoms, coarseFields } from './coarse.ts';
 import { WIDE_SHIFTS, Window } from './window.ts';
 
 /** Enough atoms to span the aspects about a chip's own. More would start to rebuild other targets too. */
@@ -16,7 +17,7 @@ const NEIGHBOURS = 16;
 const RIDGE = 0.04;
 
 /** Enough for fast products, and few enough that their views stay in the processor's cache. */
-const BATCH_CHIPS = 32;
+const BATCH_CHIPS = 16;
 
 export interface Match {
   /** The share of the window's energy that the atoms account for. */
@@ -50,24 +51,37 @@ function largest(values: Float32Array): Int32Array {
   return chosen;
 }
 
+/** The search tries every second shift, and then the eight about the best. Where one is out of reach, the best stands in. */
+const EVEN_SHIFTS = range(WIDE_SHIFTS.length).filter(
+  (shift) => WIDE_SHIFTS[shift].x % 2 === 0 && WIDE_SHIFTS[shift].y % 2 === 0,
+);
+const ADJACENT_SHIFTS = WIDE_SHIFTS.map(({ x, y }, shift) =>
+  WIDE_SHIFTS.slice(1, 9).map((step) => {
+    const found = WIDE_SHIFTS.findIndex((other) => other.x === x + step.x && other.y === y + step.y);
+    return found < 0 ? shift : found;
+  }),
+);
+
 const viewMemory = scratch(Float32Array);
 
 export class Atoms implements Disposable {
   readonly window: Window;
-  /** [atoms, sketch cells], mirror images included. */
-  readonly sketches: Tensor2D;
+  /** [atoms, coarse cells], mirror images included. */
+  readonly coarse: Tensor2D;
   readonly #views: Views;
+  readonly #triesEveryShift: boolean;
   #values?: Tensor2D;
 
-  constructor(views: Views) {
+  constructor(views: Views, { triesEveryShift = false } = {}) {
+    this.#triesEveryShift = triesEveryShift;
     this.window = new Window(views.extent);
-    this.sketches = atomSketches(views.atoms, this.window);
+    this.coarse = coarseAtoms(views.atoms, this.window);
     this.#views = views;
   }
 
   /** [atoms, window samples], mirror images included. It is made when it is first needed. */
   get #matrix(): Tensor2D {
-    const shape: [number, number] = [this.sketches.shape[0], this.window.size];
+    const shape: [number, number] = [this.coarse.shape[0], this.window.size];
     return (this.#values ??= tf.keep(tf.tensor2d(this.window.withMirrorImages(this.#views.atoms), shape)));
   }
 
@@ -76,65 +90,81 @@ export class Atoms implements Disposable {
     return atom % this.#views.chipCounts.length;
   }
 
-  /** `leftOut` names, for each field, a prototype whose atoms may not be used. */
-  match(fields: Field[], leftOut?: number[]): Match[] {
+  /** `leftOut` names, for each field, the prototypes whose atoms may not be used. */
+  match(fields: Field[], leftOut?: Set<number>[]): Match[] {
     return range(0, fields.length, BATCH_CHIPS).flatMap((first) => {
       const batch = fields.slice(first, first + BATCH_CHIPS);
       return this.#rebuilt(batch, this.#neighbours(batch, leftOut?.slice(first)));
     });
   }
 
-  /** For each field, the atoms whose sketches are most like its own. */
-  #neighbours(fields: Field[], leftOut?: number[]): Int32Array[] {
-    const atomCount = this.sketches.shape[0];
-    const cosines = withTensors(() => fieldSketches(fields).matMul(this.sketches, false, true).dataSync<'float32'>());
+  /** For each field, the atoms that are most like it when both are downsampled. */
+  #neighbours(fields: Field[], leftOut?: Set<number>[]): Int32Array[] {
+    const atomCount = this.coarse.shape[0];
+    const cosines = withTensors(() => coarseFields(fields).matMul(this.coarse, false, true).dataSync<'float32'>());
     return fields.map((_, i) => {
       const own = cosines.subarray(i * atomCount, (i + 1) * atomCount);
-      return largest(leftOut ? own.map((cosine, atom) => (this.prototypeOf(atom) === leftOut[i] ? -1 : cosine)) : own);
+      return largest(leftOut ? own.map((cosine, atom) => (leftOut[i].has(this.prototypeOf(atom)) ? -1 : cosine)) : own);
     });
   }
 
   /** Ridge regression of each shifted window x on the atoms A: w = (A Aᵀ + λI)⁻¹ A x, which explains wᵀA x. */
   #rebuilt(fields: Field[], neighbours: Int32Array[]): Match[] {
     const { size } = this.window;
-    const shiftCount = WIDE_SHIFTS.length;
-    const views = viewMemory(fields.length * shiftCount * size);
-    const energies = fields.map((field, i) =>
-      WIDE_SHIFTS.map((_, shift) => this.window.read(field, shift, views, (i * shiftCount + shift) * size)),
-    );
-    // [fields, NEIGHBOURS, shifts] and [fields, shifts]
-    const [weights, accounted] = withTensors(() => {
+    return withTensors(() => {
       const chosen = new Int32Array(fields.length * NEIGHBOURS);
       neighbours.forEach((atoms, i) => chosen.set(atoms, i * NEIGHBOURS));
       const A = this.#matrix.gather(tf.tensor2d(chosen, [fields.length, NEIGHBOURS], 'int32'));
-      const x = tf.tensor3d(views, [fields.length, shiftCount, size]);
-      const Ax = tf.matMul<Tensor3D>(A, x, false, true);
-      const w = solve(A.matMul(A, false, true).add<Tensor3D>(identity(NEIGHBOURS).mul(RIDGE)), Ax);
-      return [w.dataSync<'float32'>(), w.mul(Ax).sum(1).dataSync<'float32'>()];
-    });
-    return neighbours.map((atoms, i) => {
-      const shares = energies[i].map((energy, shift) => energy && accounted[i * shiftCount + shift] / energy);
-      const shift = maxIndex(shares);
-      return {
-        explained: shares[shift],
-        energy: energies[i][0],
-        shift,
-        atoms,
-        weights: new Float32Array(NEIGHBOURS).map((_, k) => weights[(i * NEIGHBOURS + k) * shiftCount + shift]),
+      const gram = A.matMul(A, false, true).add<Tensor3D>(identity(NEIGHBOURS).mul(RIDGE));
+
+      /** Takes as many shifts for each field, and gives the energy of the first. */
+      const bestAmong = (shifts: number[][]): Match[] => {
+        const count = shifts[0].length;
+        const views = viewMemory(fields.length * count * size);
+        const energies = fields.map((field, i) =>
+          shifts[i].map((shift, k) => this.window.read(field, shift, views, (i * count + k) * size)),
+        );
+        const products = tf.matMul<Tensor3D>(A, tf.tensor3d(views, [fields.length, count, size]), false, true);
+        // [fields, NEIGHBOURS, shifts]
+        const [w, Ax] = [solve(gram, products).dataSync<'float32'>(), products.dataSync<'float32'>()];
+        return neighbours.map((atoms, i) => {
+          const shares = energies[i].map((energy, k) => {
+            let accounted = 0;
+            for (let at = i * NEIGHBOURS * count + k, n = 0; n < NEIGHBOURS; n++, at += count)
+              accounted += w[at] * Ax[at];
+            return energy && accounted / energy;
+          });
+          const best = maxIndex(shares);
+          const weights = new Float32Array(NEIGHBOURS).map((_, n) => w[(i * NEIGHBOURS + n) * count + best]);
+          return { explained: shares[best], energy: energies[i][0], shift: shifts[i][best], atoms, weights };
+        });
       };
+
+      if (this.#triesEveryShift) return bestAmong(fields.map(() => range(WIDE_SHIFTS.length)));
+      const rough = bestAmong(fields.map(() => EVEN_SHIFTS));
+      const fine = bestAmong(rough.map(({ shift }) => ADJACENT_SHIFTS[shift]));
+      return rough.map((match, i) =>
+        fine[i].explained > match.explained ? { ...fine[i], energy: match.energy } : match,
+      );
     });
   }
 
-  /** [window samples] */
-  reconstruction({ atoms, weights }: Match): Float32Array {
-    return withTensors(() => {
+  /** The window of whichever of one chip's fields is matched best, and what the atoms make of it. */
+  explain(fields: Field[]): Reconstruction & Pick<Match, 'explained'> {
+    const matches = this.match(fields);
+    const best = maxIndex(matches, ({ explained }) => explained);
+    const { explained, shift, atoms, weights } = matches[best];
+    const samples = new Float32Array(this.window.size);
+    this.window.read(fields[best], shift, samples);
+    const rebuilt = withTensors(() => {
       const A = this.#matrix.gather(tf.tensor1d(atoms, 'int32'));
       return tf.tensor2d(weights, [1, NEIGHBOURS]).matMul(A).dataSync<'float32'>();
     });
+    return { explained, window: this.window.picture(samples), reconstruction: this.window.picture(rebuilt) };
   }
 
   [Symbol.dispose](): void {
-    this.sketches.dispose();
+    this.coarse.dispose();
     this.#values?.dispose();
   }
 }

@@ -2,13 +2,16 @@
 // shadow is negative and plain ground is near zero.
 import { range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
+import { BRIGHT_RANK, brightMassesOf, centreOf, type Place } from '../../preprocess/centre.ts';
+import { warpOf, type Frame, type Warp } from '../../preprocess/frame.ts';
+import { boundsOf, maskOutside, warpedBox } from '../../preprocess/isolate.ts';
+import { histogramOf, LEVEL_COUNT, levelsOf, RankCurve, type Levels } from '../../preprocess/levels.ts';
+import { scratch } from '../../preprocess/scratch.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor } from '../../tensor/tensorflow.ts';
-import { centreOf } from './centre.ts';
-import { warpOf, type Frame } from '../../preprocess/frame.ts';
-import { evenOut } from './ground.ts';
-import { histogramOf, LEVEL_COUNT, levelsOf, RankCurve, type Levels } from './levels.ts';
-import { scratch } from './scratch.ts';
+
+/** `returns` leaves out the shadow and the ground, so it is the same on grass as on an apron that shows no shadow. */
+export type Layer = 'whole' | 'returns';
 
 /** [FIELD_SIDE, FIELD_SIDE], row by row. */
 export type Field = Float32Array;
@@ -26,7 +29,10 @@ const RANKED_REACH = 36;
 
 /** Ranks are mapped to this power of speckle intensity. At 0.5 every chip would have a Rayleigh histogram. */
 const TONE_POWER = 0.7;
-const tone = new RankCurve((rank) => (-Math.log(1 - rank)) ** TONE_POWER);
+const wholeTone = new RankCurve((rank) => (-Math.log(1 - rank)) ** TONE_POWER);
+
+/** The intensity above that of the faintest bright pixel. */
+const returnsTone = new RankCurve((rank) => 2 * Math.max(Math.log((1 - BRIGHT_RANK) / (1 - rank)), 0));
 
 /** Smooths speckle, and lets windows sample every second pixel. */
 const DETAIL_SIGMA = 1;
@@ -43,23 +49,21 @@ const BROAD_SIGMA = 6;
 const BROAD_SHARE = 0.5;
 
 /** Enough chips for fast products, and few enough to stay in the processor's cache. */
-const BATCH_CHIPS = 32;
+const BATCH_CHIPS = 16;
 
 /** [FIELD_SIDE, FIELD_SIDE]: multiplying by it blurs along one axis. */
-function blurMatrix(sigma: number): Float32Array {
+function blurMatrix(sigma: number, gain = 1): Float32Array {
   return emptyField().map((_, i) => {
     const distance = Math.abs((i % FIELD_SIDE) - Math.floor(i / FIELD_SIDE)) / sigma;
-    return distance > 4 ? 0 : Math.exp(-(distance ** 2) / 2) / (sigma * Math.sqrt(2 * Math.PI));
+    return distance > 4 ? 0 : (gain * Math.exp(-(distance ** 2) / 2)) / (sigma * Math.sqrt(2 * Math.PI));
   });
 }
-const BLURS = [DETAIL_SIGMA, GROUND_SIGMA, BROAD_SIGMA].map(blurMatrix);
+const BLURS = [blurMatrix(DETAIL_SIGMA), blurMatrix(GROUND_SIGMA), blurMatrix(BROAD_SIGMA, Math.sqrt(BROAD_SHARE))].map(
+  (values) => tf.keep(tf.tensor2d(values, [FIELD_SIDE, FIELD_SIDE])),
+);
 
-/** Writes the tones about the target, at zero mean and unit variance. */
-function writeTones(levels: Levels, into: Field): void {
-  const { width, height, values } = levels;
-  const centre = centreOf(levels);
-  const counts = histogramOf(levels, centre.x, centre.y, RANKED_REACH);
-  const table = tone.table(counts);
+/** Brings a table of each level's tone to zero mean and unit variance, in place. */
+function standardised(table: Float32Array, counts: Uint32Array): Float32Array {
   let count = 0;
   let sum = 0;
   let squares = 0;
@@ -68,11 +72,18 @@ function writeTones(levels: Levels, into: Field): void {
     sum += counts[level] * table[level];
     squares += counts[level] * table[level] ** 2;
   }
-  const isBlank = counts.includes(count);
-  if (isBlank) return;
   const mean = sum / count;
   const gain = 1 / Math.sqrt(squares / count - mean ** 2);
   for (let level = 0; level < LEVEL_COUNT; level++) table[level] = gain * (table[level] - mean);
+  return table;
+}
+
+function writeTones(levels: Levels, centre: Place, layer: Layer, into: Field): void {
+  const { width, height, values } = levels;
+  const counts = histogramOf(levels, centre.x, centre.y, RANKED_REACH);
+  const isBlank = counts.findIndex(Boolean) === counts.findLastIndex(Boolean);
+  if (isBlank) return;
+  const table = layer === 'whole' ? standardised(wholeTone.table(counts), counts) : returnsTone.table(counts);
 
   const left = centre.x - FIELD_REACH;
   const top = centre.y - FIELD_REACH;
@@ -86,17 +97,19 @@ function writeTones(levels: Levels, into: Field): void {
 const toneMemory = scratch(Float32Array);
 
 /** Takes and gives [chips, FIELD_SIDE, FIELD_SIDE]. */
-function suppressGround(tones: Float32Array): Float32Array {
+function filtered(tones: Float32Array, layer: Layer): Float32Array {
   return withTensors(() => {
-    const [detail, ground, broad] = BLURS.map((values) => {
-      const matrix = tf.tensor2d(values, [FIELD_SIDE, FIELD_SIDE]);
+    const [detail, ground, broad] = BLURS.map((matrix) => {
       return (images: Tensor): Tensor =>
         matrix.matMul(images.reshape([-1, FIELD_SIDE]).matMul(matrix).reshape(images.shape));
     });
     const images = tf.tensor3d(tones, [tones.length / FIELD_SIDE ** 2, FIELD_SIDE, FIELD_SIDE]);
-    const departure = ground(images).square();
-    const kept = tf.leakyRelu(detail(images), SHADOW_GAIN).mul(departure.div(departure.add(GROUND_DEPARTURE ** 2)));
-    return kept.sub(broad(kept).mul(BROAD_SHARE)).dataSync<'float32'>();
+    let kept = detail(images);
+    if (layer === 'whole') {
+      const departure = ground(images).square();
+      kept = tf.leakyRelu(kept, SHADOW_GAIN).mul(departure.div(departure.add(GROUND_DEPARTURE ** 2)));
+    }
+    return kept.sub(broad(kept)).dataSync<'float32'>();
   });
 }
 
@@ -121,21 +134,49 @@ function withShadowStretched(field: Field, stretch: number): Field {
   return stretched;
 }
 
-/** Each chip's field in a class's geometry. A blank chip's is all zeros. `evened` evens out its ground first. */
-export function fieldsOf(chips: Chip[], frame: Frame, { evened = false } = {}): Field[] {
+/** Calls `draw` with the target's centre, once or twice. It may change the levels. */
+type Framing = (levels: Levels, draw: (centre: Place) => void, chip: Chip, warp: Warp) => void;
+
+function framedFields(chips: Chip[], frame: Frame, layer: Layer, framing: Framing): Field[][] {
   const fieldAt = (all: Float32Array, i: number): Field => all.subarray(i * FIELD_SIDE ** 2, (i + 1) * FIELD_SIDE ** 2);
   return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
     const batch = chips.slice(first, first + BATCH_CHIPS);
-    const warps = batch.map((chip) => warpOf(chip.geometry, frame));
-    const tones = toneMemory(batch.length * FIELD_SIDE ** 2).fill(0);
-    batch.forEach((chip, i) => {
-      const levels = levelsOf(chip, warps[i]);
-      if (evened) evenOut(levels);
-      writeTones(levels, fieldAt(tones, i));
+    const tones = toneMemory(2 * batch.length * FIELD_SIDE ** 2);
+    let count = 0;
+    const drawn = batch.map((chip) => {
+      const warp = warpOf(chip.geometry, frame);
+      const [levels, start] = [levelsOf(chip, warp), count];
+      framing(levels, (centre) => writeTones(levels, centre, layer, fieldAt(tones, count++).fill(0)), chip, warp);
+      return { slots: range(start, count), stretch: layer === 'whole' ? warp.shadow : 1 };
     });
-    const fields = suppressGround(tones);
-    return warps.map(({ shadow }, i) =>
-      shadow === 1 ? fieldAt(fields, i) : withShadowStretched(fieldAt(fields, i), shadow),
+    const fields = filtered(tones.subarray(0, count * FIELD_SIDE ** 2), layer);
+    return drawn.map(({ slots, stretch }) =>
+      slots.map((slot) =>
+        stretch === 1 ? fieldAt(fields, slot) : withShadowStretched(fieldAt(fields, slot), stretch),
+      ),
     );
+  });
+}
+
+/** Each chip's field in a class's geometry. A blank chip's is all zeros. `adjust` may change its levels first. */
+export function fieldsOf(chips: Chip[], frame: Frame, adjust?: (levels: Levels) => void): Field[] {
+  return framedFields(chips, frame, 'whole', (levels, draw) => {
+    adjust?.(levels);
+    draw(centreOf(levels));
+  }).flat();
+}
+
+/**
+ * Each chip's field as it is, and then with its neighbours masked if it seems to have any. Without a box, what seems a
+ * neighbour may be the target's other half, so only a match can tell which of the two is right.
+ */
+export function looksOf(chips: Chip[], frame: Frame, layer: Layer): Field[][] {
+  return framedFields(chips, frame, layer, (levels, draw, chip, warp) => {
+    const masses = brightMassesOf(levels);
+    draw(centreOf(levels, masses));
+    const bounds = boundsOf(levels, masses, warpedBox(chip, warp));
+    if (!bounds) return;
+    maskOutside(levels, bounds);
+    draw(centreOf(levels));
   });
 }

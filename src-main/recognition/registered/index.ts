@@ -1,12 +1,18 @@
-import type { Recogniser } from '../recogniser.ts';
-import { learn } from './learn.ts';
-import type { RegisteredPart } from './part.ts';
+import type { Recogniser, Stored } from '../recogniser.ts';
+import { appearancesOf, isProvisional, type Revision1Class, type StoredClass } from './class-model.ts';
+import { combine, learn } from './learn.ts';
+import { Revision1Scorer } from './revision-1.ts';
 import { RegisteredScorer } from './scorer.ts';
 import type { RegisteredSettings } from './settings.ts';
 
-/** Registers a chip to each class and rebuilds it from that class's nearest views. See docs/registered.md. */
-export const registered: Recogniser<RegisteredPart, RegisteredSettings> = {
+/** Matches a chip to each class's nearest views, and to its descriptors. See docs/registered.md. */
+export const registered: Recogniser<StoredClass, RegisteredSettings> = {
   learn,
-  frameOf: ({ frame }) => frame,
-  scorer: ({ classes }) => new RegisteredScorer(classes.map(({ learned }) => learned.data)),
+  combine: (one, other, { prototypes }, _, commonShare) => combine(one.data, other.data, prototypes, commonShare),
+  isProvisional: ({ data }) => appearancesOf(data).every(isProvisional),
+  framesOf: (learned) => appearancesOf(learned).map(({ frame }) => frame),
+  scorer: (model) =>
+    model.revision === 1
+      ? new Revision1Scorer(model.classes.map(({ learned }) => learned as Stored<Revision1Class>))
+      : new RegisteredScorer(model),
 };

@@ -3,20 +3,23 @@ import { greatest, range, sum } from 'd3-array';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf } from '../../tensor/tensorflow.ts';
 import { emptyField, FIELD_REACH, placeOf, type Field } from './field.ts';
-import type { RegisteredPart } from './part.ts';
+import type { Views } from './class-model.ts';
 import { SHIFTS, Window } from './window.ts';
 
 export interface Prototype {
   field: Field;
   chipCount: number;
+  /** The places of those of its chips that are being learned now. */
+  members: number[];
 }
 
 /** A class's prototypes as fields again. With `most`, an even choice of no more than so many. */
-export function prototypesOf({ extent, atoms, chipCounts }: RegisteredPart, most = Infinity): Prototype[] {
+export function prototypesOf({ extent, atoms, chipCounts }: Views, most = Infinity): Prototype[] {
   const window = new Window(extent);
   return range(0, chipCounts.length, Math.ceil(chipCounts.length / most) || 1).map((i) => ({
     field: window.painted(atoms.subarray(i * window.size)),
     chipCount: chipCounts[i],
+    members: [],
   }));
 }
 
@@ -116,6 +119,6 @@ export function merged(prototypes: Prototype[], wanted: number, window: Window):
       const weight = (chipCounts[member] / chipCount) * (lengths[anchor] / lengths[member]);
       addPosed(field, fields[member], poses[member * count + anchor], weight);
     }
-    return { field, chipCount };
+    return { field, chipCount, members: group.flatMap((member) => prototypes[member].members) };
   });
 }

@@ -1,14 +1,16 @@
 import * as z from 'zod';
+import { MAX_EXEMPLARS } from '../descriptor/exemplars.ts';
+import { DESCRIPTOR_LENGTH } from '../descriptor/layout.ts';
 import type { LoadedModel } from '../recogniser.ts';
 import { classDataOf, Floats, StoredFrame } from '../stored.ts';
 
 /** Generous bounds on what the scorer's memory grows with: the window's reach, and the atoms' count. */
 const Reach = z.int().min(4).max(128);
 const MAX_ATOMS = 8192;
+const MAX_APPEARANCES = 64;
 
-const Part = z
+const Views = z
   .object({
-    frame: StoredFrame,
     extent: z.object({ across: Reach, above: Reach, below: Reach }),
     chipCounts: Floats.refine((counts) => counts.every((count) => count > 0)),
     atoms: Floats,
@@ -19,4 +21,23 @@ const Part = z
     return atoms.length % chipCounts.length === 0 && atoms.length / samplesInEllipse <= MAX_ATOMS;
   });
 
-export const validate = (model: LoadedModel<unknown>): boolean => z.array(Part).safeParse(classDataOf(model)).success;
+const Exemplars = z
+  .object({ descriptors: Floats, groups: z.instanceof(Uint16Array) })
+  .refine(
+    ({ descriptors, groups }) =>
+      groups.length <= MAX_EXEMPLARS && groups.includes(0) && descriptors.length === groups.length * DESCRIPTOR_LENGTH,
+  );
+
+const Appearance = z.object({
+  frame: StoredFrame,
+  groupCount: z.number().positive(),
+  whole: Views,
+  returns: Views.optional(),
+  exemplars: Exemplars.optional(),
+});
+
+const Revision1Class = Views.safeExtend({ frame: StoredFrame, appearances: z.never().optional() });
+const Class = z.object({ appearances: z.array(Appearance).min(1).max(MAX_APPEARANCES) }).or(Revision1Class);
+
+export const validate = (model: LoadedModel<unknown>): boolean =>
+  z.array(model.revision === 1 ? Revision1Class : Class).safeParse(classDataOf(model)).success;

@@ -10,7 +10,7 @@ export interface Extent {
   below: number;
 }
 
-/** Centring is good to about this many pixels. The rest is found by trying every shift, nearest first. */
+/** Centring is good to about this many pixels. The rest is found among these shifts, which come nearest first. */
 const MAX_SHIFT = 3;
 const STEPS = range(-MAX_SHIFT, MAX_SHIFT + 1);
 export const WIDE_SHIFTS = cross(STEPS, STEPS, (x, y) => ({ x, y }))

@@ -1,5 +1,5 @@
 // How many of a class's pixels make one pixel of a field, so that a large ship fits and a small boat shows detail.
-import { median, quantile } from 'd3-array';
+import { max, median, quantile, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import type { Frame } from '../../preprocess/frame.ts';
 import { FIELD_REACH, fieldsOf, placeOf, type Field } from './field.ts';
@@ -38,6 +38,8 @@ function radiusOf(field: Field): number | undefined {
   return total > 0 ? byRadius.findIndex((mass) => (held += mass) >= HELD_SHARE * total) : undefined;
 }
 
+const octavesIn = (side: number): number => Math.max(Math.floor(Math.log2(side / MIN_ZOOMED_SIDE)), 0);
+
 /** The frame, with the zoom that suits these chips. It is a power of 2, so that classes of like size share one. */
 export function zoomed(frame: Frame, chips: Chip[]): Frame {
   const sample = chips.slice(0, SAMPLE_CHIPS);
@@ -45,7 +47,20 @@ export function zoomed(frame: Frame, chips: Chip[]): Frame {
     quantile(fieldsOf(sample, { ...frame, zoom }), SIZE_QUANTILE, radiusOf) ?? MIN_RADIUS;
   const side = median(sample, ({ width, height }) => Math.max(width, height))!;
   // The search goes from wide to narrow, since one bright part of a large target looks like a whole small one.
-  let zoom = Math.max(2 ** Math.floor(Math.log2(side / MIN_ZOOMED_SIDE)), 1);
+  let zoom = 2 ** octavesIn(side);
   while (zoom > 1 && radiusAt(zoom / 2) <= MAX_RADIUS) zoom /= 2;
   return { ...frame, zoom: zoom === 1 && radiusAt(1) < MIN_RADIUS ? SMALL_TARGET_ZOOM : zoom };
+}
+
+/**
+ * The zooms at which chips are learned. A class that zooms out is learned one step finer too, so that it meets a similar
+ * class from the other side of the step on equal terms. Negative examples must meet classes of every size.
+ */
+export function zoomsFor(frame: Frame, chips: Chip[], { isNegative = false } = {}): number[] {
+  if (isNegative) {
+    const side = max(chips, ({ width, height }) => Math.max(width, height))!;
+    return range(octavesIn(side) + 1).map((octave) => 2 ** octave);
+  }
+  const { zoom } = zoomed(frame, chips);
+  return zoom > 1 ? [zoom, zoom / 2] : [1];
 }

@@ -6,7 +6,7 @@ import { UserError } from '../../errors.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
-import { NEIGHBOURS, type Graph } from '../../recognition/discovery/graph.ts';
+import { emptyNeighbours, NEIGHBOURS, type Graph } from '../../recognition/discovery/graph.ts';
 import type { Standing } from '../../store/chip-search.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
@@ -49,12 +49,7 @@ async function link(
   const key = randomUUID();
   const read = (places: number[]): Chip[] => places.map((place) => project.chips.read(ids[place]));
   const report = (done: number): void => job.report('Comparing chips', done / (anchorCount + ids.length));
-  const graph: Graph = {
-    anchorCount,
-    anchors: new Int32Array(ids.length * NEIGHBOURS),
-    cosines: new Float32Array(ids.length * NEIGHBOURS),
-    energies: new Float32Array(ids.length),
-  };
+  const graph: Graph = { anchorCount, ...emptyNeighbours(ids.length) };
   try {
     for (const places of batchesOf(range(anchorCount), BATCH_CHIPS)) {
       report(places[0]);
@@ -66,6 +61,8 @@ async function link(
       graph.anchors.set(found.anchors, places[0] * NEIGHBOURS);
       graph.cosines.set(found.cosines, places[0] * NEIGHBOURS);
       graph.energies.set(found.energies, places[0]);
+      graph.viewCosines.set(found.viewCosines, places[0]);
+      graph.isDescribed.set(found.isDescribed, places[0]);
       report(anchorCount + places[0]);
       return true;
     };

@@ -32,7 +32,7 @@ export function supplierOf(records: Learned[]): Supplier {
 }
 
 /** By the hash of each class's data, which is too large to fetch for every click. */
-const frames = new Map<string, Frame>();
+const frames = new Map<string, Frame[]>();
 
 /** A model at work in the compute process. It is cheap to make: the process keeps recent models loaded. */
 export class Classifier {
@@ -87,7 +87,7 @@ export class Classifier {
       const found = await this.#run('frames', { model: this.#outline }, UNWATCHED);
       classes.forEach(({ learned }, index) => frames.set(learned.hash, found[index]));
     }
-    return classes.map(({ name, learned }) => ({ name, frame: frames.get(learned.hash)! }));
+    return classes.map(({ name, learned }) => ({ name, frames: frames.get(learned.hash)! }));
   }
 
   async #run<Name extends 'predict' | 'explain' | 'embed' | 'frames'>(

@@ -37,9 +37,11 @@ describe('on generated chips', () => {
   test('every protocol whose data is there measures every figure, the same alone as among others', async () => {
     const { results, skipped } = await run(['all'], root);
     expect(results.map(({ protocol }) => protocol)).toEqual(
-      Object.keys(protocols).filter((name) => !/configuration|simulated/.test(name)),
+      Object.keys(protocols).filter((name) => !/configuration|simulated|ship-types|structures|mstar-scene/.test(name)),
     );
-    expect(skipped).toEqual([expect.stringContaining('mstar-configuration')]);
+    expect(skipped).toEqual(
+      ['ship-types', 'structures', 'mstar-scene', 'mstar-configuration'].map((set) => expect.stringContaining(set)),
+    );
     expect(results.flatMap(({ figures }) => figures.filter(({ mean }) => mean === null))).toEqual([]);
 
     const byName = Object.fromEntries(results.map((result) => [result.protocol, result]));

@@ -87,10 +87,10 @@ test('a window that grows holds the earlier one and the new views', () => {
 });
 
 test('a match is the ridge regression of the shifted window on its atoms', () => {
-  const part = learn(generatedChips(0, 40));
+  const [{ whole: part, frame }] = learn(generatedChips(0, 40)).appearances;
   using atoms = new Atoms(part);
   const { size } = atoms.window;
-  const fields = fieldsOf(generatedChips(0, 1, { seed: 2 }), part.frame);
+  const fields = fieldsOf(generatedChips(0, 1, { seed: 2 }), frame);
   const [match] = atoms.match(fields);
   const all = atoms.window.withMirrorImages(part.atoms);
   const A = new Matrix(Array.from(match.atoms, (atom) => [...all.subarray(atom * size, (atom + 1) * size)]));

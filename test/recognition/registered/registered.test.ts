@@ -11,6 +11,9 @@ const unseen = (target, count = 20, options = {}) => generatedChips(target, coun
 const blank = (value) => chipOf(64, 64, () => value);
 const mapped = (chip, change, geometry = {}) => ({ ...chip, values: Float32Array.from(chip.values, change), geometry });
 
+const zoomsOf = ({ appearances }) => appearances.map(({ frame }) => frame.zoom);
+const chipCountsOf = ({ appearances }) => appearances[0].whole.chipCounts;
+
 const parts = [60, 5, 150].map((count, target) => learn(generatedChips(target, count)));
 
 describe('answers', () => {
@@ -74,12 +77,14 @@ describe('answers', () => {
       { requiredKeys: [] },
     );
     const stated = { depressionDeg: 17, rangeSpacingM: 0.2, crossRangeSpacingM: 0.2 };
-    const scorer = scorerOf(parts.map((part) => ({ ...part, frame: { ...part.frame, ...stated } })));
+    const scorer = scorerOf(
+      parts.map(({ appearances: [one] }) => ({ appearances: [{ ...one, frame: { ...one.frame, ...stated } }] })),
+    );
     const property = fc.property(side, side, fc.array(value, { minLength: 1 }), geometry, (w, h, values, given) => {
       const chip = chipOf(w, h, (x, y) => values[(x * x + 7 * y * y + x * y) % values.length], given);
       const [{ best, known, probabilities }] = scorer.predict([chip]);
       expect(Number.isFinite(known) && known < 0).toBe(true);
-      expect(sum(probabilities)).toBeCloseTo(1, 4);
+      expect(sum(probabilities)).toBeLessThanOrEqual(0.5);
       expect(probabilities[best]).toBe(probabilities[maxIndex(probabilities)]);
       expect(scorer.explain(chip, best).reconstruction.values.every(Number.isFinite)).toBe(true);
     });
@@ -153,8 +158,8 @@ describe('learning', () => {
   test('large targets are zoomed out, and are told apart beside small ones', () => {
     const large = (chips) => chips.map((chip) => enlarged(chip, 4));
     const ships = [3, 4].map((target) => learn(large(generatedChips(target, 12, { side: 96 }))));
-    expect(parts.map(({ frame }) => frame.zoom)).toEqual([1, 1, 1]);
-    for (const { frame } of ships) expect(frame.zoom).toBeGreaterThanOrEqual(2);
+    expect(parts.map(zoomsOf)).toEqual([[1], [1], [1]]);
+    for (const ship of ships) expect(zoomsOf(ship)[0]).toBeGreaterThanOrEqual(2);
     const chips = [...range(3).map((t) => unseen(t, 8)), ...[3, 4].map((t) => large(unseen(t, 8, { side: 96 })))];
     expect(accuracy([...parts, ...ships], chips)).toBe(1);
   });
@@ -166,28 +171,28 @@ describe('learning', () => {
     const grown = learn(sideways(generatedChips(2, 200, { seed: 3 })), { earlier });
     expect(knownShare(predict([earlier], sideways(unseen(2))))).toBe(0);
     expect(knownShare(predict([grown], [...unseen(2), ...sideways(unseen(2))]))).toBeGreaterThanOrEqual(0.95);
-    expect(sum(grown.chipCounts)).toBe(350);
+    expect(sum(chipCountsOf(grown))).toBe(350);
     expect(earlier).toEqual(before);
   });
 
   test('a class keeps no more prototypes than the setting, however many chips it has', () => {
     const progress = [];
     const part = learn(generatedChips(0, 340), { settings: { prototypes: 8 }, onProgress: (f) => progress.push(f) });
-    expect(part.chipCounts).toHaveLength(8);
-    expect(sum(part.chipCounts)).toBe(340);
+    expect(chipCountsOf(part)).toHaveLength(8);
+    expect(sum(chipCountsOf(part))).toBe(340);
     expect(progress.at(-1)).toBe(1);
     expect(knownShare(predict([part], unseen(0)))).toBeGreaterThanOrEqual(0.9);
   });
 
   test('blank chips are passed over, and a class of nothing else is refused', () => {
-    expect(sum(learn([blank(0), ...generatedChips(0, 6), blank(NaN)]).chipCounts)).toBe(6);
-    expect(learn([blank(3)], { earlier: parts[0] })).toBe(parts[0]);
+    expect(sum(chipCountsOf(learn([blank(0), ...generatedChips(0, 6), blank(NaN)])))).toBe(6);
+    expect(learn([blank(3)], { earlier: parts[0] })).toEqual(parts[0]);
     expect(() => learn([blank(0), blank(NaN)])).toThrow(UserError);
   });
 
   test('a class of tiny chips does not make blank ones known', () => {
     const tiny = learn(range(3).map((k) => chipOf(2, 3, (x, y) => (x + k * y) % 4)));
-    expect(Object.values(tiny.expected).every(Number.isFinite)).toBe(true);
+    expect(Object.values(tiny.appearances[0].whole.expected).every(Number.isFinite)).toBe(true);
     expect(knownShare(predict([tiny, parts[2]], [blank(0), blank(NaN)]))).toBe(0);
   });
 

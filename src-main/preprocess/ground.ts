@@ -1,7 +1,9 @@
 // Evens out ground that is brighter in one part of a chip than in another, as at the edge of a field or a coast.
 // Left alone, the brighter part would be taken for the target, and the darker for its shadow.
 import { blur2 } from 'd3-array';
-import { histogramOf, LEVEL_COUNT, NODATA, RankCurve, type Levels } from './levels.ts';
+import type { Chip } from '../imagery/chip.ts';
+import { warpOf, type Frame } from './frame.ts';
+import { histogramOf, LEVEL_COUNT, levelsOf, NODATA, RankCurve, type Levels } from './levels.ts';
 
 /** The ground's brightness is a median over cells of this side, so many each way that a target does not sway it. */
 const CELL_SIDE = 8;
@@ -63,7 +65,8 @@ function groundOf(levels: Levels, rankOf: Float32Array): Float32Array | undefine
 
 const wholeHistogramOf = (levels: Levels): Uint32Array => histogramOf(levels, 0, 0, Infinity);
 
-export function isUneven(levels: Levels): boolean {
+export function liesUnevenly(chip: Chip, frame: Frame): boolean {
+  const levels = levelsOf(chip, warpOf(chip.geometry, frame));
   const ground = groundOf(levels, ranks.table(wholeHistogramOf(levels)));
   return ground?.some((rank) => Math.abs(rank - 1 / 2) > EVEN_RANKS) ?? false;
 }

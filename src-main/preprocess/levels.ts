@@ -1,11 +1,11 @@
 // Brings a chip to a class's orientation and spacing. Only the order of its values is used, here and from here on,
 // so gain, gamma, decibels and any other rising stretch give the same result.
 import { count } from 'd3-array';
-import type { Chip } from '../../imagery/chip.ts';
-import type { Size } from '../../imagery/pixels.ts';
-import type { Warp } from '../../preprocess/frame.ts';
-import { rescaledAndTransposed, type Image } from '../../preprocess/resample.ts';
-import { copyMiddle, onAxis, uprightAmplitude, uprightSize } from '../../preprocess/upright.ts';
+import type { Chip } from '../imagery/chip.ts';
+import type { Size } from '../imagery/pixels.ts';
+import type { Warp } from './frame.ts';
+import { rescaledAndTransposed, type Image } from './resample.ts';
+import { copyMiddle, onAxis, uprightAmplitude, uprightSize } from './upright.ts';
 import { scratch } from './scratch.ts';
 
 export const LEVEL_COUNT = 256;

@@ -1,0 +1,48 @@
+// A field downsampled to a quarter of its resolution, where a shift of a pixel or two hardly shows. One product of
+// these tells which classes, and which of their atoms, are worth a full match.
+import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
+import { emptyField, FIELD_SIDE, type Field } from './field.ts';
+import { MAX_EXTENT, Window } from './window.ts';
+
+const CELLS = new Window({ across: MAX_EXTENT, above: MAX_EXTENT, below: MAX_EXTENT }, 4);
+
+/** Writes the cells, at unit length, from `start` on. It reads only the pixels that windows sample. */
+function writeDownsampled(field: Field, into: Float32Array, start: number): void {
+  const { places, size } = CELLS;
+  const row = (place: number): number => field[place - 2] + 2 * field[place] + field[place + 2];
+  let energy = 0;
+  for (let cell = 0; cell < size; cell++) {
+    const value = row(places[cell] - 2 * FIELD_SIDE) + 2 * row(places[cell]) + row(places[cell] + 2 * FIELD_SIDE);
+    into[start + cell] = value;
+    energy += value * value;
+  }
+  const gain = energy && 1 / Math.sqrt(energy);
+  for (let cell = 0; cell < size; cell++) into[start + cell] *= gain;
+}
+
+/** Each class on a field's shortlist asks for its cells again. */
+const cellsByField = new WeakMap<Field, Float32Array>();
+
+/** [fields, cells] */
+export function coarseFields(fields: Field[]): Tensor2D {
+  const rows = new Float32Array(fields.length * CELLS.size);
+  fields.forEach((field, i) => {
+    const [held, start] = [cellsByField.get(field), i * CELLS.size];
+    if (held) return rows.set(held, start);
+    writeDownsampled(field, rows, start);
+    cellsByField.set(field, rows.subarray(start, start + CELLS.size));
+  });
+  return tf.tensor2d(rows, [fields.length, CELLS.size]);
+}
+
+/** [atoms, window samples] to [2 · atoms, cells]: the atoms, then their mirror images. */
+export function coarseAtoms(atoms: Float32Array, { places, size }: Window): Tensor2D {
+  const count = atoms.length / size;
+  const field = emptyField();
+  const rows = new Float32Array(count * CELLS.size);
+  for (let atom = 0; atom < count; atom++) {
+    for (let i = 0; i < size; i++) field[places[i]] = atoms[atom * size + i];
+    writeDownsampled(field, rows, atom * CELLS.size);
+  }
+  return tf.tensor2d(CELLS.withMirrorImages(rows), [2 * count, CELLS.size]);
+}

@@ -1,0 +1,132 @@
+// Fits are comparable only at about one resolution, so the candidates at each octave reach a decision of their own.
+import { max, range } from 'd3-array';
+import type { Chip } from '../../imagery/chip.ts';
+import type { Frame } from '../../preprocess/frame.ts';
+import { evenOut, liesUnevenly } from '../../preprocess/ground.ts';
+import { descriptorsOf } from '../descriptor/descriptor.ts';
+import { Discriminant } from '../descriptor/discriminant.ts';
+import { remembered } from '../evidence-cache.ts';
+import type { Candidate } from './candidates.ts';
+import { decisionOf, RIGID_FIT, type Decision, type Evidence } from './decision.ts';
+import { fieldsOf, looksOf, type Layer } from './field.ts';
+import { CLEAR_GAP, oncePerWarp, scoresOf, warpKeyOf, type Look, type Matcher, type Score } from './matching.ts';
+
+const topOf = (scores: Score[]): number => max(scores, ({ score }) => score)!;
+
+/** The scores of another look at the chips to which it applies, where that look is the better one. */
+function withSecondLook(
+  chips: Chip[],
+  matchers: Matcher[],
+  scores: Score[][],
+  look: Look,
+  applies: (chips: Chip[], frame: Frame) => boolean[],
+): Score[][] {
+  const { frame } = matchers[0].options;
+  const flags = remembered(chips, `${look.key} ${warpKeyOf(chips, frame)}`, (missing) => applies(missing, frame));
+  const seconds = scoresOf(
+    chips.filter((_, chip) => flags[chip]),
+    matchers,
+    look,
+  );
+  return scores.map((first, chip) => {
+    if (!flags[chip]) return first;
+    const second = seconds.shift()!;
+    // A changed chip has less to explain, so it must gain much, unless a box or a close match vouches for it.
+    const isVouchedFor = chips[chip].box !== undefined || topOf(second) >= RIGID_FIT;
+    return topOf(second) - topOf(first) >= (isVouchedFor ? -CLEAR_GAP : CLEAR_GAP) ? second : first;
+  });
+}
+
+export class ScaleGroup {
+  readonly candidates: Candidate[];
+  readonly #described: Candidate[];
+  readonly #discriminant?: Discriminant;
+  readonly #matchesReturns: boolean;
+
+  constructor(candidates: Candidate[]) {
+    this.candidates = candidates;
+    // Many targets' returns fit one another's, so it takes a lead over another class to name a chip by them.
+    const owners = new Set(candidates.flatMap(({ kind, owner }) => (kind === 'negative' ? [] : owner)));
+    this.#matchesReturns = owners.size > 1 && candidates.every(({ matchers }) => matchers.returns);
+    this.#described = candidates.filter(({ appearance }) => appearance.exemplars);
+    this.#discriminant = Discriminant.of(this.#described.map(({ appearance }) => appearance.exemplars!));
+  }
+
+  /** For chips that each frame warps alike. Most are settled by their whole fields, which is the least work. */
+  decide(chips: Chip[]): Decision[] {
+    const evidence = this.#scores(chips, 'whole').map((whole, chip): Evidence => ({
+      geometry: chips[chip].geometry,
+      whole,
+    }));
+    const decisions = evidence.map((one) => decisionOf(this.candidates, one));
+    const add = (
+      doubt: keyof Decision['doubts'],
+      find: (some: Chip[], places: number[]) => Partial<Evidence>[],
+    ): void => {
+      const places = range(chips.length).filter((chip) => decisions[chip].doubts[doubt]);
+      if (places.length === 0) return;
+      find(
+        places.map((chip) => chips[chip]),
+        places,
+      ).forEach((found, i) => {
+        decisions[places[i]] = decisionOf(this.candidates, Object.assign(evidence[places[i]], found));
+      });
+    };
+    add('fit', (some, places) =>
+      this.#evened(
+        some,
+        places.map((chip) => evidence[chip].whole),
+      ).map((whole) => ({ whole })),
+    );
+    if (this.#matchesReturns) add('fit', (some) => this.#scores(some, 'returns').map((returns) => ({ returns })));
+    if (this.#discriminant) {
+      add('views', (some, places) => {
+        const frames = places.map((chip) => decisions[chip].best.appearance.frame);
+        return this.#likeness(some, frames).map((likeness) => ({ likeness }));
+      });
+    }
+    return decisions;
+  }
+
+  #matchers(layer: Layer): Matcher[] {
+    return this.candidates.map(({ matchers }) => matchers[layer]!);
+  }
+
+  /** [chips, candidates], for each chip as it is or with its neighbours masked. */
+  #scores(chips: Chip[], layer: Layer): Score[][] {
+    const matchers = this.#matchers(layer);
+    const looks = oncePerWarp((some, frame) => looksOf(some, frame, layer));
+    const lookAt = (place: number): Look => ({
+      key: `${layer} ${place}`,
+      fieldsOf: (some, frame) => looks(some, frame).map((fields) => fields.at(place)!),
+    });
+    const hasNeighbours = (some: Chip[], frame: Frame): boolean[] => looks(some, frame).map(({ length }) => length > 1);
+    return withSecondLook(chips, matchers, scoresOf(chips, matchers, lookAt(0)), lookAt(-1), hasNeighbours);
+  }
+
+  #evened(chips: Chip[], scores: Score[][]): Score[][] {
+    const look = { key: 'evened', fieldsOf: oncePerWarp((some, frame) => fieldsOf(some, frame, evenOut)) };
+    return withSecondLook(chips, this.#matchers('whole'), scores, look, (some, frame) =>
+      some.map((chip) => liesUnevenly(chip, frame)),
+    );
+  }
+
+  /** Each chip is described in the frame of the class that leads so far. */
+  #likeness(chips: Chip[], frames: Frame[]): Evidence['likeness'][] {
+    const byFrame = new Map<Chip, Float32Array>();
+    for (const alike of Map.groupBy(range(chips.length), (chip) => warpKeyOf(chips, frames[chip])).values()) {
+      const [some, frame] = [alike.map((chip) => chips[chip]), frames[alike[0]]];
+      const descriptors = remembered(some, `descriptor ${warpKeyOf(some, frame)}`, (missing) =>
+        descriptorsOf(missing, frame),
+      );
+      some.forEach((chip, i) => byFrame.set(chip, descriptors[i]));
+    }
+    const places = this.candidates.map((candidate) => this.#described.indexOf(candidate));
+    return this.#discriminant!.likenessOf(chips.map((chip) => byFrame.get(chip)!)).map(
+      ({ logProbabilities, deviations }) => ({
+        logProbabilities: places.map((place) => logProbabilities[place]),
+        deviations: places.map((place) => deviations[place]),
+      }),
+    );
+  }
+}
