@@ -31,7 +31,7 @@ const TARGET = `json_object(
   'id', targets.id, 'origin', origin, 'box', json(box), 'corners', json(corners), 'strength', strength,
   'score', score, 'proposedClass', proposed_class,
   'extent', json(extent), 'hasChip', ${flag('hash NOT NULL')}, 'teaches', ${flag('role NOT NULL')},
-  'decision', decision, 'classId', class_id, 'how', how, 'decidedBy', decided_by, 'decidedAt', decided_at,
+  'decision', decision, 'classId', class_id, 'how', how, 'decidedBy', decided_by, 'decidedAt', decided_at, 'note', note,
   'prediction', iif(best_id IS NULL, NULL, json_object(
     'bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'possibly', ${flag(IS_POSSIBLY)},
     'known', known, 'confidence', ${CONFIDENCE})))`;

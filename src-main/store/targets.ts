@@ -36,6 +36,7 @@ export interface Target {
   how: Provenance | null;
   decidedBy: string | null;
   decidedAt: string | null;
+  note: string | null;
   /** A person stands by the decision, whatever the model or a duplicate says. */
   confirmed: 0 | 1;
   /** Its label replaced an earlier one. A model repeats what it learned, so its answer says nothing against that. */

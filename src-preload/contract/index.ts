@@ -9,6 +9,7 @@ import { labels } from './labels.ts';
 import { models, updates } from './models.ts';
 import { demo, scatterers } from './scatterers.ts';
 import { detections, scenes } from './scenes.ts';
+import { targetList } from './target-list.ts';
 import { targets } from './targets.ts';
 
 export const contract = {
@@ -19,6 +20,7 @@ export const contract = {
   detections,
   geometry,
   targets,
+  targetList,
   chips,
   classes,
   labels,

@@ -82,6 +82,7 @@ export const SceneTarget = z.object({
   how: Provenance.nullable(),
   decidedBy: z.string().nullable(),
   decidedAt: z.string().nullable(),
+  note: z.string().nullable(),
   /** The project holds its pixels, and it is listed under Chips. */
   hasChip: z.boolean(),
   /** It trains or tests, which an accepted prediction does only once it is sent to. */

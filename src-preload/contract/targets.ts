@@ -1,6 +1,7 @@
 // The commands that Scenes, Chips and the command line share. Each is one step of undo.
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
+import { MAX_NOTE_LENGTH } from '../shared/constants.ts';
 import { Box, ClassName, Geometry, Role } from '../shared/terms.ts';
 
 export const TargetOrigin = z.enum(['imported', 'drawn', 'detected']);
@@ -34,6 +35,10 @@ export const Command = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('confirm') }),
   /** Null leaves the choice to the app. */
   z.object({ kind: z.literal('role'), role: Role.nullable() }),
+  /** Sends targets to training. An open one goes as the class that the live model names. */
+  z.object({ kind: z.literal('teach'), version: z.int().optional() }),
+  /** An empty text takes the note off. */
+  z.object({ kind: z.literal('note'), text: z.string().max(MAX_NOTE_LENGTH) }),
   /** Sets these fields, except where a chip's file states them. */
   z.object({ kind: z.literal('geometry'), geometry: Geometry }),
   /** Source files stay, and undo brings the targets back. */

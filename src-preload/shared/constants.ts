@@ -47,3 +47,6 @@ export const ASSUMED_GEOMETRY = {
 
 /** The most scatterers in one fit: enough for a ship, or a few dozen vehicles. */
 export const MAX_SCATTERERS = 1000;
+
+/** The most characters in a note on a target. */
+export const MAX_NOTE_LENGTH = 2000;

@@ -9,11 +9,13 @@
     rowPx: number;
     /** The place of the selected item, or -1. */
     current: number;
-    onpick: (item: Item) => void;
+    /** Given where several can be selected at once. */
+    isChosen?: (item: Item) => boolean;
+    onpick: (item: Item, click?: MouseEvent) => void;
     row: Snippet<[Item]>;
   }
 
-  let { label, items, rowPx, current, onpick, row }: Props = $props();
+  let { label, items, rowPx, current, isChosen, onpick, row }: Props = $props();
 
   const id = $props.id();
   let list: VList<Item>;
@@ -39,6 +41,7 @@
   role="listbox"
   tabindex={0}
   aria-label={label}
+  aria-multiselectable={isChosen && true}
   aria-activedescendant={current < 0 ? undefined : `${id}-${current}`}
   {onkeydown}
 >
@@ -48,11 +51,11 @@
       id="{id}-{index}"
       class="row"
       role="option"
-      aria-selected={index === current}
+      aria-selected={isChosen?.(item) ?? index === current}
       aria-posinset={index + 1}
       aria-setsize={items.length}
       style:height="{rowPx}px"
-      onclick={() => onpick(item)}
+      onclick={(click) => onpick(item, click)}
     >
       {@render row(item)}
     </div>
@@ -63,6 +66,7 @@
   .row {
     padding: 0 12px;
     cursor: pointer;
+    user-select: none;
   }
   .row:hover {
     background: var(--hover);

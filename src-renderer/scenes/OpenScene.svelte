@@ -70,7 +70,7 @@
     </div>
     <div class="pane" hidden={remembered.panel !== 'targets'}>
       <SelectedTarget {targets} {geometry} />
-      <TargetList {targets} {path} />
+      <TargetList {targets} {path} {geometry} />
       {#if targets.saved.all.length > 0}
         <Advice subject={geometry} list={() => targets.saved.all.map(({ id }) => id)} />
       {/if}

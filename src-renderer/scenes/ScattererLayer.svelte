@@ -8,7 +8,8 @@
   import { counted } from '../../src-preload/shared/words.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { Batches } from '../core/query.svelte.ts';
-  import { centreOf, isDismissed } from './listing.ts';
+  import { isDismissed } from '../../src-preload/shared/target-list.ts';
+  import { centreOf } from './listing.ts';
   import type { SceneMap } from './scene-map.svelte.ts';
   import type { Targets } from './targets.svelte.ts';
   import Marks from '../scattering/Marks.svelte';

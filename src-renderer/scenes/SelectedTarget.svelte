@@ -2,43 +2,56 @@
 <script lang="ts">
   import type { Command } from '../../src-preload/contract/targets.ts';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
-  import { percent } from '../../src-preload/shared/words.ts';
+  import { isDismissed, possibleIdOf, sizeOf, sizeText } from '../../src-preload/shared/target-list.ts';
+  import { counted, percent } from '../../src-preload/shared/words.ts';
   import ActionMenu from '../components/ActionMenu.svelte';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
-  import { classes } from '../core/classes.svelte.ts';
+  import ShortName from '../components/ShortName.svelte';
+  import { classColour, classes } from '../core/classes.svelte.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
+  import { change } from '../labelling/commands.ts';
   import { classKey, labellingKeys } from '../labelling/keys.ts';
   import LabelDialog from '../labelling/LabelDialog.svelte';
   import Provenance from '../labelling/Provenance.svelte';
   import { DECISION_WORDS } from '../labelling/words.ts';
   import { accepting, decide } from './decisions.ts';
-  import { canAccept, isDismissed, possibleIdOf } from './listing.ts';
+  import { canAccept } from './listing.ts';
+  import NoteDialog from './NoteDialog.svelte';
   import type { Targets } from './targets.svelte.ts';
 
   let { targets, geometry }: { targets: Targets; geometry: Geometry } = $props();
 
-  const { selected, preview, prediction } = $derived(targets);
+  const { selected, chosen, preview, prediction } = $derived(targets);
   const keyed = $derived(classes.all.filter(({ key }) => key !== null).sort((a, b) => a.key! - b.key!));
   const nameOf = (classId: number): string => classes.byId.get(classId)?.name ?? '';
 
-  const size = $derived.by(() => {
-    const [x0, y0, x1, y1] = selected?.box ?? [0, 0, 0, 0];
-    const { spacingM } = geometry;
-    if (!spacingM) return `${Math.round(x1 - x0)} × ${Math.round(y1 - y0)} px`;
-    return `${((x1 - x0) * spacingM.x).toFixed(1)} × ${((y1 - y0) * spacingM.y).toFixed(1)} m`;
-  });
+  /** What gives a command to the targets that are chosen or selected now, whatever is by the time that a dialog closes. */
+  function recipients(): (command: Command) => void {
+    const [ids, target] = [chosen.map(({ id }) => id), selected];
+    return (command) => (ids.length > 0 ? void change(ids, command) : decide(targets, command, target));
+  }
 
-  const apply = (command: Command) => () => decide(targets, command);
-  const accept = (): void => decide(targets, accepting());
+  const apply = (command: Command) => () => recipients()(command);
+  const accept = (): void => recipients()(accepting());
+  const teach = (): void => recipients()({ kind: 'teach', version: status.project?.live?.version });
   const reopen = apply({ kind: 'label', name: null });
+  const subject = $derived(counted(chosen.length || 1, 'target'));
 
   async function chooseLabel(): Promise<void> {
-    const target = selected;
-    const name = target && (await openDialog(LabelDialog, { title: 'Label 1 target' }));
-    if (name) decide(targets, { kind: 'label', name }, target);
+    const give = recipients();
+    const name = selected && (await openDialog(LabelDialog, { title: `Label ${subject}` }));
+    if (name) give({ kind: 'label', name });
+  }
+
+  async function editNote(): Promise<void> {
+    const [give, notes] = [recipients(), (chosen.length > 0 ? chosen : [selected]).flatMap((one) => one?.note ?? [])];
+    const replacing = chosen.length > 1 && notes.length > 0 ? `, replacing ${counted(notes.length, 'note')}` : '';
+    const props = { title: `Note on ${subject}${replacing}`, note: new Set(notes).size === 1 ? notes[0] : '' };
+    const text = selected && (await openDialog(NoteDialog, props));
+    if (text !== undefined) give({ kind: 'note', text });
   }
 
   /** `key` is shown in the menu. `keys` are bound here, unless they are among the labelling keys. */
@@ -46,7 +59,8 @@
     { title: 'Take the label or mark off', run: reopen, key: 'Del', keys: ['Delete', 'Backspace'] },
     { title: 'Mark as not the class that the model says', run: apply({ kind: 'rule-out' }), key: '⇧X' },
     { title: 'Mark as unsure', run: apply({ kind: 'mark', decision: 'unsure' }), key: 'U' },
-    { title: 'Use for training', run: apply({ kind: 'role', role: 'train' }), key: '⇧T', keys: ['Shift+t'] },
+    { title: 'Write a note…', run: editNote, key: '⇧N', keys: ['Shift+n'] },
+    { title: 'Send to training', run: teach, key: '⇧T', keys: ['Shift+t'] },
     { title: 'Use for testing', run: apply({ kind: 'role', role: 'test' }), key: 'T', keys: ['t'] },
     { title: 'Remove the box', run: apply({ kind: 'remove' }), key: '⇧Del', keys: ['Shift+Delete', 'Shift+Backspace'] },
   ];
@@ -55,7 +69,7 @@
     { keys: ['j', 'ArrowDown'], title: 'Next target', repeats: true, run: () => targets.step(1) },
     { keys: ['k', 'ArrowUp'], title: 'Previous target', repeats: true, run: () => targets.step(-1) },
     { keys: 'a', title: 'Accept the prediction, where there is no label', run: accept },
-    ...labellingKeys((command) => decide(targets, command), chooseLabel),
+    ...labellingKeys((command) => recipients()(command), chooseLabel),
     ...more.flatMap(({ title, run, keys }) => (keys ? { keys, title, run } : [])),
   ]);
 </script>
@@ -65,7 +79,14 @@
     <div class="chip">
       {#if selected && preview}<GreyImage image={preview.image} alt="The chip" />{/if}
     </div>
-    {#if selected}
+    {#if chosen.length > 1}
+      <div class="small">
+        <h3>{subject} chosen</h3>
+        <p class="muted">
+          Keys and buttons act on them all. <kbd>⇧T</kbd> sends them to training, and <kbd>Esc</kbd> lets them go.
+        </p>
+      </div>
+    {:else if selected}
       <dl class="small">
         <dt>Label</dt>
         <dd>
@@ -93,16 +114,18 @@
           {const { classId, bestId, confidence, known } = $derived(prediction)}
           {const isUnnamed = $derived(classId === null && !prediction.possibly)}
           <dt>{isUnnamed ? 'Nearest' : 'Confidence'}</dt>
-          <dd class="truncate">{isUnnamed ? nameOf(bestId) : percent(confidence)}</dd>
-          <dt title="Below 0 is unknown">Fit</dt>
-          <dd>{known.toFixed(2)}</dd>
+          <dd class="truncate" title="A fit below 0 is unknown">
+            {isUnnamed ? nameOf(bestId) : percent(confidence, 0)}<span class="muted">, fit {known.toFixed(2)}</span>
+          </dd>
         {/if}
-        <dt>Box</dt>
-        <dd>{size}</dd>
-        {#if selected.strength !== null}
-          <dt>Strength</dt>
-          <dd>{selected.strength.toFixed(1)} dB</dd>
-        {/if}
+        <dt>Size</dt>
+        <dd>{sizeText(sizeOf(selected, geometry))}</dd>
+        <dt>Note</dt>
+        <dd>
+          <button class="quiet note" title="{selected.note ?? 'Write a note'} (Shift+N)" onclick={editNote}>
+            <span class={['truncate', !selected.note && 'accent']}>{selected.note ?? 'Add…'}</span>
+          </button>
+        </dd>
       </dl>
     {:else}
       <p class="small muted">
@@ -111,27 +134,23 @@
     {/if}
   </div>
   <div class="provenance row">
-    {#if selected}
+    {#if selected && chosen.length <= 1}
       <div class="grow truncate"><Provenance {...selected} /></div>
       {#if selected.how === 'accepted' && !selected.teaches}
-        <button
-          class="quiet accent small"
-          title="It trains no model until then (Shift+T)"
-          onclick={apply({ kind: 'role', role: 'train' })}
-        >
-          Use for training
+        <button class="quiet accent small" title="It trains no model until then (Shift+T)" onclick={teach}>
+          Send to training
         </button>
       {/if}
     {/if}
   </div>
   <fieldset class="stack" disabled={!selected}>
     <div class="row actions">
-      {#if selected && possibleIdOf({ ...selected, prediction }) !== null}
+      {#if selected && chosen.length <= 1 && possibleIdOf({ ...selected, prediction }) !== null}
         <button title="Label it as that class (Y)" onclick={apply({ kind: 'affirm' })}>Yes</button>
       {:else}
         <button
           title="Accept the prediction (A)"
-          disabled={!selected || !canAccept({ ...selected, prediction })}
+          disabled={!chosen.some(canAccept) && !(selected && canAccept({ ...selected, prediction }))}
           onclick={accept}
         >
           Accept
@@ -151,7 +170,7 @@
       <div class="keys">
         {#each keyed as entry (entry.id)}
           <button class="quiet small" title={entry.name} onclick={apply({ kind: 'label', name: entry.name })}>
-            <kbd>{classKey(entry)}</kbd><ClassName name={entry.name} />
+            <kbd style:border-color={classColour(entry)}>{classKey(entry)}</kbd><ShortName name={entry.name} />
           </button>
         {/each}
       </div>
@@ -162,13 +181,14 @@
 <style>
   section {
     flex: none;
-    padding: 12px;
+    padding: 10px 12px 6px;
     border-bottom: 1px solid var(--line);
   }
   .summary {
     display: grid;
-    grid-template: 128px / 128px minmax(0, 1fr);
-    gap: 12px;
+    grid-template: var(--chip) / var(--chip) minmax(0, 1fr);
+    gap: 10px;
+    --chip: clamp(100px, 13vh, 140px);
   }
   .chip {
     overflow: hidden;
@@ -177,16 +197,24 @@
   }
   dl {
     align-content: start;
-    gap: 3px 8px;
+    gap: 2px 8px;
     overflow: hidden;
   }
+  .note {
+    display: flex;
+    max-width: 100%;
+    height: 17px;
+    padding: 0;
+    border: 0;
+    font-weight: 400;
+  }
   fieldset {
-    gap: 6px;
+    gap: 4px;
   }
   /* Its height is kept, so that the buttons under it stay where the pointer is. */
   .provenance {
     height: 18px;
-    margin: -6px 0 -4px;
+    margin: -8px 0 -7px;
     white-space: nowrap;
   }
   .provenance :global(p) {
@@ -205,14 +233,24 @@
     gap: 3px;
     padding: 0 4px;
   }
+  /* Two lines hold ten short names. Longer ones scroll, and leave the height to the list. */
   .keys {
-    display: grid;
-    grid-template-columns: repeat(3, minmax(0, 1fr));
+    display: flex;
+    flex-wrap: wrap;
+    max-height: 42px;
+    overflow-y: auto;
   }
   .keys button {
-    justify-content: start;
-    height: 24px;
-    padding: 0 2px;
+    gap: 3px;
+    max-width: 50%;
+    height: 21px;
+    padding: 0 4px 0 0;
+    font-size: 11px;
     font-weight: 400;
+  }
+  .keys kbd {
+    min-width: 15px;
+    padding: 0;
+    line-height: 14px;
   }
 </style>

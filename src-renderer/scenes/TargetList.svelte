@@ -1,8 +1,9 @@
 <!-- @component A scene's detections and boxes, filtered and sorted, with what can be done to all of them at once. -->
 <script lang="ts">
+  import Lightbulb from '@lucide/svelte/icons/lightbulb';
+  import { untrack } from 'svelte';
   import ExportLabelsDialog from '../labelling/ExportLabelsDialog.svelte';
   import ActionMenu from '../components/ActionMenu.svelte';
-  import ClassName from '../components/ClassName.svelte';
   import Notice from '../components/Notice.svelte';
   import { api } from '../core/api.ts';
   import { classes } from '../core/classes.svelte.ts';
@@ -15,19 +16,26 @@
   import type { Command } from '../../src-preload/contract/targets.ts';
   import { change } from '../labelling/commands.ts';
   import LabelDialog from '../labelling/LabelDialog.svelte';
-  import { DECISION_WORDS } from '../labelling/words.ts';
+  import { suggestionsAmong } from '../../src-preload/shared/suggestions.ts';
+  import type { Geometry } from '../../src-preload/shared/terms.ts';
+  import { useShortcuts } from '../core/shortcuts.svelte.ts';
+  import { status } from '../core/status.svelte.ts';
   import { accepting } from './decisions.ts';
-  import { canAccept, classIdOf, isUnknown, possibleIdOf } from './listing.ts';
+  import { canAccept } from './listing.ts';
   import { session } from './session.svelte.ts';
   import TargetFilter from './TargetFilter.svelte';
+  import TargetRow from './TargetRow.svelte';
+  import { TargetViews } from './target-views.svelte.ts';
   import type { Targets } from './targets.svelte.ts';
   import VirtualList from '../components/VirtualList.svelte';
 
   type Action = { title: string; count: number; run: () => unknown };
 
-  let { targets, path }: { targets: Targets; path: string } = $props();
+  let { targets, path, geometry }: { targets: Targets; path: string; geometry: Geometry } = $props();
 
-  const { listed, saved } = $derived(targets);
+  const views = new TargetViews(untrack(() => targets.sceneId));
+  const { listed, saved, selected, chosen, suggested } = $derived(targets);
+  const chosenIds = $derived(new Set((chosen.length > 0 ? chosen : [selected]).map((target) => target?.id)));
   const { job, search, unscored } = $derived(saved);
   const idsOf = (test: (target: SceneTarget) => boolean = () => true): number[] =>
     listed.filter(test).map(({ id }) => id);
@@ -46,6 +54,39 @@
     await api.scenes.exportTargets({ id: targets.sceneId, path: out, ids });
     toast(`Exported ${counted(ids.length, 'target')} to ${out}.`);
   }
+
+  /** Ctrl adds a row to those chosen or takes it out, and Shift adds all from the last one. */
+  function pick(target: SceneTarget, { ctrlKey, metaKey, shiftKey }: Partial<MouseEvent> = {}): void {
+    if (!(ctrlKey || metaKey || shiftKey) || targets.index < 0) return targets.select(target, { stepping: true });
+    const [from, to] = [targets.index, listed.indexOf(target)].sort((a, b) => a - b);
+    const isChosen = ({ id }: SceneTarget, index: number): boolean =>
+      shiftKey ? chosenIds.has(id) || (index >= from && index <= to) : chosenIds.has(id) !== (id === target.id);
+    targets.choose(listed.filter(isChosen), target);
+  }
+
+  function extend(by: 1 | -1): void {
+    const next = listed[targets.index + by] as SceneTarget | undefined;
+    if (next) pick(next, { shiftKey: true });
+  }
+
+  function toggleSuggestions(): void {
+    if (suggested) return void (targets.suggested = undefined);
+    const found = suggestionsAmong(saved.all, (id) => classes.byId.get(id)?.train ?? 0);
+    if (found.length > 0) targets.suggested = new Set(found.map(({ id }) => id));
+    else if (status.project?.live) toast('Nothing here is left to teach.');
+    else toast('No model is live yet, so any target that you label will teach the first.');
+  }
+
+  useShortcuts('The list of targets', [
+    { keys: 'Shift+j', title: 'Choose the next target too', repeats: true, run: () => extend(1) },
+    { keys: 'Shift+k', title: 'Choose the previous target too', repeats: true, run: () => extend(-1) },
+    {
+      keys: '$mod+a',
+      title: 'Choose all that are listed',
+      run: () => targets.choose(listed, listed[Math.max(targets.index, 0)]),
+    },
+    { keys: 'w', title: 'List what would teach the most, or go back', run: toggleSuggestions },
+  ]);
 
   const actions = $derived.by(() => {
     const applying = (title: string, ids: number[], command: Command): Action => ({
@@ -66,7 +107,7 @@
             idsOf(({ decision }) => decision === 'open'),
             { kind: 'mark', decision: 'not-target' },
           ),
-      applying('Use the accepted for training', untaught, { kind: 'role', role: 'train' }),
+      applying('Send the accepted to training', untaught, { kind: 'teach' }),
       {
         title: 'Label all, replacing labels…',
         count: labelCount && listed.length,
@@ -96,11 +137,28 @@
     <Notice tone="warn">The last search stopped before the end of the scene.</Notice>
   {/if}
   {#if saved.all.length > 0}
-    <TargetFilter targets={saved.all} />
-    <div class="row small">
-      <span class="grow" role="status" aria-label="Listed">
+    {#if suggested}
+      <p class="small muted">
+        The model is least sure of these, so they would teach it the most. Check each: <kbd>⇧T</kbd> sends it to
+        training, and
+        <kbd>L</kbd> gives another class.
+      </p>
+    {:else}
+      <TargetFilter targets={saved.all} />
+    {/if}
+    <div class="row small tools">
+      <span class="grow truncate" role="status" aria-label="Listed">
         {targets.index < 0 ? '' : `${count(targets.index + 1)} of `}{counted(listed.length, 'target')}
       </span>
+      <button
+        class="icon"
+        title="Suggest what would teach the most (W)"
+        aria-label="Suggest what would teach the most"
+        aria-pressed={suggested !== undefined}
+        onclick={toggleSuggestions}
+      >
+        <Lightbulb size={15} />
+      </button>
       <ActionMenu title="All listed" {actions} />
     </div>
   {/if}
@@ -109,34 +167,12 @@
   <VirtualList
     label="Targets"
     items={listed}
-    rowPx={26}
+    rowPx={54}
     current={targets.index}
-    onpick={(target) => targets.select(target, { stepping: true })}
+    isChosen={({ id }) => chosenIds.has(id)}
+    onpick={pick}
   >
-    {#snippet row(target)}
-      {const { decision, origin, how, strength } = $derived(target)}
-      {const name = $derived(classes.byId.get(classIdOf(target) ?? -1)?.name)}
-      {const possible = $derived(classes.byId.get(possibleIdOf(target) ?? -1))}
-      <span class="grow row">
-        {#if name !== undefined}
-          <ClassName {name} />
-        {:else if possible}
-          <span class="badge accent">possibly</span><ClassName name={possible.name} />
-        {:else if isUnknown(target)}
-          <span class="badge warn">unknown</span>
-        {:else}
-          <span class="muted">
-            {decision !== 'open' ? DECISION_WORDS[decision] : origin === 'detected' ? 'Object' : 'Box'}
-          </span>
-        {/if}
-      </span>
-      {#if decision === 'labelled'}
-        <span class={['badge', how !== 'accepted' && 'good']}>{how === 'accepted' ? how : decision}</span>
-      {:else if name !== undefined}
-        <span class="small muted">predicted</span>
-      {/if}
-      <span class="strength small muted number">{strength === null ? origin : `${strength.toFixed(1)} dB`}</span>
-    {/snippet}
+    {#snippet row(target)}<TargetRow {target} {views} {geometry} />{/snippet}
   </VirtualList>
 {:else if !job && saved.byId}
   <p class="empty muted">
@@ -153,11 +189,11 @@
 <style>
   .head {
     flex: none;
-    gap: 6px;
-    padding: 10px 12px 6px;
+    gap: 4px;
+    padding: 8px 12px 4px;
   }
-  .strength {
-    width: 52px;
+  .tools {
+    gap: 4px;
   }
   .empty {
     padding: 16px 24px;

@@ -40,7 +40,7 @@ function obstacleToAccepting({ selected, prediction }: Targets): string | undefi
  */
 export function decide(targets: Targets, command: Command, target = targets.selected): void {
   if (!target) return toast('No target is selected. Click one, or press J for the first in the list.');
-  const obstacle = command.kind === 'accept' && obstacleToAccepting(targets);
+  const obstacle = (command.kind === 'accept' || command.kind === 'teach') && obstacleToAccepting(targets);
   if (obstacle) return toast(`${obstacle}. Press L to label it.`);
 
   if (target.id === DRAFT_ID) {
@@ -48,6 +48,6 @@ export function decide(targets: Targets, command: Command, target = targets.sele
     else drawBox(targets, target.box, command);
     return;
   }
-  if (targets.stepping) targets.select(targets.neighbourOf(target, 1), { stepping: true });
+  if (targets.stepping && command.kind !== 'note') targets.select(targets.neighbourOf(target, 1), { stepping: true });
   void change([target.id], command);
 }

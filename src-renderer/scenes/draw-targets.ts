@@ -3,7 +3,7 @@ import type { ClassSummary } from '../../src-preload/contract/chips.ts';
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import { classColour, classes } from '../core/classes.svelte.ts';
 import { DECISION_WORDS } from '../labelling/words.ts';
-import { classIdOf, isUnknown, possibleIdOf } from './listing.ts';
+import { classIdOf, isUnknown, possibleIdOf } from '../../src-preload/shared/target-list.ts';
 import type { SceneMap } from './scene-map.svelte.ts';
 
 /** For a target with no class. No class has this colour, and it stands out from any grey. */

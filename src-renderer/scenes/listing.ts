@@ -1,5 +1,6 @@
 // Which of a scene's targets are listed, and in what order.
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
+import { classIdOf, isUnknown } from '../../src-preload/shared/target-list.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 
 export interface TargetFilter {
@@ -8,35 +9,28 @@ export interface TargetFilter {
   /** A class, whether it is the label or the prediction. */
   kind: number | 'any' | 'unknown';
   minStrength: number;
+  minScore: number;
   order: keyof typeof ORDERS;
 }
-
-export const isDismissed = ({ decision }: SceneTarget): boolean => decision === 'not-target';
 
 export const canAccept = ({ decision, prediction }: SceneTarget): boolean =>
   decision === 'open' && (prediction?.classId ?? null) !== null;
 
-/** The analyst's class, or while nothing is decided, the model's. */
-export const classIdOf = ({ decision, classId, prediction }: SceneTarget): number | null =>
-  decision === 'open' ? (prediction?.classId ?? null) : classId;
-
-export const isUnknown = ({ decision, prediction }: SceneTarget): boolean =>
-  decision === 'open' && prediction?.classId === null;
-
-/** The provisional class that the model offers for an open target. */
-export const possibleIdOf = ({ decision, prediction }: SceneTarget): number | null =>
-  decision === 'open' && prediction?.possibly ? prediction.bestId : null;
-
 const LAST = Number.MAX_VALUE;
+
+/** By the detector's score, and where scores are equal or missing, by strength. */
+const weaknessOf = ({ score, strength }: SceneTarget): number =>
+  (score ?? strength) === null ? LAST : -(score ?? 0) - (strength ?? 0) / 1e6;
 
 /** Targets are listed from the lowest rank up. */
 export const ORDERS = {
-  strength: { title: 'Strongest first', rankOf: ({ strength }) => (strength === null ? LAST : -strength) },
+  strength: { title: 'Strongest first', rankOf: weaknessOf },
   surest: { title: 'Best fit first', rankOf: ({ prediction }) => (prediction ? -prediction.known : LAST) },
   strangest: { title: 'Worst fit first', rankOf: ({ prediction }) => prediction?.known ?? LAST },
   class: { title: 'By class', rankOf: (target) => classIdOf(target) ?? LAST },
   size: { title: 'Largest first', rankOf: ({ box: [x0, y0, x1, y1] }) => (x0 - x1) * (y1 - y0) },
   place: { title: 'Top to bottom', rankOf: ({ box }) => box[1] },
+  id: { title: 'By id', rankOf: ({ id }) => id },
 } satisfies Record<string, { title: string; rankOf: (target: SceneTarget) => number }>;
 
 export function comparerOf({ order }: TargetFilter): (a: SceneTarget, b: SceneTarget) => number {
@@ -51,11 +45,12 @@ const STATES: Record<TargetFilter['state'], SceneTarget['decision'][]> = {
   dismissed: ['not-target'],
 };
 
-export function matcherOf({ state, kind, minStrength }: TargetFilter): (target: SceneTarget) => boolean {
+export function matcherOf({ state, kind, minStrength, minScore }: TargetFilter): (target: SceneTarget) => boolean {
   return (target) =>
     STATES[state].includes(target.decision) &&
     (kind === 'any' || (kind === 'unknown' ? isUnknown(target) : classIdOf(target) === kind)) &&
-    (minStrength === 0 || (target.strength ?? Infinity) >= minStrength);
+    (minStrength === 0 || (target.strength ?? Infinity) >= minStrength) &&
+    (target.score ?? 1) >= minScore;
 }
 
 export const centreOf = ([x0, y0, x1, y1]: Box): [number, number] => [(x0 + x1) / 2, (y0 + y1) / 2];

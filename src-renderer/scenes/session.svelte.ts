@@ -13,7 +13,7 @@ class Session {
   /** Until the analyst picks one, each scene suggests its own. */
   remap = $state<Remap>();
   panel = $state<'targets' | 'scene'>('targets');
-  filter = $state<TargetFilter>({ state: 'all', kind: 'any', minStrength: 0, order: 'strength' });
+  filter = $state<TargetFilter>({ state: 'all', kind: 'any', minStrength: 0, minScore: 0, order: 'strength' });
   settings?: DetectionSettings;
   readonly views: Record<number, Pick<State, 'center' | 'resolution'> | undefined> = {};
 

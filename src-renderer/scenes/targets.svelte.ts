@@ -1,9 +1,10 @@
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
+import { isDismissed } from '../../src-preload/shared/target-list.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { query, type Query } from '../core/query.svelte.ts';
 import { followSteps, type Step } from '../labelling/commands.ts';
-import { comparerOf, isDismissed, matcherOf } from './listing.ts';
+import { comparerOf, matcherOf } from './listing.ts';
 import { SavedTargets } from './saved-targets.svelte.ts';
 import { session } from './session.svelte.ts';
 
@@ -12,7 +13,7 @@ export const DRAFT_ID = 0;
 
 export const draftAt = (box: Box): SceneTarget => ({
   ...{ id: DRAFT_ID, origin: 'drawn', box, corners: null, strength: null, extent: null, hasChip: false },
-  ...{ score: null, proposedClass: null },
+  ...{ score: null, proposedClass: null, note: null },
   ...{ decision: 'open', classId: null, how: null, decidedBy: null, decidedAt: null, teaches: false, prediction: null },
 });
 
@@ -27,10 +28,17 @@ export class Targets {
   /** The boxes that were drawn under the present filter. */
   #newIds: number[] = $derived.by(() => (void JSON.stringify(session().filter), []));
 
+  /** While there are suggestions, they are the list. They stay as they were made, until the filter changes. */
+  suggested: ReadonlySet<number> | undefined = $derived.by(() => void JSON.stringify(session().filter));
+  readonly #matches = $derived.by(() => {
+    const { suggested } = this;
+    return suggested ? (target: SceneTarget) => suggested.has(target.id) : matcherOf(session().filter);
+  });
+
   /** Those that pass the filter, in its order. A new box does so until something is decided of it. */
   readonly listed = $derived.by(() => {
     const [{ filter }, newIds] = [session(), this.#newIds];
-    const matches = matcherOf(filter);
+    const matches = this.#matches;
     return this.saved.all
       .filter((target) => matches(target) || (target.decision === 'open' && newIds.includes(target.id)))
       .sort(comparerOf(filter));
@@ -38,11 +46,16 @@ export class Targets {
 
   /** What a person has boxed or labelled is drawn under any filter, so that nothing is boxed twice. */
   readonly drawn = $derived.by(() => {
-    const matches = matcherOf(session().filter);
+    const matches = this.#matches;
     return this.saved.all.filter((target) => (target.hasChip && !isDismissed(target)) || matches(target));
   });
 
   readonly selected = $derived.by(() => this.#unsaved ?? this.saved.byId?.get(session().targetId ?? DRAFT_ID));
+
+  /** Several rows that were chosen together. Selecting one target ends that. */
+  #chosenIds = $state.raw<ReadonlySet<number>>();
+  /** A command goes to these in place of the selection. It never reaches a target that is no longer listed. */
+  readonly chosen = $derived(this.#chosenIds ? this.listed.filter(({ id }) => this.#chosenIds!.has(id)) : []);
 
   /** The selection's place in the list, or -1. */
   readonly index = $derived(this.selected ? this.listed.findIndex(({ id }) => id === this.selected!.id) : -1);
@@ -69,10 +82,17 @@ export class Targets {
   }
 
   select(target: SceneTarget | undefined, { stepping = false } = {}): void {
-    this.#unsaved = undefined;
+    this.#unsaved = this.#chosenIds = undefined;
     session().targetId = target?.id;
     this.stepping = stepping;
     if (target) session().panel = 'targets';
+  }
+
+  /** Chooses several. `shown` is the one that is then in view. */
+  choose(several: SceneTarget[], shown = this.selected): void {
+    const isOne = several.length <= 1;
+    this.select(isOne ? several.at(0) : shown, { stepping: isOne });
+    if (!isOne) this.#chosenIds = new Set(several.map(({ id }) => id));
   }
 
   selectUnsaved(target: SceneTarget): void {

@@ -193,7 +193,7 @@ test('keys and drags act on the target that was seen, and on no other', async ({
 
   await test.step('a new box stays listed under a filter, and keeps its size at the edge', async () => {
     await press(page, 'f', 'z');
-    await button(page, 'Labelled').click();
+    await button(page, 'Confirmed').click();
     const { x, y, width, height } = (await picture(page).boundingBox())!;
     const drag = async (from: number[], to: number[]) => {
       await page.mouse.move(x + width / 2 + from[0], y + height / 2 + from[1]);

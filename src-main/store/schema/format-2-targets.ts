@@ -30,6 +30,7 @@ const newTables = `
     not_class_ids TEXT, -- JSON
     decided_by TEXT,
     decided_at TEXT,
+    note TEXT,
     origin TEXT NOT NULL CHECK (origin IN ('imported', 'drawn', 'detected')),
     source TEXT NOT NULL,
     import_id INTEGER,

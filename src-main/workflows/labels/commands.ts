@@ -94,6 +94,21 @@ function accept(project: Project, states: State[], version?: number): Effect {
   };
 }
 
+function teach(project: Project, states: State[], version?: number): Effect {
+  const accepted = accept(project, states, version).patches.map((patch) => ({ ...patch, givenRole: 'train' as const }));
+  const labelled = states.filter(({ classId }) => classId !== null);
+  const untaught = labelled.filter(({ givenRole }) => givenRole !== 'train');
+  const tests = labelled.filter(({ role }) => role === 'test');
+  return {
+    patches: [...accepted, ...patchesOf(untaught, { givenRole: 'train' })],
+    deed: (targets) => ['Send', `${targets} to training`],
+    notes: [
+      noteOf(tests, 'was a test chip', 'were test chips'),
+      noteOf(states.slice(accepted.length + labelled.length), 'needs a label first', 'need a label first'),
+    ],
+  };
+}
+
 /** The model must not learn from its own answers, nor be tested on them, just because they came in a group. */
 function takeSuggestion(project: Project, states: State[], name: string): Effect {
   const open = states.filter(({ decision }) => decision === 'open');
@@ -200,6 +215,15 @@ function effectOf(project: Project, states: State[], command: Command): Effect {
         patches: patchesOf(changed, role ? { givenRole: role } : { givenRole: null, settledRole: null }),
         deed: (targets) => (role ? ['Use', `${targets} to ${role}`] : ['Let', `the app choose the role of ${targets}`]),
         notes: [noteOf(states.filter(isBarred), `was named ${why}`, `were named ${why}`)],
+      };
+    }
+    case 'teach':
+      return teach(project, states, command.version);
+    case 'note': {
+      const note = command.text.trim() || null;
+      return {
+        patches: patchesOf(states, { note }),
+        deed: (targets) => [note === null ? 'Remove' : 'Set', `the note on ${targets}`],
       };
     }
     case 'geometry': {

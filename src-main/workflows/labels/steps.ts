@@ -10,7 +10,7 @@ const DONE = {
   ...{ Accept: 'Accepted', Draw: 'Drew', Give: 'Gave', Import: 'Imported', Keep: 'Kept' },
   ...{ Label: 'Labelled', Let: 'Let', Mark: 'Marked', Merge: 'Merged', Move: 'Moved', Recolour: 'Recoloured' },
   ...{ Remove: 'Removed', Rename: 'Renamed', Reopen: 'Reopened', Restore: 'Restored', Retire: 'Retired' },
-  ...{ Set: 'Set', Use: 'Used' },
+  ...{ Send: 'Sent', Set: 'Set', Use: 'Used' },
 };
 
 export type Deed = [verb: keyof typeof DONE, object: string];

@@ -24,7 +24,7 @@ import { sceneAtHand } from './scenes.ts';
 /** The chips that a thread cuts, and one transaction saves, at a time. */
 export const CUT_BATCH = 64;
 
-const FOLLOWING_ANSWERS: Command['kind'][] = ['accept', 'affirm', 'rule-out'];
+const FOLLOWING_ANSWERS: Command['kind'][] = ['accept', 'teach', 'affirm', 'rule-out'];
 
 type Tools = Pick<Engines, 'workers' | 'compute'>;
 
@@ -114,6 +114,7 @@ function needingChips({ search }: Project, ids: number[], command: Command): num
     case 'mark':
       return command.decision === 'unsure' ? ids : claimed();
     case 'accept':
+    case 'teach':
       return [...search.namedClasses(ids).keys()];
     case 'affirm':
       return [...search.possibleClasses(ids).keys()];
