@@ -85,7 +85,7 @@
       title: 'Choose all that are listed',
       run: () => targets.choose(listed, listed[Math.max(targets.index, 0)]),
     },
-    { keys: 'w', title: 'List what would teach the most, or go back', run: toggleSuggestions },
+    { keys: 'i', title: 'List what would teach the most, or go back', run: toggleSuggestions },
   ]);
 
   const actions = $derived.by(() => {
@@ -152,7 +152,7 @@
       </span>
       <button
         class="icon"
-        title="Suggest what would teach the most (W)"
+        title="Suggest what would teach the most (I)"
         aria-label="Suggest what would teach the most"
         aria-pressed={suggested !== undefined}
         onclick={toggleSuggestions}
