@@ -7,7 +7,7 @@
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ScattererLayer from './ScattererLayer.svelte';
   import Compass from './Compass.svelte';
-  import { distanceText, scaleBarOf } from './distances.ts';
+  import { distanceText, scaleBarOf } from '../../src-preload/shared/distances.ts';
   import { drawTargets, paletteOf } from './draw-targets.ts';
   import type { SceneGeometry } from './geometry.svelte.ts';
   import type { Gestures } from './gestures.svelte.ts';

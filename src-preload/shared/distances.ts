@@ -1,6 +1,6 @@
-import { ASSUMED_GEOMETRY } from '../../src-preload/shared/constants.ts';
-import { onGround } from '../../src-preload/shared/measure.ts';
-import type { Geometry } from '../../src-preload/shared/terms.ts';
+import { ASSUMED_GEOMETRY } from './constants.ts';
+import { onGround } from './measure.ts';
+import type { Geometry } from './terms.ts';
 
 const threeFigures = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 
