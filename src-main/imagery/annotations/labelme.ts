@@ -1,9 +1,8 @@
 // LabelMe and X-AnyLabeling: a JSON file for each image, with shapes as points in pixel edges.
 import * as z from 'zod';
 import { boxAround } from '../../../src-preload/shared/oriented-box.ts';
-import { Point } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
-import { detectionOf, readObject, type Annotations, type Shape } from './annotation.ts';
+import { detectionOf, pointsOf, readObject, type Annotations, type Shape } from './annotation.ts';
 import { Id, parseJson, shaped } from './json.ts';
 
 const LabelMeFile = z.object({
@@ -14,7 +13,7 @@ const LabelMeFile = z.object({
 });
 const LabelMeShape = z.object({
   label: Id,
-  points: z.array(Point).min(2),
+  points: z.array(z.tuple([z.unknown(), z.unknown()])).min(2),
   shape_type: z.string().nullish(),
   score: z.unknown().optional(),
 });
@@ -23,7 +22,8 @@ const LabelMeShape = z.object({
 const Keypoint = z.object({ shape_type: z.literal('point'), group_id: z.number() });
 const WithoutArea = z.object({ shape_type: z.enum(['point', 'points', 'line', 'linestrip']) });
 
-function shapeOf({ shape_type: kind, points }: z.infer<typeof LabelMeShape>): Shape {
+function shapeOf({ shape_type: kind, points: pairs }: z.infer<typeof LabelMeShape>): Shape {
+  const points = pointsOf(pairs.flat(), 'a value of points');
   if (kind === 'rectangle' || kind === 'mask') return { box: boxAround(points) };
   if (kind !== 'circle') return { outline: points };
   const [[x, y], [rimX, rimY]] = points;

@@ -21,7 +21,7 @@ type Row = Partial<Record<string, unknown>>;
 /** The names under which each is looked for, the likeliest first. */
 const COLUMNS = {
   image: ['path', 'source', 'filename', 'image', 'file'],
-  label: ['analystlabel', 'label', 'class', 'name'],
+  label: ['analystlabel', 'label', 'proposedclass', 'class', 'name'],
   edges: [
     ['x0', 'xmin'],
     ['y0', 'ymin'],
@@ -50,17 +50,26 @@ export const cornersText = (corners?: Corners | null): string | undefined =>
     .map((value) => rounded(value))
     .join(' ');
 
-function coordinateOf(value: unknown, name: string): number {
-  if (typeof value === 'string' && /^[1-9]\d{0,2},\d{3}$/.test(value))
-    throw new UserError(`${name} is ${value}, whose comma may group thousands: write it without, or with a point`);
+/** A spreadsheet may have grouped its thousands. */
+const AMBIGUOUS = /^[1-9]\d{0,2}[.,]\d{3}$/;
+
+/** The one that the table's other numbers have, and otherwise the usual one. */
+function decimalMarkOf(rows: Row[], usual: string): string {
+  const decimals = rows.flatMap(Object.values).filter((value) => /^\d+[.,]\d+$/.test(String(value)));
+  return /[.,]/.exec(String(decimals.find((value) => !AMBIGUOUS.test(String(value))) ?? usual))![0];
+}
+
+function coordinateOf(value: unknown, name: string, decimalMark: string): number {
+  if (typeof value === 'string' && AMBIGUOUS.test(value) && !value.includes(decimalMark))
+    throw new UserError(`${name} is ${value}, which may have its thousands grouped: save the table without that`);
   return numberOf(value, name);
 }
 
-function objectOf(row: Row): Omit<AnnotatedObject, 'place'> {
+function objectOf(row: Row, decimalMark: string): Omit<AnnotatedObject, 'place'> {
   const corners = textOf(row, ['corners']);
   const object = {
     label: textOf(row, COLUMNS.label),
-    box: COLUMNS.edges.map((names) => coordinateOf(fieldOf(row, names), names[0])) as Box,
+    box: COLUMNS.edges.map((names) => coordinateOf(fieldOf(row, names), names[0], decimalMark)) as Box,
     outline: corners ? pointsOf(corners.trim().split(/\s+/), 'a value of corners') : undefined,
   };
   if (!COLUMNS.ofDetections.some((name) => name in row)) {
@@ -78,7 +87,11 @@ function objectOf(row: Row): Omit<AnnotatedObject, 'place'> {
   };
 }
 
-function annotationsOf(rows: { place: string; row: Row }[]): Annotations {
+function annotationsOf(rows: { place: string; row: Row }[], usualMark = '.'): Annotations {
+  const decimalMark = decimalMarkOf(
+    rows.map(({ row }) => row),
+    usualMark,
+  );
   const faults: string[] = [];
   const records = new Map<string, ImageRecord>();
   for (const { place, row } of rows) {
@@ -91,7 +104,7 @@ function annotationsOf(rows: { place: string; row: Row }[]): Annotations {
     const declaredSize = { width: Number(row.width), height: Number(row.height) };
     const record = records.get(imageName) ?? { imageName, declaredSize, objects: [] };
     records.set(imageName, record);
-    record.objects.push(...readObject(place, faults, () => objectOf(row)));
+    record.objects.push(...readObject(place, faults, () => objectOf(row, decimalMark)));
   }
   return { records: [...records.values()], faults };
 }
@@ -115,7 +128,7 @@ export function readCsv(text: string): Annotations | undefined {
       on_record: (row, { lines }) => ({ place: `line ${linesAbove + lines}`, row }),
     });
   try {
-    return annotationsOf(parsed());
+    return annotationsOf(parsed(), header[1] === ';' ? ',' : '.');
   } catch (error) {
     throw new UserError(`the CSV is broken: ${messageOf(error)}`);
   }

@@ -47,6 +47,7 @@ const Yaml = z.object({
 
 /** Returns nothing for YAML of another kind. */
 export function readDataYaml(text: string): DataFile | undefined {
+  if (text.trim() === '') throw new UserError('the file is empty');
   if (!/\b(names|nc|kpt_shape)["']?\s*:/.test(text)) return;
   try {
     // The failsafe schema keeps a class called 007 or null as it is spelt.

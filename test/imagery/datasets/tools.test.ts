@@ -67,6 +67,7 @@ test.each([
   ['a.json', labelMe(RECTANGLE, { shape_type: 'line', points: [] }), 'shape 2: a line shape encloses nothing'],
   ['a.txt', `${YOLO}\n${YOLO} 31`, 'line 2: the score is 31'],
   ['b.csv', 'path,label,x0,y0,x1,y1\na.png,ship,20,10,60,30\na.png,ship,"1,020",1,2,3', 'line 3: x0 is 1,020'],
+  ['b.csv', 'path;label;x0;y0;x1;y1\na.png;ship;20,000;10,0;60;30\na.png;ship;1.020;1;2;3', 'line 3: x0 is 1.020'],
 ])('a bad object costs only itself: %s', async (path, text, reason) => {
   expect(await planWith({ [path]: text })).toEqual({
     items: [{ path: 'a.png', objects: [SHIP] }],
