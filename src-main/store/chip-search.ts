@@ -120,7 +120,7 @@ export class ChipSearch extends Queries {
 
   imports(): ImportSummary[] {
     return this.sql.all(`SELECT import_id AS id, count(*) AS chips, min(source) AS source FROM targets
-      WHERE import_id IS NOT NULL AND NOT removed GROUP BY import_id ORDER BY import_id DESC`);
+      WHERE import_id IS NOT NULL AND ${IS_CHIP} GROUP BY import_id ORDER BY import_id DESC`);
   }
 
   /** With the live model's answers, or with those that an evaluation recorded. */

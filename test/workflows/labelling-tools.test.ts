@@ -107,7 +107,7 @@ describe('detections from elsewhere', () => {
     const { project, root } = await projectOfDetections();
     const open = { decision: 'open', classId: null, score: 0.31, proposedClass: 'ship', teaches: false };
     expect(targetsOf(project)).toMatchObject([open, open]);
-    expect([project.labels.examples(), project.classes.names().size]).toEqual([[], 0]);
+    expect([project.labels.examples(), project.search.imports(), project.classes.names().size]).toEqual([[], [], 0]);
     takeStep(project, 'undo');
     expect(await imported(project, root)).toMatchObject({ detections: 2 });
 
