@@ -1,4 +1,4 @@
-import sax, { type Tag } from 'sax';
+import sax from 'sax';
 import { UserError } from '../../errors.ts';
 
 export interface XmlNode {
@@ -14,8 +14,7 @@ export interface XmlNode {
 export function forEachRecord(text: string, isRecord: (node: XmlNode) => boolean, take: (node: XmlNode) => void): void {
   const open: XmlNode[] = [{ tag: '', line: 0, attributes: {}, text: '', children: [] }];
   const parser = sax.parser(true);
-  parser.onopentag = (opened) => {
-    const { name, attributes } = opened as Tag;
+  parser.onopentag = ({ name, attributes }) => {
     open.push({
       tag: name.replace(/^.*:/, '').toLowerCase(),
       line: parser.line + 1,

@@ -7,7 +7,7 @@ import type { Chip } from '../chip.ts';
 import { AS_STORED, openRaster, UnreadableImage } from '../open.ts';
 import { narrowed, type Pixels } from '../pixels.ts';
 import { chipTagOf } from '../products/exported-chip.ts';
-import { CHIP_TAG } from '../products/products.ts';
+import { CHIP_TAG } from '../products/product.ts';
 import type { LonLat } from '../raster.ts';
 
 export interface SourceFacts {

@@ -14,7 +14,8 @@ import { amplitudeOf } from '../pixels.ts';
 import { chipTagOf } from '../products/exported-chip.ts';
 import { DISK, isIn } from '../products/files.ts';
 import { bundleAt } from '../products/layout.ts';
-import { CHIP_TAG, PRODUCTS } from '../products/products.ts';
+import { CHIP_TAG } from '../products/product.ts';
+import { PRODUCTS } from '../products/products.ts';
 import type { Raster, Region } from '../raster.ts';
 import { writeBytes } from './export-tasks.ts';
 

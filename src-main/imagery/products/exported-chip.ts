@@ -4,8 +4,7 @@ import { sourcesOf } from '../../../src-preload/shared/geometry.ts';
 import { ResolvedGeometry } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../chip.ts';
 import { described } from '../formats/stored-image.ts';
-import type { Describe } from './product.ts';
-import { CHIP_TAG } from './products.ts';
+import { CHIP_TAG, type Describe } from './product.ts';
 
 const Tag = ResolvedGeometry.extend({
   radar: z.object({ centreFrequencyHz: z.number(), bandwidthHz: z.number(), phaseSign: z.literal(1) }).partial(),

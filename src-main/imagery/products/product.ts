@@ -40,3 +40,6 @@ export interface Product {
   isTagged?: (tags: NonNullable<StoredImage['tags']>) => unknown;
   load?: () => Promise<{ describe?: Describe; layersOf?: LayersOf }>;
 }
+
+/** The tag in which an exported chip keeps its geometry. */
+export const CHIP_TAG = 'Trihedral';

@@ -1,13 +1,10 @@
 // The products that are known. A row tells one by names and tags alone, and its code loads on first use.
 import { basename, dirname, join, type ParsedPath } from 'node:path';
 import type { Listing } from './files.ts';
-import type { Product } from './product.ts';
+import { CHIP_TAG, type Product } from './product.ts';
 
 const TIFF = /\.tiff?$/i;
 const TERRASAR_HEADER = /^(TSX|TDX|PAZ)1_SAR__.*\.xml$/i;
-
-/** The tag in which an exported chip keeps its geometry. */
-export const CHIP_TAG = 'Trihedral';
 
 /** Sidecars of the images whose names match. */
 const beside =

@@ -236,7 +236,7 @@ describe('detections are never labels', () => {
     { 'b.geojson': JSON.stringify({ type: 'FeatureCollection', features: [{ properties: row }] }) },
   ])('%j', async (files) => {
     const { items, rejected } = await planWith(files);
-    expect([items.map(({ role, ...item }) => item), rejected]).toEqual([[FOUND], []]);
+    expect([items.map((item) => ({ ...item, role: undefined })), rejected]).toEqual([[FOUND], []]);
   });
 
   test('results with no COCO file go by the names of the images, also of those in the project', async () => {

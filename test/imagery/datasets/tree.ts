@@ -23,6 +23,6 @@ export async function planOf(root: string, paths = ['.'], classFolders?) {
     paths.map((path) => join(root, path)),
     classFolders,
   );
-  const shortened = ({ isComplete, ...entry }) => ({ ...entry, path: relative(root, entry.path) });
+  const shortened = (entry) => ({ ...entry, isComplete: undefined, path: relative(root, entry.path) });
   return { items: items.map(shortened), rejected: rejected.map(shortened) };
 }
