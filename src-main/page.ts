@@ -22,15 +22,18 @@ const STYLES = `
 `;
 
 /** A whole page that runs no script and fetches nothing, so that it can be mailed or filed. */
-export async function pageOf(title: string, body: Markup): Promise<string> {
+export async function pageOf(title: string, body: Markup, styles = ''): Promise<string> {
   const page = await html`<!doctype html>
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width" />
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <meta
+          http-equiv="Content-Security-Policy"
+          content="default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+        />
         <title>${title}</title>
-        ${raw(`<style>${STYLES}</style>`)}
+        ${raw(`<style>${STYLES}${styles}</style>`)}
       </head>
       <body>
         <main>

@@ -122,6 +122,10 @@ export class SceneTargets extends Queries {
     return this.sql.column<string>(query).map((row) => JSON.parse(row) as JudgedTarget);
   }
 
+  idsIn(sceneId: number): number[] {
+    return this.sql.column('SELECT id FROM targets WHERE scene_id = ? AND NOT removed ORDER BY id', sceneId);
+  }
+
   /** In the order given, without those that are gone. */
   withIds(ids: number[]): SceneTarget[] {
     const query = `SELECT ${TARGET} FROM json_each(?) AS list CROSS JOIN ${WITH_PREDICTIONS}

@@ -138,8 +138,6 @@ export const scenes = {
   picture: oc.input(Id.extend({ box: Box })).output(GreyImage),
   /** A page of what has changed since the cursor, or since the start. */
   targets: oc.input(Id.extend({ cursor: Cursor.optional() })).output(TargetChanges),
-  /** As CSV or GeoJSON, by the extension: each with the live model's answer and the analyst's decision. */
-  exportTargets: oc.input(Id.extend({ path: z.string(), ids: z.array(z.int()) })),
 };
 
 export const detections = {

@@ -3,6 +3,7 @@ import type { SceneTarget } from '../contract/scenes.ts';
 import { onGround } from './measure.ts';
 import { cornersOf, sidesOf } from './oriented-box.ts';
 import type { Corners, Geometry } from './terms.ts';
+import { counted } from './words.ts';
 
 export const isDismissed = ({ decision }: SceneTarget): boolean => decision === 'not-target';
 
@@ -51,3 +52,30 @@ export const lonLatText = ({ lon, lat }: { lon: number; lat: number }): string =
 /** For a scene without positions. */
 export const pixelText = ([x0, y0, x1, y1]: SceneTarget['box']): string =>
   `x ${Math.round((x0 + x1) / 2)}, y ${Math.round((y0 + y1) / 2)}`;
+
+interface Selection {
+  state: 'all' | 'open' | 'labelled' | 'dismissed';
+  /** Null is "unknown". */
+  className?: string | null;
+  minStrength?: number;
+  minScore?: number;
+  suggested?: boolean;
+}
+
+/** Which targets a filter lets through, as an export tells its reader. Nothing where that is all but the dismissed. */
+export function selectionText({ state, className, minStrength, minScore, suggested }: Selection): string | undefined {
+  const conditions = [
+    { all: '', open: 'not yet reviewed', labelled: 'confirmed', dismissed: 'dismissed' }[state],
+    className === null ? 'unknown to the model' : className && `of class ${className}`,
+    minScore && `scored at least ${minScore.toFixed(2)}`,
+    minStrength && `at least ${minStrength.toFixed(1)} dB strong`,
+    suggested && 'suggested for training',
+  ].filter(Boolean);
+  return conditions.length > 0 ? `those that are ${conditions.join(' and ')}` : undefined;
+}
+
+/** What a map that has been saved cannot show. */
+export const unlocatedText = (path: string, unlocated: number): string | undefined =>
+  unlocated > 0 && /\.(kmz|geojson)$/i.test(path)
+    ? `With no position in the scene's file, ${counted(unlocated, 'target')} will not show on a map.`
+    : undefined;

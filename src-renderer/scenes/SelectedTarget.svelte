@@ -28,10 +28,16 @@
   const keyed = $derived(classes.all.filter(({ key }) => key !== null).sort((a, b) => a.key! - b.key!));
   const nameOf = (classId: number): string => classes.byId.get(classId)?.name ?? '';
 
+  const isPossible = $derived(selected && possibleIdOf({ ...selected, prediction }) !== null);
+  /** Where the model offers no class, "yes" is to that of the tool that made the detection. */
+  const proposal = $derived(selected?.decision === 'open' && !isPossible ? selected.proposedClass : null);
+
   /** What gives a command to the targets that are chosen or selected now, whatever is by the time that a dialog closes. */
   function recipients(): (command: Command) => void {
     const [ids, target] = [chosen.map(({ id }) => id), selected];
-    return (command) => (ids.length > 0 ? void change(ids, command) : decide(targets, command, target));
+    if (ids.length > 0) return (command) => void change(ids, command);
+    const name = proposal;
+    return (command) => decide(targets, command.kind === 'affirm' && name ? { kind: 'label', name } : command, target);
   }
 
   const apply = (command: Command) => () => recipients()(command);
@@ -88,10 +94,12 @@
       </div>
     {:else if selected}
       <dl class="small">
-        <dt>Label</dt>
+        <dt>{proposal ? 'Proposed' : 'Label'}</dt>
         <dd>
           {#if selected.classId !== null}
             <ClassName name={nameOf(selected.classId)} />
+          {:else if proposal}
+            <ClassName name={proposal} />
           {:else}
             <span class="muted">{DECISION_WORDS[selected.decision]}</span>
           {/if}
@@ -145,8 +153,8 @@
   </div>
   <fieldset class="stack" disabled={!selected}>
     <div class="row actions">
-      {#if selected && chosen.length <= 1 && possibleIdOf({ ...selected, prediction }) !== null}
-        <button title="Label it as that class (Y)" onclick={apply({ kind: 'affirm' })}>Yes</button>
+      {#if chosen.length <= 1 && (isPossible || proposal)}
+        <button title="Label it as {proposal ?? 'that class'} (Y)" onclick={apply({ kind: 'affirm' })}>Yes</button>
       {:else}
         <button
           title="Accept the prediction (A)"

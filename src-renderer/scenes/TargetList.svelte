@@ -1,5 +1,6 @@
 <!-- @component A scene's detections and boxes, filtered and sorted, with what can be done to all of them at once. -->
 <script lang="ts">
+  import FileOutput from '@lucide/svelte/icons/file-output';
   import Lightbulb from '@lucide/svelte/icons/lightbulb';
   import { untrack } from 'svelte';
   import ExportLabelsDialog from '../labelling/ExportLabelsDialog.svelte';
@@ -10,17 +11,18 @@
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { count, counted } from '../../src-preload/shared/words.ts';
   import { fileName } from '../core/format.ts';
-  import { pickPaths } from '../components/pick-paths.ts';
   import { attempt, toast } from '../core/toasts.svelte.ts';
   import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
   import type { Command } from '../../src-preload/contract/targets.ts';
   import { change } from '../labelling/commands.ts';
   import LabelDialog from '../labelling/LabelDialog.svelte';
   import { suggestionsAmong } from '../../src-preload/shared/suggestions.ts';
+  import { selectionText } from '../../src-preload/shared/target-list.ts';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
   import { accepting } from './decisions.ts';
+  import ExportTargetsDialog from './ExportTargetsDialog.svelte';
   import { canAccept } from './listing.ts';
   import { session } from './session.svelte.ts';
   import TargetFilter from './TargetFilter.svelte';
@@ -47,12 +49,12 @@
     if (name) await change(ids, { kind: 'label', name, keepLabels: replaced === 0 });
   }
 
-  async function exportAs(extension: string): Promise<void> {
-    const [ids, suggestedName] = [idsOf(), `${fileName(path).replace(/\.\w+$/, '')}-targets.${extension}`];
-    const [out] = await pickPaths({ title: 'Export targets', mode: 'save', extension, suggestedName });
-    if (!out) return;
-    await api.scenes.exportTargets({ id: targets.sceneId, path: out, ids });
-    toast(`Exported ${counted(ids.length, 'target')} to ${out}.`);
+  function exportListed(): unknown {
+    const { kind, ...filter } = session().filter;
+    const className = kind === 'any' ? undefined : kind === 'unknown' ? null : classes.byId.get(kind)?.name;
+    const selection = selectionText(suggested ? { state: 'all', suggested: true } : { ...filter, className });
+    const name = fileName(path).replace(/\.\w+$/, '');
+    return openDialog(ExportTargetsDialog, { sceneIds: [targets.sceneId], ids: idsOf(), selection, name });
   }
 
   /** Ctrl adds a row to those chosen or takes it out, and Shift adds all from the last one. */
@@ -86,6 +88,7 @@
       run: () => targets.choose(listed, listed[Math.max(targets.index, 0)]),
     },
     { keys: 'i', title: 'List what would teach the most, or go back', run: toggleSuggestions },
+    { keys: 'e', title: 'Export the list, or save its briefing', run: exportListed },
   ]);
 
   const actions = $derived.by(() => {
@@ -113,8 +116,7 @@
         count: labelCount && listed.length,
         run: () => labelAll(idsOf(), labelCount),
       },
-      { title: 'Export as CSV…', count: listed.length, run: () => exportAs('csv') },
-      { title: 'Export as GeoJSON…', count: listed.length, run: () => exportAs('geojson') },
+      { title: 'Export, or save a briefing…', count: listed.length, run: exportListed },
       { title: "Export the project's labels…", run: () => openDialog(ExportLabelsDialog, {}) },
     ];
   });
@@ -158,6 +160,14 @@
         onclick={toggleSuggestions}
       >
         <Lightbulb size={15} />
+      </button>
+      <button
+        class="icon"
+        title="Export the list, or save its briefing (E)"
+        aria-label="Export the list"
+        onclick={exportListed}
+      >
+        <FileOutput size={15} />
       </button>
       <ActionMenu title="All listed" {actions} />
     </div>

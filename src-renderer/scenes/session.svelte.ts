@@ -14,6 +14,7 @@ class Session {
   remap = $state<Remap>();
   panel = $state<'targets' | 'scene'>('targets');
   filter = $state<TargetFilter>({ state: 'all', kind: 'any', minStrength: 0, minScore: 0, order: 'strength' });
+  export = $state({ format: 'html', analyst: '' });
   settings?: DetectionSettings;
   readonly views: Record<number, Pick<State, 'center' | 'resolution'> | undefined> = {};
 

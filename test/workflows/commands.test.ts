@@ -12,7 +12,7 @@ import { addScenes, runImport } from '../../src-main/workflows/imports/import.ts
 import { editClass } from '../../src-main/workflows/labels/classes.ts';
 import { exportLabels } from '../../src-main/workflows/labels/export-labels.ts';
 import { takeStep } from '../../src-main/workflows/labels/steps.ts';
-import { exportTargets } from '../../src-main/workflows/scenes/detections.ts';
+import { exportTargets } from '../../src-main/workflows/target-list/export.ts';
 import { changeTargets, drawTarget, moveTarget } from '../../src-main/workflows/scenes/targets.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 import { writeSpeckledScene } from '../detection/scenes.ts';
@@ -310,7 +310,7 @@ class Run {
     const expected = (targets: Target[]) => targets.map(({ source, label, box }) => [source, label ?? '', box]);
 
     const inScene = present.filter((one) => one.inScene);
-    await exportTargets(workers, project, { id: 1, path, ids: inScene.map(({ id }) => id) });
+    await exportTargets(engines, project, { sceneIds: [1], path, ids: inScene.map(({ id }) => id) }, UNWATCHED);
     expect(rows('analystLabel')).toEqual(expected(inScene));
 
     const labelled = present.filter(({ label }) => label);

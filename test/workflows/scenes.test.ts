@@ -17,7 +17,8 @@ import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { addScenes } from '../../src-main/workflows/imports/import.ts';
 import { takeStep } from '../../src-main/workflows/labels/steps.ts';
-import { exportTargets, searchScene } from '../../src-main/workflows/scenes/detections.ts';
+import { searchScene } from '../../src-main/workflows/scenes/detections.ts';
+import { exportTargets } from '../../src-main/workflows/target-list/export.ts';
 import { changeTargets, drawTarget, moveTarget, previewBox } from '../../src-main/workflows/scenes/targets.ts';
 import { SceneViewer } from '../../src-main/workflows/scenes/viewer.ts';
 import { missingScenes, relinkScene, removeScene, setSceneOptions } from '../../src-main/workflows/scenes/scenes.ts';
@@ -179,7 +180,7 @@ describe('detections', () => {
     expect(scene.listed().map((one) => one.id)).toEqual(ids);
 
     const path = join(scene.folder, 'found.geojson');
-    await exportTargets(workers, project, { id, path, ids });
+    await exportTargets(engines, project, { sceneIds: [id], path, ids }, UNWATCHED);
     expect(JSON.parse(readFileSync(path, 'utf8')).features.map(({ properties }) => properties)).toMatchObject([
       { y0: 90, y1: 1200, decision: 'labelled', analystLabel: 'Ship' },
       { y0: 620, decision: 'dismissed', analystLabel: null },

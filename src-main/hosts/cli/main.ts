@@ -15,6 +15,7 @@ import { exportModelCommand, historyCommand, methodsCommand, modelsCommand, repo
 import { backupCommand, checkCommand } from './commands/safekeeping.ts';
 import { scatterersCommand } from './commands/scatterers.ts';
 import { serveCommand } from './commands/serve.ts';
+import { exportTargetsCommand, targetsCommand } from './commands/target-list.ts';
 import {
   eraseCommand,
   geometryCommand,
@@ -61,6 +62,8 @@ const commands = [
   methodsCommand,
   classifyCommand,
   detectCommand,
+  targetsCommand,
+  exportTargetsCommand,
   scatterersCommand,
   checkCommand,
   backupCommand,

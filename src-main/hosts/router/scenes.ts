@@ -1,7 +1,7 @@
 import { DETECTION_JOB } from '../../../src-preload/shared/constants.ts';
 import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import { addScenes } from '../../workflows/imports/import.ts';
-import { exportTargets, scoreScene, searchScene } from '../../workflows/scenes/detections.ts';
+import { scoreScene, searchScene } from '../../workflows/scenes/detections.ts';
 import { missingScenes, relinkScene, removeScene, setSceneOptions } from '../../workflows/scenes/scenes.ts';
 import { pictureOfBox, previewBox } from '../../workflows/scenes/targets.ts';
 import { route } from './base.ts';
@@ -41,9 +41,6 @@ export const scenes = {
   ),
   targets: route.scenes.targets.handler(({ context, input }) =>
     context.workbench.project.sceneTargets.changes(input.id, input.cursor),
-  ),
-  exportTargets: route.scenes.exportTargets.handler(({ context: { workbench }, input }) =>
-    exportTargets(workbench.viewer.workers, workbench.project, input),
   ),
 };
 

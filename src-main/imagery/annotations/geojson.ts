@@ -17,15 +17,21 @@ export function geoJsonOf(features: Feature[]): string {
   });
 }
 
-function geometryOf(positions: LonLat[]): object | null {
-  if (positions.length === 0) return null;
-  // A box astride the antimeridian stays in one piece, a little past 180 degrees, and does not girdle the Earth.
-  const corners = positions.map(({ lon, lat }) => [lon - 360 * Math.round((lon - positions[0].lon) / 360), lat]);
-  if (corners.length === 1) return { type: 'Point', coordinates: corners[0] };
-  if (corners.length === 2) return { type: 'LineString', coordinates: corners };
+/** A box astride the antimeridian stays in one piece, a little past 180 degrees, and does not girdle the Earth. */
+const coordinatesOf = (positions: LonLat[]): number[][] =>
+  positions.map(({ lon, lat }) => [lon - 360 * Math.round((lon - positions[0].lon) / 360), lat]);
 
-  // RFC 7946 wants an outline to run anticlockwise, and an image may be mirrored on the ground.
+/** RFC 7946 and KML want an outline to be closed and to run anticlockwise, and an image may be mirrored on the ground. */
+export function ringOf(positions: LonLat[]): number[][] {
+  const corners = coordinatesOf(positions);
   const [[ax, ay], [bx, by], [cx, cy]] = corners;
   const ring = [...corners, corners[0]];
-  return { type: 'Polygon', coordinates: [(bx - ax) * (cy - ay) > (by - ay) * (cx - ax) ? ring : ring.reverse()] };
+  return (bx - ax) * (cy - ay) > (by - ay) * (cx - ax) ? ring : ring.reverse();
+}
+
+function geometryOf(positions: LonLat[]): object | null {
+  if (positions.length === 0) return null;
+  if (positions.length === 1) return { type: 'Point', coordinates: coordinatesOf(positions)[0] };
+  if (positions.length === 2) return { type: 'LineString', coordinates: coordinatesOf(positions) };
+  return { type: 'Polygon', coordinates: [ringOf(positions)] };
 }

@@ -1,15 +1,11 @@
 import { pMapIterable } from 'p-map';
-import type { SceneTarget } from '../../../src-preload/contract/scenes.ts';
 import type { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
-import type { WorkerPool } from '../../jobs/worker-pool.ts';
-import { saveFile } from '../../save-file.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
 import { liveModel, SCORING_BATCH } from '../models/classifier.ts';
 import { detect } from './detect.ts';
-import { detectionWriter } from './export-detections.ts';
 import { sceneAtHand } from './scenes.ts';
 import { scoreTargets } from './targets.ts';
 
@@ -50,42 +46,4 @@ export async function scoreScene(engines: Engines, project: Project, sceneId: nu
   let done = 0;
   for await (const count of pMapIterable(batchesOf(ids, SCORING_BATCH), score, { concurrency: 3 }))
     job.report('Naming', (done += count) / ids.length);
-}
-
-function decisionOf({ decision, how }: SceneTarget): string {
-  if (decision === 'not-target') return 'dismissed';
-  return how === 'accepted' ? how : decision;
-}
-
-export async function exportTargets(
-  workers: WorkerPool,
-  project: Project,
-  { id, path, ids }: { id: number; path: string; ids: number[] },
-): Promise<void> {
-  const textOf = detectionWriter(path);
-  const scene = await sceneAtHand(project, id);
-  const targets = project.sceneTargets.withIds(ids);
-  const positions = await workers.run('locateCentres', { source: scene, boxes: targets.map(({ box }) => box) });
-  const names = project.classes.names();
-  const nameOf = (classId: number | null): string | null => (classId === null ? null : names.get(classId)!);
-  const rows = targets.map((target, index) => {
-    const { box, corners, score, strength, extent, classId, prediction } = target;
-    const answer = prediction && {
-      ...{ best: nameOf(prediction.bestId)!, label: nameOf(prediction.classId) },
-      possibly: nameOf(prediction.possibly ? prediction.bestId : null),
-      ...{ known: prediction.known, confidence: prediction.confidence },
-    };
-    return {
-      ...{
-        path: scene.path,
-        box,
-        corners: corners ?? undefined,
-        score: score ?? undefined,
-        strength: strength ?? undefined,
-      },
-      ...{ ...extent, ...positions[index], ...answer },
-      ...{ decision: decisionOf(target), analystLabel: nameOf(classId) },
-    };
-  });
-  await saveFile(path, textOf(rows));
 }

@@ -4,25 +4,15 @@ import { csvOf } from '../../csv.ts';
 import { UserError } from '../../errors.ts';
 import { geoJsonOf } from '../../imagery/annotations/geojson.ts';
 
-/** What the analyst made of a detection in a project. */
-type Review = Record<'decision' | 'analystLabel', string | null>;
-
 /** A detection with its scene and its answer, flat. */
 export type DetectionRow = { path: string } & Pick<Detection, 'box'> &
   Partial<Omit<Detection, 'answer'>> &
-  Partial<Answer> &
-  Partial<Review>;
+  Partial<Answer>;
 
 const COLUMNS = ['path', 'x0', 'y0', 'x1', 'y1', 'strength', 'lon', 'lat', 'label', 'best', 'known', 'confidence'];
 
 /** Each of these is written where some row has its first. */
-const OPTIONAL_COLUMNS = [
-  ['decision', 'analystLabel'],
-  ['lengthM', 'widthM', 'headingDeg'],
-  ['possibly'],
-  ['score'],
-  ['corners'],
-] as const;
+const OPTIONAL_COLUMNS = [['lengthM', 'widthM', 'headingDeg'], ['possibly'], ['score'], ['corners']] as const;
 
 const columnsOf = ({
   box: [x0, y0, x1, y1],

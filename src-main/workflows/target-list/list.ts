@@ -1,0 +1,174 @@
+// The list of targets that the command line prints and every export holds.
+import { group, sort } from 'd3-array';
+import type { SceneTarget } from '../../../src-preload/contract/scenes.ts';
+import type { TargetOrigin } from '../../../src-preload/contract/targets.ts';
+import {
+  classIdOf,
+  decisionOf,
+  isDismissed,
+  outlineOf,
+  possibleIdOf,
+  sizeOf,
+  type ListedDecision,
+  type TargetSize,
+} from '../../../src-preload/shared/target-list.ts';
+import type { Box, Corners, Point, Rejection } from '../../../src-preload/shared/terms.ts';
+import { UserError } from '../../errors.ts';
+import { rounded } from '../../imagery/annotations/annotation.ts';
+import type { RasterSource } from '../../imagery/held-open.ts';
+import type { LonLat, RasterInfo } from '../../imagery/raster.ts';
+import type { Engines } from '../../jobs/engines.ts';
+import { stepOf, type Job } from '../../jobs/job.ts';
+import type { Project } from '../../store/project.ts';
+import type { Scene } from '../../store/scenes.ts';
+import { scoreScene } from '../scenes/detections.ts';
+import { placeScenes } from '../scenes/place.ts';
+import { sceneAtHand } from '../scenes/scenes.ts';
+
+/** About a centimetre. */
+const POSITION_DIGITS = 7;
+
+/** The fields that docs/targets.md describes. */
+export interface TargetRow {
+  id: number;
+  scene: string;
+  site: string | null;
+  time: string | null;
+  class: string | null;
+  status: 'confirmed' | 'predicted' | null;
+  decision: ListedDecision;
+  origin: TargetOrigin;
+  lon: number | null;
+  lat: number | null;
+  lengthM: number | null;
+  widthM: number | null;
+  headingDeg: number | null;
+  note: string | null;
+  decidedBy: string | null;
+  decidedAt: string | null;
+  modelVersion: number | null;
+  box: Box;
+  corners: Corners | null;
+  score: number | null;
+  strength: number | null;
+  proposedClass: string | null;
+  label: string | null;
+  possibly: string | null;
+  best: string | null;
+  known: number | null;
+  confidence: number | null;
+}
+
+export interface ListedTarget {
+  row: TargetRow;
+  classId: number | null;
+  size: TargetSize;
+  /** Its outline on the ground. Empty where that is not known. */
+  footprint: LonLat[];
+}
+
+export interface ListedScene {
+  scene: Scene;
+  /** Left out where the scene cannot be read. */
+  file?: { source: RasterSource; info: RasterInfo };
+  targets: ListedTarget[];
+}
+
+export interface TargetList {
+  /** In order of time. */
+  scenes: ListedScene[];
+  rejected: Rejection[];
+}
+
+export interface Selection {
+  sceneIds: number[];
+  /** Just these, in this order and as they stand, which is how a screen gives its list. */
+  ids?: number[];
+  /** Otherwise, which of each scene's targets are listed: by default all but the dismissed. */
+  choose?: (targets: SceneTarget[]) => SceneTarget[];
+}
+
+function listed(
+  project: Project,
+  scene: Scene,
+  targets: SceneTarget[],
+  info?: RasterInfo,
+  places?: LonLat[][],
+): ListedTarget[] {
+  const names = project.classes.names();
+  const nameOf = (classId: number | null = null): string | null => (classId === null ? null : names.get(classId)!);
+  const site = scene.siteId === null ? null : project.sites.get(scene.siteId).name;
+  const modelVersion = project.versions.live()?.version ?? null;
+  return targets.map((target, index) => {
+    const { id, origin, note, decidedBy, decidedAt, box, corners, score, strength, proposedClass, prediction } = target;
+    const [classId, size, isOpen] = [
+      classIdOf(target),
+      sizeOf(target, info?.geometry ?? {}),
+      target.decision === 'open',
+    ];
+    const [centre = { lon: null, lat: null }, ...footprint] = (places?.[index] ?? []).map(({ lon, lat }) => ({
+      lon: rounded(lon, POSITION_DIGITS),
+      lat: rounded(lat, POSITION_DIGITS),
+    }));
+    const metres = (side: number): number | null => (size.unit === 'm' ? Number(side.toFixed(1)) : null);
+    const row: TargetRow = {
+      ...{ id, scene: scene.path, site, time: scene.time, class: nameOf(classId) },
+      status: classId === null ? null : isOpen ? 'predicted' : 'confirmed',
+      ...{ decision: decisionOf(target), origin, ...centre, lengthM: metres(size.length), widthM: metres(size.width) },
+      headingDeg: target.extent?.headingDeg ?? null,
+      ...{ note, decidedBy: isOpen ? null : decidedBy, decidedAt: isOpen ? null : decidedAt, modelVersion },
+      ...{ box, corners, score, strength, proposedClass },
+      ...{
+        label: nameOf(prediction?.classId),
+        possibly: nameOf(possibleIdOf(target)),
+        best: nameOf(prediction?.bestId),
+      },
+      ...{ known: prediction?.known ?? null, confidence: prediction?.confidence ?? null },
+    };
+    return { row, classId, size, footprint };
+  });
+}
+
+/** A target's centre, and then its corners. */
+function pointsOf(target: SceneTarget): Point[] {
+  const [x0, y0, x1, y1] = target.box;
+  return [[(x0 + x1) / 2, (y0 + y1) / 2], ...outlineOf(target)];
+}
+
+export async function listTargets(
+  engines: Engines,
+  project: Project,
+  { sceneIds, ids, choose = (all) => all.filter((target) => !isDismissed(target)) }: Selection,
+  job: Job,
+): Promise<TargetList> {
+  const { workers } = engines;
+  await placeScenes(workers, project, job);
+  const given = ids && group(project.targets.read(ids, ['sceneId']), ({ sceneId }) => sceneId);
+  const scenes = sort(
+    sceneIds.map((id) => project.scenes.get(id)),
+    ({ time }) => time ?? undefined,
+  );
+  const list: TargetList = { scenes: [], rejected: [] };
+  for (const [index, scene] of scenes.entries()) {
+    job.signal.throwIfAborted();
+    const step = stepOf(job, 'Listing targets', index, scenes.length);
+    const targetsNow = (): SceneTarget[] =>
+      given
+        ? project.sceneTargets.withIds(given.get(scene.id)?.map(({ id }) => id) ?? [])
+        : choose(project.sceneTargets.withIds(project.sceneTargets.idsIn(scene.id)));
+    try {
+      const source = await sceneAtHand(project, scene.id);
+      // Opening the scene in the app would name them too.
+      if (!given) await scoreScene(engines, project, scene.id, step);
+      const targets = targetsNow();
+      const info = await workers.run('readInfo', source);
+      const places = await workers.run('locateOutlines', { source, outlines: targets.map(pointsOf) });
+      list.scenes.push({ scene, file: { source, info }, targets: listed(project, scene, targets, info, places) });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      list.rejected.push({ path: scene.path, reason: error.message.replace(scene.path, '').replace(/^:? /, '') });
+      list.scenes.push({ scene, targets: listed(project, scene, targetsNow()) });
+    }
+  }
+  return list;
+}
