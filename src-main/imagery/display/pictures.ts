@@ -13,7 +13,7 @@ import { tonesOf } from './histogram.ts';
 import { greyOf } from './remaps.ts';
 
 /** A picture shows this many times its box's longer side, which has room for the shadow. */
-const CONTEXT = 2;
+const CONTEXT = 2.25;
 const MIN_SIDE_PX = 40;
 
 /** A picture of a scene averages up to this many samples each way for a pixel, which calms speckle. */

@@ -1,4 +1,4 @@
-import { basename, extname } from 'node:path';
+import { extname, parse } from 'node:path';
 import type { TargetExportRequest, TargetExportResult } from '../../../src-preload/contract/target-list.ts';
 import { UserError } from '../../errors.ts';
 import type { Engines } from '../../jobs/engines.ts';
@@ -23,7 +23,7 @@ const writers: Partial<Record<string, (report: Report) => string | Promise<strin
 function subjectOf(project: Project, scenes: ListedScene[]): string {
   const [siteId = null, ...others] = new Set(scenes.map(({ scene }) => scene.siteId));
   if (siteId !== null && others.length === 0) return project.sites.get(siteId).name;
-  return scenes.length === 1 ? basename(scenes[0].scene.path) : project.name;
+  return scenes.length === 1 ? parse(scenes[0].scene.path).name : project.name;
 }
 
 export async function exportTargets(

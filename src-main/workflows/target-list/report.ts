@@ -48,12 +48,13 @@ export function headingOf(row: Pick<TargetRow, 'class' | 'decision' | 'possibly'
 }
 
 /** Who stands behind its class. */
-export function standingOf({ status, decision, decidedBy, decidedAt, confidence, best, possibly }: TargetRow): string {
-  const by = `${decidedBy ? ` by ${decidedBy}` : ''}${decidedAt ? `, ${utcMinute(decidedAt)}` : ''}`;
+export function standingOf({ status, decision, decidedBy, confidence, best, possibly, proposedClass }: TargetRow): string {
+  const by = decidedBy ? ` by ${decidedBy}` : '';
   if (status === 'confirmed') return `Confirmed${by}`;
-  if (status === 'predicted') return `Predicted, ${percent(confidence!, 0)} confidence`;
+  if (status === 'predicted') return `Predicted, ${percent(confidence!, 0)}`;
   if (decision !== 'open') return `Set aside${by}`;
-  return best === null || possibly !== null ? 'Not reviewed' : `Not reviewed; nearest class ${best}`;
+  if (proposedClass !== null) return `Another tool proposes ${proposedClass}`;
+  return best === null || possibly !== null ? 'Not reviewed' : `Nearest class: ${best}`;
 }
 
 export const placeOf = ({ lon, lat, box }: TargetRow): string =>

@@ -13,14 +13,18 @@ import type { Markup } from '../../../page.ts';
 /** The width of a scene's figure, in the units of its marks. A page prints it at about 1.4 to a point. */
 const WIDTH = 760;
 
-/** The most height that leaves the heading of a briefing room on its first page. */
-const MAX_HEIGHT = 640;
+/** The most height that leaves room for the heading and the counts on the first page. */
+const MAX_HEIGHT = 540;
 
 /** A strip of imagery still has room for the arrows and the scale bar. */
 const MIN_HEIGHT = 160;
 
 /** A target is never drawn smaller, however large the scene. */
 const MIN_MARK = 7;
+
+/** Clear ground about the outermost targets, for their labels. */
+const MARGIN = 40;
+const MAX_ZOOM = 2;
 
 const LABEL = { height: 13, digit: 6.2, padding: 5 };
 
@@ -36,7 +40,7 @@ const addressOf = ({ jpeg }: Picture): string => `data:image/jpeg;base64,${Buffe
 
 function outlineMarkup({ outline, colour, isConfirmed }: Mark): Markup {
   const points = outline.flat().map(short).join(' ');
-  return html`<polygon class="${isConfirmed ? 'solid' : 'dashed'}" points="${points}" stroke="${colour}" />`;
+  return html`<polygon class="halo" points="${points}" /><polygon class="${isConfirmed ? 'solid' : 'dashed'}" points="${points}" stroke="${colour}" />`;
 }
 
 /** One target, or the ground where it was. */
@@ -49,7 +53,7 @@ export function chipFigure(picture: Picture | undefined, alt: string, mark?: Mar
   </div>`;
 }
 
-/** What a figure shows: the ground about its targets, in about the figure's shape, or all of a scene not much larger. */
+/** What a figure shows: the ground about its targets, in the figure's shape as far as the scene reaches. */
 export function regionFor(
   scene: Pick<RasterInfo, 'width' | 'height'>,
   targets: { box: Box; corners: Corners | null }[],
@@ -57,7 +61,7 @@ export function regionFor(
   const whole = { x: 0, y: 0, width: scene.width, height: scene.height };
   if (targets.length === 0) return whole;
   const [x0, y0, x1, y1] = boxAround(targets.flatMap(outlineOf));
-  const scale = Math.min(WIDTH / (1.3 * (x1 - x0)), MAX_HEIGHT / (1.3 * (y1 - y0)), 1);
+  const scale = Math.min((WIDTH - 2 * MARGIN) / (x1 - x0), (MAX_HEIGHT - 2 * MARGIN) / (y1 - y0), MAX_ZOOM);
   const along = (middle: number, side: number, extent: number): [start: number, length: number] => {
     const length = Math.min(Math.ceil(side / scale), extent);
     return [Math.round(Math.min(Math.max(middle - length / 2, 0), extent - length)), length];
@@ -66,7 +70,7 @@ export function regionFor(
     along((x0 + x1) / 2, WIDTH, scene.width),
     along((y0 + y1) / 2, MAX_HEIGHT, scene.height),
   ];
-  return width * height > (scene.width * scene.height) / 2 ? whole : { x, y, width, height };
+  return { x, y, width, height };
 }
 
 /** Each id goes above its target, or else below. One with no room is left out, and never hides another. */
@@ -84,8 +88,8 @@ function labelsOf(marks: (Mark & { id: number })[], height: number): Markup[] {
     if (!box) return [];
     placed.push(box);
     return html`<a href="#target-${id}" class="label" transform="translate(${short(box[0])} ${short(box[1])})">
-      <rect width="${short(width)}" height="${LABEL.height}" rx="2" />
-      <text x="${short(width / 2)}" y="10" fill="${colour}">${id}</text>
+      <rect width="${short(width)}" height="${LABEL.height}" rx="2" fill="${colour}" />
+      <text x="${short(width / 2)}" y="10">${id}</text>
     </a>`;
   });
 }

@@ -21,9 +21,10 @@ export const BRIEFING_STYLES = `
   .swatch { display: inline-block; width: 10px; height: 10px; margin-right: 5px; border-radius: 2px; box-shadow: inset 0 0 0 1px #0005; vertical-align: -1px; }
   .scene { display: block; width: 100%; border-radius: 4px; background: #0e1116; font-size: 10px; text-anchor: middle; }
   polygon { fill: none; stroke-width: 1.5; stroke-linejoin: round; }
+  .halo { stroke: #000; stroke-opacity: 0.6; stroke-width: 3; }
   .dashed { stroke-dasharray: 4 2.5; }
-  .label { font-weight: 700; }
-  .label rect, .key rect { fill: #0e1116; fill-opacity: 0.8; }
+  .label { font-weight: 700; fill: #000; }
+  .key rect { fill: #0e1116; fill-opacity: 0.8; }
   .key text { fill: #fff; font-size: 11px; }
   .start { text-anchor: start; }
   .arrow, .departed { fill: none; stroke: #fff; stroke-width: 1.6; stroke-linecap: round; stroke-linejoin: round; }
@@ -49,7 +50,8 @@ export const BRIEFING_STYLES = `
   .note { margin-top: 4px; padding-top: 4px; border-top: 1px solid #dde2e9; font-style: italic; }
   .chip { position: relative; aspect-ratio: 1; background: #0e1116; }
   .chip > * { position: absolute; width: 100%; height: 100%; }
-  .chip polygon { stroke-width: 1; vector-effect: non-scaling-stroke; }
+  .chip polygon { stroke-width: 1.2; vector-effect: non-scaling-stroke; }
+  .chip .halo { stroke-width: 2.4; stroke-opacity: 0.4; }
   .pair { display: grid; grid-template-columns: 1fr 1fr; gap: 1px; }
   footer { margin-top: 24px; padding-top: 8px; border-top: 1px solid #dde2e9; color: #505b6b; font-size: 11px; break-inside: avoid; }
   @media (max-width: 600px) { .columns { display: block; } }
@@ -60,6 +62,10 @@ export const BRIEFING_STYLES = `
   @media print {
     body { max-width: none; margin: 0; padding: 0; font-size: 11.5px; }
     section + section { break-before: page; }
+    .summary { font-size: 12.5px; }
+    h2 { margin-top: 16px; }
+    h3 { margin: 14px 0 6px; }
+    th, td { padding-block: 2px; }
     .cards { grid-template-columns: repeat(5, 1fr); gap: 7px; }
     .card { font-size: 9.5px; }
     .card h4 { font-size: 11.5px; }
