@@ -40,7 +40,10 @@ const [RESIZED, DRAWN]: Box[] = [
   [190, 194, 210, 206],
 ];
 
-async function withScene(write = (path) => writeFileSync(path, exported.locatedSpeckle(400, 400, BOXES)), name = 'depot.tif') {
+async function withScene(
+  write = (path) => writeFileSync(path, exported.locatedSpeckle(400, 400, BOXES)),
+  name = 'depot.tif',
+) {
   const [project, folder] = [newProject(), scratchFolder()];
   const path = join(folder, name);
   write(path);
@@ -49,7 +52,8 @@ async function withScene(write = (path) => writeFileSync(path, exported.locatedS
     ...{ project, folder, path, sceneIds },
     search: (settings = {}) => searchScene(engines, project, sceneIds[0], DetectionSettings.parse(settings), UNWATCHED),
     change: (ids, command) => changeTargets(engines, project, ids, command, UNWATCHED),
-    rows: async () => (await listTargets(engines, project, { sceneIds }, UNWATCHED)).scenes[0].targets.map(({ row }) => row),
+    rows: async () =>
+      (await listTargets(engines, project, { sceneIds }, UNWATCHED)).scenes[0].targets.map(({ row }) => row),
     async save(extension, request = {}, job = UNWATCHED) {
       const out = join(folder, `targets.${extension}`);
       await exportTargets(engines, project, { sceneIds, path: out, analyst: 'A <i>nalyst', ...request }, job);
@@ -63,7 +67,9 @@ async function withScene(write = (path) => writeFileSync(path, exported.locatedS
 async function worked() {
   const scene = await withScene();
   await scene.search();
-  const [resized, dismissed, untouched, missed] = (await scene.rows()).sort((a, b) => a.box[1] - b.box[1]).map(({ id }) => id);
+  const [resized, dismissed, untouched, missed] = (await scene.rows())
+    .sort((a, b) => a.box[1] - b.box[1])
+    .map(({ id }) => id);
   await scene.change([resized], { kind: 'label', name: HOSTILE_CLASS });
   await moveTarget(workers, scene.project, resized, RESIZED);
   await scene.change([dismissed], { kind: 'mark', decision: 'not-target' });
@@ -82,13 +88,32 @@ describe('exports', () => {
     const byId = (id) => rows.find((row) => row.id === id);
     const { resized, untouched, missed, drawn } = scene.ids;
     expect(rows.map(({ id }) => id).sort()).toEqual(Object.values(scene.ids).sort());
-    expect(byId(resized)).toMatchObject({ box: RESIZED, class: HOSTILE_CLASS, decision: 'labelled', status: 'confirmed' });
+    expect(byId(resized)).toMatchObject({
+      box: RESIZED,
+      class: HOSTILE_CLASS,
+      decision: 'labelled',
+      status: 'confirmed',
+    });
     expect(byId(untouched)).toMatchObject({ class: null, decision: 'open', status: null, origin: 'detected' });
     expect(byId(missed).note).toBe(HOSTILE_NOTE);
-    expect(byId(drawn)).toMatchObject({ scene: scene.path, time: '2026-03-04T05:06:07.250Z', box: DRAWN, origin: 'drawn' });
-    expect(byId(drawn)).toMatchObject({ lengthM: 10, widthM: 6, lon: expect.closeTo(15, 6), lat: expect.closeTo(48, 6) });
+    expect(byId(drawn)).toMatchObject({
+      scene: scene.path,
+      time: '2026-03-04T05:06:07.250Z',
+      box: DRAWN,
+      origin: 'drawn',
+    });
+    expect(byId(drawn)).toMatchObject({
+      lengthM: 10,
+      widthM: 6,
+      lon: expect.closeTo(15, 6),
+      lat: expect.closeTo(48, 6),
+    });
 
-    const [csv, geoJson, kmz] = [readCsv(await scene.save('csv')), readGeoJson(await scene.save('geojson')), readKmz(await scene.save('kmz'))];
+    const [csv, geoJson, kmz] = [
+      readCsv(await scene.save('csv')),
+      readGeoJson(await scene.save('geojson')),
+      readKmz(await scene.save('kmz')),
+    ];
     const fields = ['id', 'scene', 'time', 'class', 'status', 'decision', 'origin', 'lon', 'lat', 'lengthM', 'note'];
     const texts = (row) => fields.map((field) => String(row[field] ?? ''));
     // A spreadsheet shows none of the apostrophe that keeps it from running a cell.
@@ -103,20 +128,44 @@ describe('exports', () => {
     // The drawn box is 10 m by 6 m about the scene's middle. At 48°N a degree is 74,625 m east and 111,190 m north.
     const { ring } = geoJson.find(({ id }) => id === drawn);
     const metres = ring.map(([lon, lat]) => [Math.round((lon - 15) * 74_625), Math.round((lat - 48) * 111_190)]);
-    expect(metres).toEqual([[-5, 3], [-5, -3], [5, -3], [5, 3], [-5, 3]]);
+    expect(metres).toEqual([
+      [-5, 3],
+      [-5, -3],
+      [5, -3],
+      [5, 3],
+      [-5, 3],
+    ]);
     expect(kmz.map(({ ring }) => ring)).toEqual(geoJson.map(({ ring }) => ring));
     expect(kmz.map(({ pictures }) => pictures.length)).toEqual([1, 1, 1, 1]);
     const balloons = kmz.map(({ balloon }) => balloon).join();
     for (const text of [HOSTILE_CLASS, ...HOSTILE_NOTE.split('\n')]) expect(balloons).toContain(text);
 
-    const { cards, tags, addresses, text } = readBriefing(await scene.save('html', { title: HOSTILE_CLASS, summary: HOSTILE_NOTE }));
+    const { cards, tags, addresses, text } = readBriefing(
+      await scene.save('html', { title: HOSTILE_CLASS, summary: HOSTILE_NOTE }),
+    );
     expect(cards.map(({ id, heading, note, size }) => [id, heading, note, size])).toEqual(
-      rows.map((row) => [row.id, row.class ?? 'No class', row.note, `${row.lengthM.toFixed(1)} × ${row.widthM.toFixed(1)} m, ${row.origin}`]),
+      rows.map((row) => [
+        row.id,
+        row.class ?? 'No class',
+        row.note,
+        `${row.lengthM.toFixed(1)} × ${row.widthM.toFixed(1)} m, ${row.origin}`,
+      ]),
     );
     expect(cards.map(({ outline }) => outline)).toEqual(
-      rows.map(({ corners, box: [x0, y0, x1, y1] }) => (corners?.flat() ?? [x0, y0, x1, y0, x1, y1, x0, y1]).map((value) => expect.closeTo(value, 0))),
+      rows.map(({ corners, box: [x0, y0, x1, y1] }) =>
+        (corners?.flat() ?? [x0, y0, x1, y0, x1, y1, x0, y1]).map((value) => expect.closeTo(value, 0)),
+      ),
     );
-    for (const shown of ['4 targets', '1 confirmed', '2026-03-04 05:06 UTC', 'A <i>nalyst', 'North', 'Range', ' m ground']) expect(text).toContain(shown);
+    for (const shown of [
+      '4 targets',
+      '1 confirmed',
+      '2026-03-04 05:06 UTC',
+      'A <i>nalyst',
+      'North',
+      'Range',
+      ' m ground',
+    ])
+      expect(text).toContain(shown);
     expect(tags).not.toContain('script');
     expect(addresses.filter((address) => !/^(data:image\/jpeg;|#target-)/.test(address))).toEqual([]);
   });
@@ -138,13 +187,19 @@ describe('exports', () => {
     const rows = await scene.rows();
     for (const extension of ['csv', 'geojson', 'kmz']) {
       const options = extension === 'csv' ? ['-oo', 'X_POSSIBLE_NAMES=lon', '-oo', 'Y_POSSIBLE_NAMES=lat'] : [];
-      const { stdout, stderr } = spawnSync('ogrinfo', ['-json', '-features', ...options, await scene.save(extension)], { encoding: 'utf8' });
+      const { stdout, stderr } = spawnSync('ogrinfo', ['-json', '-features', ...options, await scene.save(extension)], {
+        encoding: 'utf8',
+      });
       expect(stderr).toBe('');
       const { features } = JSON.parse(stdout).layers[0];
       const textOf = (value) => (value ?? '').replace(/^'/, '');
-      expect(features.map(({ properties: found }) => [Number(found.targetId ?? found.id), textOf(found.class), textOf(found.note)])).toEqual(
-        rows.map((row) => [row.id, row.class ?? '', row.note ?? '']),
-      );
+      expect(
+        features.map(({ properties: found }) => [
+          Number(found.targetId ?? found.id),
+          textOf(found.class),
+          textOf(found.note),
+        ]),
+      ).toEqual(rows.map((row) => [row.id, row.class ?? '', row.note ?? '']));
       for (const [index, { geometry }] of features.entries()) {
         const [lon, lat] = (geometry.geometries?.[0] ?? geometry).coordinates.flat(2);
         expect([lon, lat]).toEqual([expect.closeTo(rows[index].lon!, 3), expect.closeTo(rows[index].lat!, 3)]);
@@ -161,7 +216,9 @@ describe('exports', () => {
       await cliJson('import', scene.path, file, '-p', other);
       rmSync(file);
       const found = await cliJson('targets', '-p', other);
-      expect(found.map(({ box, decision, proposedClass }) => [box, decision, proposedClass])).toEqual(rows.map((row) => [row.box, 'open', row.class]));
+      expect(found.map(({ box, decision, proposedClass }) => [box, decision, proposedClass])).toEqual(
+        rows.map((row) => [row.box, 'open', row.class]),
+      );
     }
   });
 
@@ -178,9 +235,9 @@ describe('exports', () => {
   test('a scene with no positions, or whose file has gone, still gives every target', async () => {
     using scene = await withScene((path) => void writeSpeckledScene(path, 400, 400, BOXES));
     await scene.search();
-    await scene.change([1], { kind: 'note', text: 'bell \x07' });
+    await scene.change([1], { kind: 'note', text: 'bell\x07ringer' });
     expect(readGeoJson(await scene.save('geojson'))).toMatchObject(BOXES.map(() => ({ lon: null, ring: undefined })));
-    expect(readKmz(await scene.save('kmz'))[0].note).toBe('bell \uFFFD');
+    expect(readKmz(await scene.save('kmz'))[0].note).toBe('bell ringer');
 
     rmSync(scene.path);
     const out = join(scene.folder, 'gone.html');
@@ -212,17 +269,22 @@ test('confirming teaches nothing, and sending to training does', async () => {
   using scene = await withScene((path) => writePng(path, mosaicOf(chips, 128)), 'mosaic.png');
   const { project } = scene;
   await scene.search();
-  for (const [target, name] of ['Anvil', 'Barge'].entries()) addChips(project, name, generatedChips(target, 32, { side: 128 }), 'train');
+  for (const [target, name] of ['Anvil', 'Barge'].entries())
+    addChips(project, name, generatedChips(target, 32, { side: 128 }), 'train');
   await updateAndApprove(engines.compute, project);
   const taught = () => project.classes.inUse().map(({ train, test }) => train + test);
 
   // The model came after the search, so the list has it name them first.
   const rows = await scene.rows();
-  expect(rows).toMatchObject(chips.map(() => ({ class: 'Anvil', status: 'predicted', modelVersion: 1, decidedBy: null })));
+  expect(rows).toMatchObject(
+    chips.map(() => ({ class: 'Anvil', status: 'predicted', modelVersion: 1, decidedBy: null })),
+  );
   const [first, second] = rows.map(({ id }) => id);
   expect(await cliJson('relabel', '--id', `${first}`, '--teach', '-p', project.path)).toMatchObject([{ changed: 1 }]);
   expect(taught()).toEqual([33, 32]);
-  expect(await cliJson('relabel', '--scene', scene.path, '--accept', '-p', project.path)).toMatchObject([{ changed: 3 }]);
+  expect(await cliJson('relabel', '--scene', scene.path, '--accept', '-p', project.path)).toMatchObject([
+    { changed: 3 },
+  ]);
   expect(await scene.rows()).toMatchObject(chips.map(() => ({ status: 'confirmed', decision: 'accepted' })));
   expect(taught()).toEqual([33, 32]);
   expect((await scene.change([first, second], { kind: 'teach' })).text).toBe('Sent 1 target to training.');
@@ -243,11 +305,26 @@ test('a note is one step of undo, and an empty one takes it off', async () => {
 });
 
 test('suggestions go round the classes, from the least taught, and leave out what is sure, taught or set aside', () => {
-  const target = (id, classId, known, more = {}) => ({ id, decision: 'open', teaches: false, prediction: { classId, known }, ...more });
+  const target = (id, classId, known, more = {}) => ({
+    id,
+    decision: 'open',
+    teaches: false,
+    prediction: { classId, known },
+    ...more,
+  });
   const targets: any[] = [
-    ...[target(1, 7, 0.4), target(2, 7, 0.1), target(3, 7, 0.9), target(4, 7, 0.05, { decision: 'labelled', how: 'accepted', classId: 7 })],
+    ...[
+      target(1, 7, 0.4),
+      target(2, 7, 0.1),
+      target(3, 7, 0.9),
+      target(4, 7, 0.05, { decision: 'labelled', how: 'accepted', classId: 7 }),
+    ],
     ...[target(5, 8, 0.5), target(6, 8, 0.3), target(7, null, -0.9), target(8, null, -0.1)],
-    ...[target(9, 8, 0, { teaches: true }), target(10, 8, 0, { decision: 'not-target' }), target(11, 8, 0, { prediction: null })],
+    ...[
+      target(9, 8, 0, { teaches: true }),
+      target(10, 8, 0, { decision: 'not-target' }),
+      target(11, 8, 0, { prediction: null }),
+    ],
   ];
   expect(suggestionsAmong(targets, (id) => (id === 7 ? 200 : 10)).map(({ id }) => id)).toEqual([8, 6, 4, 7, 2]);
 });
@@ -256,5 +333,18 @@ test('a size is on the ground, whichever way the box is turned', () => {
   const slant = { spacingM: { x: 0.5, y: 0.5 }, depressionDeg: 60, rangeDirection: 'up' } as const;
   const upright = { box: [0, 0, 10, 8] as Box, corners: null, extent: null };
   expect(sizeOf(upright, slant)).toEqual({ length: expect.closeTo(8), width: 5, unit: 'm' });
-  expect(sizeOf({ ...upright, corners: [[3, 0], [11, 6], [8, 10], [0, 4]] }, {})).toEqual({ length: 10, width: 5, unit: 'px' });
+  expect(
+    sizeOf(
+      {
+        ...upright,
+        corners: [
+          [3, 0],
+          [11, 6],
+          [8, 10],
+          [0, 4],
+        ],
+      },
+      {},
+    ),
+  ).toEqual({ length: 10, width: 5, unit: 'px' });
 });

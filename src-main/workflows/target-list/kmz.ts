@@ -112,7 +112,7 @@ export async function kmzOfTargets(report: Report): Promise<Buffer> {
     kml: { '@_xmlns': 'http://www.opengis.net/kml/2.2', Document },
   });
   const files: Zippable = {
-    'doc.kml': [strToU8(kml.replace(NOT_XML, '\uFFFD')), { level: 1 }],
+    'doc.kml': [strToU8(kml.replace(NOT_XML, ' ')), { level: 1 }],
     'files/disc.png': markerOf(-1),
     'files/ring.png': markerOf(8),
   };

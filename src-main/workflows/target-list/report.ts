@@ -48,7 +48,15 @@ export function headingOf(row: Pick<TargetRow, 'class' | 'decision' | 'possibly'
 }
 
 /** Who stands behind its class. */
-export function standingOf({ status, decision, decidedBy, confidence, best, possibly, proposedClass }: TargetRow): string {
+export function standingOf({
+  status,
+  decision,
+  decidedBy,
+  confidence,
+  best,
+  possibly,
+  proposedClass,
+}: TargetRow): string {
   const by = decidedBy ? ` by ${decidedBy}` : '';
   if (status === 'confirmed') return `Confirmed${by}`;
   if (status === 'predicted') return `Predicted, ${percent(confidence!, 0)}`;

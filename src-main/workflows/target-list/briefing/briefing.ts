@@ -142,9 +142,9 @@ export async function briefingOf(report: Report): Promise<string> {
     ${summary && html`<p class="summary" dir="auto">${summary}</p>`}
     ${selection && html`<p class="notice">Not every target is listed: only ${selection}.</p>`} ${sections}
     <footer>
-      An analyst has labelled or accepted each confirmed class. A predicted class is the model's answer, with its confidence, which nobody
-      has checked. Sizes are those of the outlines, on flat ground. Positions are in WGS84, and as accurate as the
-      image's own.
+      An analyst has labelled or accepted each confirmed class. A predicted class is the model's answer, with its
+      confidence, which nobody has checked. Sizes are those of the outlines, on flat ground. Positions are in WGS84, and
+      as accurate as the image's own.
     </footer>`;
   return pageOf(title, body, BRIEFING_STYLES);
 }

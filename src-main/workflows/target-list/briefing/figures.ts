@@ -40,7 +40,11 @@ const addressOf = ({ jpeg }: Picture): string => `data:image/jpeg;base64,${Buffe
 
 function outlineMarkup({ outline, colour, isConfirmed }: Mark): Markup {
   const points = outline.flat().map(short).join(' ');
-  return html`<polygon class="halo" points="${points}" /><polygon class="${isConfirmed ? 'solid' : 'dashed'}" points="${points}" stroke="${colour}" />`;
+  return html`<polygon class="halo" points="${points}" /><polygon
+      class="${isConfirmed ? 'solid' : 'dashed'}"
+      points="${points}"
+      stroke="${colour}"
+    />`;
 }
 
 /** One target, or the ground where it was. */
