@@ -40,7 +40,7 @@ async function openPixels(path: string, files: Files, band?: string): Promise<St
 export async function openProduct({ files, main }: Found, band?: string): Promise<StoredImage> {
   const bundle = bundleAt(main, files);
   const layersOf = bundle && (await readerOf(bundle.product))?.layersOf;
-  if (layersOf) return openLayer(await layersOf(bundle.header, files), band);
+  if (layersOf) return openLayer(await layersOf(bundle.header, files, bundle.images), band);
 
   let image = await openPixels(main, files, band);
   for (const product of PRODUCTS.filter(({ load }) => load)) {

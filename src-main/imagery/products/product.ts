@@ -12,7 +12,7 @@ export interface Layer {
 /** Adds what a vendor says of one image, given those of its sidecars that are there. */
 export type Describe = (image: StoredImage, sidecars: string[], files: Files) => StoredImage | Promise<StoredImage>;
 
-export type LayersOf = (header: string, files: Files) => Layer[] | Promise<Layer[]>;
+export type LayersOf = (header: string, files: Files, images: string[]) => Layer[] | Promise<Layer[]>;
 
 /** A product of several images under one header. */
 export interface Bundle {

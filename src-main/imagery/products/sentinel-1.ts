@@ -8,7 +8,6 @@ import type { Element } from '../formats/xml.ts';
 import { rangeFromOrbit } from '../geolocation/look.ts';
 import { vendorScale, withBandName } from './bands.ts';
 import type { Files } from './files.ts';
-import { bundleAt } from './layout.ts';
 import type { Describe, Layer, LayersOf } from './product.ts';
 import { gridPointsOf, mergedBursts, type Swath } from './sentinel-1-bursts.ts';
 import { xmlAt } from './xml-file.ts';
@@ -61,7 +60,7 @@ export const describe: Describe = async (image, [sidecar], files) =>
 /** A file is named mission-swath-type-polarisation-…-number. */
 const wordsOf = (path: string): string[] => parse(path).name.toUpperCase().split('-');
 
-export const layersOf: LayersOf = (manifest, files) => {
+export const layersOf: LayersOf = (manifest, files, images) => {
   const openSwath = async (path: string): Promise<Swath> => {
     const annotation = await annotationAt(files, join(dirname(manifest), 'annotation', `${parse(path).name}.xml`));
     const image = await annotated(await openStoredImage(await files.open(path)), annotation);
@@ -75,10 +74,7 @@ export const layersOf: LayersOf = (manifest, files) => {
       return mergedBursts(swaths);
     },
   });
-  const polarisations = groups(
-    bundleAt(manifest, files)?.images ?? [],
-    (path) => wordsOf(path).at(3) ?? basename(path),
-  );
+  const polarisations = groups(images, (path) => wordsOf(path).at(3) ?? basename(path));
   // Wave mode's vignettes lie 100 km apart.
   return polarisations.flatMap(([polarisation, paths]) =>
     wordsOf(paths[0]).at(1)?.startsWith('WV')
