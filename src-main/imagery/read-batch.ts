@@ -7,6 +7,7 @@ import type { LabelledBox } from './annotations/annotation.ts';
 import { MAX_CHIP_SIDE, MAX_UNLABELLED_CHIP_SIDE, cutChip, readChip, type Chip } from './chip.ts';
 import type { ImportItem } from './datasets/plan.ts';
 import { identify, pixelsHash, type Identity } from './fingerprint.ts';
+import { timeAndPlaceOf } from './geolocation/placement.ts';
 import { openRaster, readChipFile } from './open.ts';
 import type { Pixels } from './pixels.ts';
 
@@ -23,7 +24,7 @@ export interface ReadChip extends Omit<LabelledBox, 'label'> {
 }
 
 export interface ReadItem extends Pick<ImportItem, 'path' | 'role' | 'detections' | 'isComplete'> {
-  scene?: Identity & { width: number; height: number };
+  scene?: Identity & { width: number; height: number } & ReturnType<typeof timeAndPlaceOf>;
   sceneKey?: string;
   chips: ReadChip[];
   /** What was left out of it. */
@@ -84,7 +85,7 @@ async function readItem(
     }
     return {
       ...{ path, role, detections, isComplete, chips: cuts.filter((cut) => cut !== undefined) },
-      ...{ sceneKey: identity.fingerprint, scene: { ...identity, width, height } },
+      ...{ sceneKey: identity.fingerprint, scene: { ...identity, width, height, ...timeAndPlaceOf(raster) } },
       faults: reasons.map((reason) => ({ path, reason })),
     };
   } finally {

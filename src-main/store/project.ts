@@ -11,6 +11,7 @@ import { Evidence } from './evidence.ts';
 import { History } from './history.ts';
 import { Labels } from './labels.ts';
 import type { OpenOptions } from './open-file.ts';
+import { Passes } from './passes.ts';
 import { Predictions } from './predictions.ts';
 import { Scatterers } from './scatterers.ts';
 import { SceneTargets } from './scene-targets.ts';
@@ -32,6 +33,7 @@ export class Project implements Disposable {
   readonly scenes: Scenes;
   readonly sceneTargets: SceneTargets;
   readonly sites: Sites;
+  readonly passes: Passes;
   readonly steps: Steps;
   readonly versions: Versions;
   readonly predictions: Predictions;
@@ -57,6 +59,7 @@ export class Project implements Disposable {
     this.scenes = new Scenes(sql);
     this.sceneTargets = new SceneTargets(sql);
     this.sites = new Sites(sql);
+    this.passes = new Passes(sql);
     this.steps = new Steps(sql, this);
     this.versions = new Versions(sql);
     this.predictions = new Predictions(sql);

@@ -1,5 +1,6 @@
 import type { SceneSummary, TargetChanges } from '../../src-preload/contract/scenes.ts';
-import type { ReadOptions } from '../../src-preload/shared/terms.ts';
+import type { ClassCount } from '../../src-preload/contract/sites.ts';
+import type { DetectionSettings, ReadOptions } from '../../src-preload/shared/terms.ts';
 import { UserError } from '../errors.ts';
 import type { Identity } from '../imagery/fingerprint.ts';
 import type { Placement } from '../imagery/geolocation/placement.ts';
@@ -27,11 +28,14 @@ export interface SceneRow extends Scene {
   givenTime: string | null;
   /** Null until its file has been read for it. */
   placement: Placement | null;
+  awaitedSearch: DetectionSettings | null;
+  counted: { basis: string; counts: ClassCount[] } | null;
   clutterBasis: string | null;
 }
 
 /** What its file says. */
-export type NewScene = Omit<Scene, 'id' | 'options' | 'time' | 'siteId'>;
+export type NewScene = Omit<Scene, 'id' | 'options' | 'time' | 'siteId'> &
+  Partial<Pick<SceneRow, 'fileTime' | 'placement'>>;
 
 const SCENE = [
   'path',
@@ -48,11 +52,13 @@ const SCENE = [
 
 export class Scenes extends Table<SceneRow> {
   protected readonly table = 'scenes';
-  protected override readonly jsonFields = ['options', 'search', 'placement'];
+  protected override readonly jsonFields = ['options', 'search', 'placement', 'awaitedSearch', 'counted'];
 
   /** The scene with this fingerprint, whatever its path. A new one counts as removed until a step brings it in. */
   stage(scene: NewScene): Scene & Pick<SceneRow, 'removed'> {
     const known = this.withFingerprint(scene.fingerprint);
+    // Format 1 kept neither.
+    if (known && scene.placement) this.write([known.id], { fileTime: scene.fileTime, placement: scene.placement });
     if (known) return known;
     const id = this.insert({ ...scene, options: {}, removed: 1 });
     // Format 1 deleted a removed scene, and left its chips with the fingerprint alone.

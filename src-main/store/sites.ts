@@ -41,6 +41,10 @@ export class Sites extends Table<Site> {
     return this.find(name) ?? { id: this.insert({ name }), name };
   }
 
+  outsideAny(): number[] {
+    return this.sql.column('SELECT id FROM scenes WHERE site_id IS NULL AND NOT removed ORDER BY id');
+  }
+
   /** In order of time. Those with none come last. */
   sceneIds(id: number): number[] {
     return this.sql.column('SELECT id FROM scenes WHERE site_id = ? AND NOT removed ORDER BY time NULLS LAST, id', id);

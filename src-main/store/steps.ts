@@ -2,6 +2,7 @@ import { group, groups } from 'd3-array';
 import type { Classes, ClassState } from './classes.ts';
 import { Queries, type Sql } from './database.ts';
 import type { SceneRow, Scenes } from './scenes.ts';
+import type { Site, Sites } from './sites.ts';
 import type { Patch, Table } from './table.ts';
 import type { Target, Targets } from './targets.ts';
 
@@ -15,6 +16,7 @@ export type Direction = 'undo' | 'redo';
 export interface Edits {
   targets?: Patch<Target>[];
   classes?: Patch<ClassState>[];
+  sites?: Patch<Site>[];
   scenes?: Patch<SceneRow>[];
 }
 
@@ -28,7 +30,7 @@ interface Change {
   after: object;
 }
 
-type Tables = { targets: Targets; classes: Classes; scenes: Scenes };
+type Tables = { targets: Targets; classes: Classes; scenes: Scenes; sites: Sites };
 
 /** The undo log. A step holds the values that fields had before it, and those that it gave them. */
 export class Steps extends Queries {

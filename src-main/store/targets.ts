@@ -31,6 +31,8 @@ export interface Target {
 
   decision: TargetDecision;
   classId: number | null;
+  /** The dismissed target of another pass over its site, on whose account it was dismissed. */
+  clutterOf: number | null;
   /** Classes that a person has ruled out. */
   notClassIds: number[] | null;
   how: Provenance | null;

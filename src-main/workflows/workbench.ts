@@ -13,6 +13,7 @@ import { scoreUnseenChips } from './models/classifier.ts';
 import { freeProjectPath, rememberProject } from './system/files.ts';
 import { Sealer } from './scenes/sealer.ts';
 import { SceneViewer } from './scenes/viewer.ts';
+import { SiteKeeper } from './sites/keeper.ts';
 
 /** Changes that come faster than this are reported together. */
 const STATUS_INTERVAL_MS = 40;
@@ -33,6 +34,7 @@ export class Workbench implements AsyncDisposable {
   #compute: Status['compute'] = { state: 'starting', detail: '' };
   #project?: Project;
   #sealer?: Sealer;
+  #siteKeeper?: SiteKeeper;
   #lastCommand: Promise<unknown> = Promise.resolve();
   #revision = 0;
   #outsideChanges = 0;
@@ -81,6 +83,7 @@ export class Workbench implements AsyncDisposable {
     await this.close();
     this.#project = project;
     this.#sealer = new Sealer(project);
+    this.#siteKeeper = new SiteKeeper(this.engines.workers, project, this.jobs);
     this.#outsideChanges = project.outsideChanges();
     rememberProject(project.path);
     this.#revise();
@@ -95,7 +98,7 @@ export class Workbench implements AsyncDisposable {
     const project = this.#project;
     this.#project = undefined;
     this.#sealer?.[Symbol.dispose]();
-    await this.jobs.cancelAll();
+    await Promise.all([this.#siteKeeper?.[Symbol.asyncDispose](), this.jobs.cancelAll()]);
     await this.#lastCommand;
     project?.[Symbol.dispose]();
     this.#revise();
@@ -155,6 +158,7 @@ export class Workbench implements AsyncDisposable {
       if (outsideChanges !== this.#outsideChanges) this.#revise();
       this.#outsideChanges = outsideChanges;
       this.#sealer?.keepUp(this.#revision);
+      if (this.jobs.running.length === 0) this.#siteKeeper?.keepUp(this.#revision);
       if (this.#checkedRevision !== this.#revision && this.jobs.running.length === 0) this.#scoreIfNeeded(project);
     } catch (error) {
       // The project is busy or out of reach. The analyst's next action reports that.

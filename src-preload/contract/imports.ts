@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
-import { ClassFolders, ClassName, ReadOptions, Rejection, Role } from '../shared/terms.ts';
+import { ClassFolders, ClassName, ReadOptions, Rejection, Role, SiteName, Time } from '../shared/terms.ts';
 
 export const ImportRequest = z.object({
   paths: z.array(z.string()).min(1),
@@ -9,6 +9,10 @@ export const ImportRequest = z.object({
   label: ClassName.nullable().optional(),
   classFolders: ClassFolders.optional(),
   options: ReadOptions.optional(),
+  /** Its images are passes over this site, however small they are. */
+  site: SiteName.optional(),
+  /** Of the scenes whose files state none. */
+  time: Time.optional(),
 });
 export type ImportRequest = z.infer<typeof ImportRequest>;
 

@@ -10,6 +10,7 @@ import { models, updates } from './models.ts';
 import { demo, scatterers } from './scatterers.ts';
 import { detections, scenes } from './scenes.ts';
 import { targetList } from './target-list.ts';
+import { searches, sites } from './sites.ts';
 import { targets } from './targets.ts';
 
 export const contract = {
@@ -18,6 +19,8 @@ export const contract = {
   imports,
   scenes,
   detections,
+  searches,
+  sites,
   geometry,
   targets,
   targetList,

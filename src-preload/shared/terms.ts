@@ -94,6 +94,42 @@ export const ClassName = z
   .min(1, 'A class needs a name.')
   .max(200, 'A class name has at most 200 characters.');
 
+export const SiteName = z
+  .string()
+  .normalize('NFC')
+  .trim()
+  .min(1, 'A site needs a name.')
+  .max(200, 'A site name has at most 200 characters.');
+
+const inUtc = (text: string): string => new Date(text).toISOString();
+
+/** ISO 8601, given back in UTC. One that names no zone is in UTC, as products' times are. */
+export const Time = z
+  .string()
+  .trim()
+  .overwrite((text) => text.replace(' ', 'T').replace(/(T[\d:.]+[+-]\d\d)(\d\d)$/, '$1:$2'))
+  .pipe(
+    z.union(
+      [
+        z.iso.date().transform(inUtc),
+        z.iso
+          .datetime({ offset: true, local: true })
+          .transform((text) => inUtc(/Z$|[+-]..:..$/.test(text) ? text : `${text}Z`)),
+      ],
+      'A time is written as 2026-03-04T05:06Z, or as a date alone.',
+    ),
+  );
+
+/** How one pass fits another. */
+export const Registration = z.object({
+  /** From where the earlier pass puts a thing to where the later one does, in metres east and north. */
+  offset: Point,
+  by: z.enum(['both', 'ground', 'targets', 'nothing']),
+  /** Another offset fits nearly as well, or there was little to go by. */
+  doubtful: z.boolean(),
+});
+export type Registration = z.infer<typeof Registration>;
+
 export const Settings = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
 export type Settings = z.infer<typeof Settings>;
 

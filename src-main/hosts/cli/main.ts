@@ -15,6 +15,7 @@ import { exportModelCommand, historyCommand, methodsCommand, modelsCommand, repo
 import { backupCommand, checkCommand } from './commands/safekeeping.ts';
 import { scatterersCommand } from './commands/scatterers.ts';
 import { serveCommand } from './commands/serve.ts';
+import { assignCommand, changesCommand, sitesCommand } from './commands/sites.ts';
 import { exportTargetsCommand, targetsCommand } from './commands/target-list.ts';
 import {
   eraseCommand,
@@ -65,6 +66,9 @@ const commands = [
   targetsCommand,
   exportTargetsCommand,
   scatterersCommand,
+  sitesCommand,
+  assignCommand,
+  changesCommand,
   checkCommand,
   backupCommand,
   demoCommand,

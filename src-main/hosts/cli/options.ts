@@ -9,6 +9,8 @@ import {
   Plane,
   type RangeDirection,
   Scale,
+  SiteName,
+  Time,
   type ReadOptions,
   type Settings,
 } from '../../../src-preload/shared/terms.ts';
@@ -21,6 +23,9 @@ export function parsedBy<Value>(schema: z.ZodType<Value>, expected: string): (te
     return parsed.data;
   };
 }
+
+export const siteName = parsedBy(SiteName, 'a name of 1 to 200 characters');
+export const time = parsedBy(Time, 'a time such as 2026-03-04T05:06Z, or a date alone');
 
 export const positiveInteger = parsedBy(z.coerce.number().int().positive(), 'a whole number above 0');
 

@@ -10,6 +10,7 @@ import { models, updates } from './models.ts';
 import { demo, scatterers } from './scatterers.ts';
 import { detections, scenes } from './scenes.ts';
 import { targetList } from './target-list.ts';
+import { searches, sites } from './sites.ts';
 import { targets } from './targets.ts';
 
 export const router = route.router({
@@ -18,6 +19,8 @@ export const router = route.router({
   imports,
   scenes,
   detections,
+  searches,
+  sites,
   geometry,
   targets,
   targetList,

@@ -63,7 +63,7 @@ const newTables = `
   -- Rows that a step changed alike.
   CREATE TABLE step_changes (
     step_id INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
-    kind TEXT NOT NULL CHECK (kind IN ('targets', 'classes', 'scenes')),
+    kind TEXT NOT NULL, -- the table
     ids TEXT NOT NULL, -- JSON
     before TEXT NOT NULL, -- JSON
     after TEXT NOT NULL -- JSON

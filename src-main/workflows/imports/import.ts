@@ -17,10 +17,11 @@ import { withEstimates } from '../estimates.ts';
 import { ERASE_BATCH } from '../labels/erase.ts';
 import { commit } from '../labels/steps.ts';
 import { lossOf, sceneDistinguisher } from '../scenes/identity.ts';
+import { importedPasses } from '../sites/membership.ts';
 import { Intake } from './intake.ts';
 import { planFor } from './plan.ts';
 
-type Request = Pick<ImportRequest, 'paths' | 'options'>;
+type Request = Pick<ImportRequest, 'paths' | 'options' | 'site' | 'time'>;
 
 /** Gives back the space of what was staged. Whatever a full disk keeps from that stays hidden, and can be erased. */
 async function discard(project: Project, { staged, hashes }: Intake): Promise<void> {
@@ -38,7 +39,7 @@ async function bringIn(
   workers: WorkerPool,
   project: Project,
   { items: planned, rejected }: ImportPlan,
-  { paths, options }: Request,
+  { options, ...request }: Request,
   job: Job,
 ): Promise<ImportResult & { ids: number[] }> {
   const intake = new Intake(project);
@@ -78,7 +79,7 @@ async function bringIn(
       if (scene.foundAt !== scene.path && (await lossOf(scene))) moved.push(scene);
     }
     job.signal.throwIfAborted();
-    return finish(project, intake, { paths, rejected, moved });
+    return finish(project, intake, { ...request, rejected, moved });
   } catch (error) {
     await discard(project, intake).catch(() => undefined);
     const message = userMessageOf(error);
@@ -93,16 +94,17 @@ function finish(
     paths,
     rejected,
     moved,
-  }: { paths: string[]; rejected: ImportPlan['rejected']; moved: { id: number; foundAt: string }[] },
+    ...siteAndTime
+  }: Request & { rejected: ImportPlan['rejected']; moved: { id: number; foundAt: string }[] },
 ): ImportResult & { ids: number[] } {
   return project.transaction(() => {
-    const edits = intake.edits();
+    const [edits, ids] = [intake.edits(), [...intake.scenes.keys()]];
+    edits.scenes?.push(...importedPasses(project, ids, siteAndTime));
     for (const { id, foundAt } of moved) project.scenes.setPath(id, foundAt);
     const { counts, updated, conflicts, importId } = intake;
     const from = paths.length === 1 ? paths[0] : counted(paths.length, 'path');
     const tally = `${counts.imported + counts.detections} new, ${counted(counts.duplicates, 'duplicate')}, ${rejected.length} rejected`;
     const { step } = commit(project, { deeds: [['Import', `${from}: ${tally}`]], edits });
-    const ids = [...intake.scenes.keys()];
     return { ...counts, updated, relinked: moved.length, rejected, conflicts, importId, step, ids };
   });
 }

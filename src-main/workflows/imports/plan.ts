@@ -8,7 +8,7 @@ import type { Project } from '../../store/project.ts';
 export async function planFor(
   workers: WorkerPool,
   project: Project | undefined,
-  { paths, role, label, classFolders }: ImportRequest,
+  { paths, role, label, classFolders, site }: ImportRequest,
 ): Promise<ImportPlan> {
   const knownScenes = project?.scenes.list().map(({ path }) => path);
   const { items, rejected } = await workers.run('planImport', [paths, classFolders, knownScenes]);
@@ -22,6 +22,8 @@ export async function planFor(
     label: nameFor(item.label),
     isLabelMeant: item.isLabelMeant ?? Boolean(label),
     objects: item.objects?.map((one) => ({ ...one, label: nameFor(one.label) ?? '', role: role ?? one.role })),
+    // A pass is a scene however small it is, and its folder's name is no class.
+    ...(site !== undefined && !item.objects && { objects: [], label: undefined }),
     detections: item.detections?.map((one) => ({ ...one, label: nameFor(one.label) ?? '' })),
   });
   return {

@@ -7,7 +7,7 @@ import { assignRoles } from './roles.ts';
 
 /** The verbs that steps begin with, and their past tense. */
 const DONE = {
-  ...{ Accept: 'Accepted', Draw: 'Drew', Give: 'Gave', Import: 'Imported', Keep: 'Kept' },
+  ...{ Accept: 'Accepted', Add: 'Added', Draw: 'Drew', Give: 'Gave', Import: 'Imported', Keep: 'Kept' },
   ...{ Label: 'Labelled', Let: 'Let', Mark: 'Marked', Merge: 'Merged', Move: 'Moved', Recolour: 'Recoloured' },
   ...{ Remove: 'Removed', Rename: 'Renamed', Reopen: 'Reopened', Restore: 'Restored', Retire: 'Retired' },
   ...{ Send: 'Sent', Set: 'Set', Use: 'Used' },

@@ -13,7 +13,16 @@ import { classifyFiles } from '../../../workflows/models/classify-files.ts';
 import { runImport } from '../../../workflows/imports/import.ts';
 import { groupChips } from '../../../workflows/labels/group-chips.ts';
 import { sealScenes } from '../../../workflows/scenes/identity.ts';
-import { className, command, projectCommand, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
+import {
+  className,
+  command,
+  projectCommand,
+  readOptionsOf,
+  siteName,
+  time,
+  withImageryOptions,
+  withModelOptions,
+} from '../options.ts';
 import { answerText, endWhenUnread, print, reportRejections, table, warn } from '../output.ts';
 import { chosenModel, terminalJob } from '../session.ts';
 
@@ -32,6 +41,8 @@ export const importCommand = withImageryOptions(
   .option('--label <name>', 'the class of every chip', className)
   .option('--class-folders', 'take each given folder itself as a class')
   .option('--unlabelled', 'take no labels from folders or annotations')
+  .option('--site <name>', 'take the images as passes over this site', siteName)
+  .option('--time <iso>', 'when the scenes were taken, where their files do not say', time)
   .action(async (paths, options) => {
     const nothingThere = new UserError(`There are no files to import in ${paths.join(', ')}.`);
     // A mistyped path must not leave a new, empty project behind.
@@ -48,6 +59,8 @@ export const importCommand = withImageryOptions(
       label: options.unlabelled ? null : options.label,
       classFolders: options.classFolders && ('always' as const),
       options: readOptionsOf(options),
+      site: options.site,
+      time: options.time,
     };
     const job = terminalJob();
     const { importId, step, ...result } = await runImport(engines.workers, project, request, job);

@@ -1,18 +1,27 @@
 import * as z from 'zod';
 import { DEFAULT_SIZES } from '../../../../src-preload/shared/measure.ts';
-import { DetectionSettings, type Answer } from '../../../../src-preload/shared/terms.ts';
+import { DetectionSettings, type Answer, type ReadOptions } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { validated } from '../../../validation.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
-import { stepOf } from '../../../jobs/job.ts';
+import { stepOf, type Job } from '../../../jobs/job.ts';
 import { checkOutput, saveFile } from '../../../save-file.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { Classifier } from '../../../workflows/models/classifier.ts';
 import { detect } from '../../../workflows/scenes/detect.ts';
 import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
-import { command, parsedBy, readOptionsOf, withImageryOptions, withModelOptions } from '../options.ts';
+import {
+  command,
+  parsedBy,
+  readOptionsOf,
+  siteName,
+  time,
+  withImageryOptions,
+  withModelOptions,
+  type ModelOptions,
+} from '../options.ts';
 import { answerText, endWhenUnread, print, reportRejections, warn } from '../output.ts';
 import { chosenModel, NoLiveModel, terminalJob } from '../session.ts';
 
@@ -50,7 +59,7 @@ function describe({ path, box, score, strength, lengthM, widthM, lon, lat, ...ro
   return [
     path,
     box.join(' '),
-    strength === undefined ? `score ${score!.toFixed(2)}` : `${strength.toFixed(1)} dB`,
+    strength === undefined ? `score ${score?.toFixed(2) ?? 'unknown'}` : `${strength.toFixed(1)} dB`,
     position,
     answer,
     lengthM && `${lengthM} x ${widthM} m`,
@@ -66,10 +75,41 @@ async function saverFor(path: string, overwrite = false): Promise<(rows: Detecti
   return (rows) => saveFile(path, write(rows));
 }
 
+/** Gives detections as they are found. `advice` comes when a scene is done. */
+async function* searchFiles(
+  engines: Engines,
+  search: ModelOptions & { paths: string[]; options: ReadOptions; settings: DetectionSettings },
+  job: Job,
+): AsyncGenerator<{ path: string; rows: DetectionRow[]; advice?: string[] }> {
+  const { paths, options: given, settings } = search;
+  const model = await chosenModel(search).catch((fault) => {
+    if (!(fault instanceof NoLiveModel)) throw fault;
+    return void warn(`${search.project} has no live model, so the objects are found but not named.`);
+  });
+  if (model) engines.compute.warmUp();
+  const { files, rejected } = await listFiles(paths);
+  reportRejections(rejected);
+
+  for (const [index, path] of files.entries()) {
+    try {
+      const estimated = model && (await engines.workers.run('estimateInScene', { scene: { path, options: given } }));
+      const adviser = new Adviser(model?.measuredOn, 'detections');
+      const request = { path, options: { ...given, estimated }, settings, detector: model?.detector, model, adviser };
+      for await (const detections of detect(engines, request, stepOf(job, 'Detecting', index, files.length)))
+        yield { path, rows: detections.map(({ answer, ...detection }) => ({ path, ...detection, ...answer })) };
+      const advice = model ? await adviser.advice(new Classifier(engines.compute, model), 'command') : [];
+      yield { path, rows: [], advice };
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      reportRejections([{ path, reason: error.message.replace(`${path}: `, '') }]);
+    }
+  }
+}
+
 export const detectCommand = withImageryOptions(
   withModelOptions(command('detect', 'find the targets in scenes, and with a model name them')),
 )
-  .argument('<scenes...>', 'scene files, or folders of them')
+  .argument('[scenes...]', "scene files, or folders of them (default with --save: the project's, or the site's)")
   .option(
     '--sensitivity <0-10>',
     'higher finds fainter objects, and more false ones',
@@ -86,7 +126,15 @@ export const detectCommand = withImageryOptions(
   .option('--cfar', 'search with the CFAR, even if the model has a learned detector')
   .option('-o, --out <file>', 'also save the detections, as .csv or .geojson')
   .option('--overwrite', 'replace that file if it exists')
+  .option('--save', 'keep the scenes and their detections in the project')
+  .option('--site <name>', 'with --save: the site that the scenes are passes over', siteName)
+  .option('--time <iso>', 'with --save: when the scenes were taken, where their files do not say', time)
+  .option('--resume', 'with --save: search only the scenes that an interrupted search did not finish, as it would have')
   .action(async (paths, options) => {
+    if (options.save && options.project === undefined) throw new UserError('--save needs a project: give --project.');
+    if (!options.save && (options.site ?? options.time ?? options.resume))
+      throw new UserError('--site, --time and --resume need --save.');
+    if (!options.save && paths.length === 0) throw new UserError('Give the scenes to search.');
     const settings = validated(DetectionSettings, {
       sensitivity: options.sensitivity,
       minSizePx: options.minSize?.px,
@@ -97,39 +145,22 @@ export const detectCommand = withImageryOptions(
       cfar: options.cfar,
     });
     const save = options.out === undefined ? undefined : await saverFor(options.out, options.overwrite);
-    if (!save) endWhenUnread();
+    if (!save && !options.save) endWhenUnread();
     await using engines = new Engines();
-    const model = await chosenModel(options).catch((fault) => {
-      if (!(fault instanceof NoLiveModel)) throw fault;
-      return void warn(`${options.project} has no live model, so the objects are found but not named.`);
-    });
-    if (model) engines.compute.warmUp();
-    const { files, rejected } = await listFiles(paths);
-    reportRejections(rejected);
-
     const job = terminalJob();
     const saved: DetectionRow[] = [];
     const advised = new Map<string, string[]>();
     let [count, searched] = [0, 0];
-    for (const [index, path] of files.entries()) {
-      const given = readOptionsOf(options);
-      try {
-        const estimated = model && (await engines.workers.run('estimateInScene', { scene: { path, options: given } }));
-        const adviser = new Adviser(model?.measuredOn, 'detections');
-        const request = { path, options: { ...given, estimated }, settings, detector: model?.detector, model, adviser };
-        for await (const detections of detect(engines, request, stepOf(job, 'Detecting', index, files.length))) {
-          const rows = detections.map(({ answer, ...detection }) => ({ path, ...detection, ...answer }));
-          print(options, rows, () => rows.map(describe).join('\n'));
-          if (save) saved.push(...rows);
-          count += rows.length;
-        }
-        const advice = model ? await adviser.advice(new Classifier(engines.compute, model), 'command') : [];
-        for (const text of advice) advised.set(text, [...(advised.get(text) ?? []), path]);
-        searched++;
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        reportRejections([{ path, reason: error.message.replace(`${path}: `, '') }]);
-      }
+    const search = { ...options, paths, settings, options: readOptionsOf(options) };
+    const findings = options.save
+      ? (await import('../saved-search.ts')).searchAndSave(engines, { ...search, project: options.project! }, job)
+      : searchFiles(engines, search, job);
+    for await (const { path, rows, advice } of findings) {
+      print(options, rows, () => rows.map(describe).join('\n'));
+      if (save) for (const row of rows) saved.push(row);
+      count += rows.length;
+      for (const text of advice ?? []) advised.set(text, [...(advised.get(text) ?? []), path]);
+      if (advice) searched++;
     }
     for (const [text, [first, ...others]] of advised) {
       warn(`Warning: ${first}${others.length > 0 ? ` and ${counted(others.length, 'other scene')}` : ''}: ${text}`);

@@ -1,0 +1,61 @@
+// Detection in many scenes as one job. The scenes that wait are marked in the project, so it outlasts any interruption.
+import { basename } from 'node:path';
+import type { DetectionSettings, Rejection } from '../../../src-preload/shared/terms.ts';
+import { UserError } from '../../errors.ts';
+import type { Engines } from '../../jobs/engines.ts';
+import { stepOf, type Job } from '../../jobs/job.ts';
+import type { Project } from '../../store/project.ts';
+import { scoreScene, searchScene } from './detections.ts';
+
+export function searchState(project: Project, ids: number[]): { unsearched: number[]; waiting: number[] } {
+  return {
+    unsearched: ids.filter((id) => !project.passes.state(id).searched),
+    waiting: project.scenes.read(ids, ['awaitedSearch']).flatMap(({ id, awaitedSearch }) => (awaitedSearch ? id : [])),
+  };
+}
+
+/** Null gives the search up. */
+export function queueSearch(project: Project, ids: number[], settings: DetectionSettings | null): void {
+  project.transaction(() => project.scenes.write(ids, { awaitedSearch: settings }));
+}
+
+/**
+ * Searches those of these scenes that wait, and has the live model name what it has not seen in the others. Gives each
+ * scene as it is done, or why it could not be. That one waits no more, and the rest go on.
+ */
+export async function* searchWaiting(
+  engines: Engines,
+  project: Project,
+  ids: number[],
+  job: Job,
+): AsyncGenerator<{ id: number; path: string } | Rejection> {
+  for (const [index, id] of ids.entries()) {
+    job.signal.throwIfAborted();
+    const [{ path, removed, awaitedSearch }] = project.scenes.read([id], ['path', 'removed', 'awaitedSearch']);
+    if (removed) continue;
+    const step = stepOf(job, `${index + 1} of ${ids.length}: ${basename(path)}`, index, ids.length);
+    const work = awaitedSearch
+      ? searchScene(engines, project, id, awaitedSearch, step)
+      : scoreScene(engines, project, id, step);
+    const outcome = await work.then(
+      () => ({ id, path }),
+      (error) => {
+        if (!(error instanceof UserError)) throw error;
+        return { path, reason: error.message.replace(`${path}: `, '').replace(`${path} `, 'it ') };
+      },
+    );
+    if (awaitedSearch) queueSearch(project, [id], null);
+    yield outcome;
+  }
+}
+
+export async function searchScenes(
+  engines: Engines,
+  project: Project,
+  { sceneIds, settings }: { sceneIds: number[]; settings?: DetectionSettings },
+  job: Job,
+): Promise<Rejection[]> {
+  if (settings) queueSearch(project, sceneIds, settings);
+  const outcomes = await Array.fromAsync(searchWaiting(engines, project, sceneIds, job));
+  return outcomes.filter((outcome) => 'reason' in outcome);
+}

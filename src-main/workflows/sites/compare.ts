@@ -1,0 +1,186 @@
+// What arrived, departed and stayed between two passes.
+import { rollups } from 'd3-array';
+import type { Change, ChangeKind, Comparison, ComparisonSummary } from '../../../src-preload/contract/sites.ts';
+import { CHANGE_KINDS } from '../../../src-preload/shared/change-words.ts';
+import { plus, type GroundGrid } from '../../../src-preload/shared/ground-grid.ts';
+import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
+import type { Point } from '../../../src-preload/shared/terms.ts';
+import { isStillThere } from '../../change/contrast.ts';
+import { cellOf, register } from '../../change/register.ts';
+import { matched, nearPairs } from '../../change/spots.ts';
+import { centreOf } from '../../detection/boxes.ts';
+import { digest } from '../../digest.ts';
+import { UserError } from '../../errors.ts';
+import type { Locate } from '../../imagery/geolocation/earth.ts';
+import { locateByTies } from '../../imagery/geolocation/placement.ts';
+import type { RasterSource } from '../../imagery/held-open.ts';
+import { stampOf } from '../../imagery/stamp.ts';
+import type { WorkerPool } from '../../jobs/worker-pool.ts';
+import type { Project } from '../../store/project.ts';
+import { sceneAtHand } from '../scenes/scenes.ts';
+import { gridOf, middleOf, placed, spotsOf, type TargetSpot } from './grids.ts';
+import { contrastsIn, groundScores, type ReadablePass } from './pixels.ts';
+
+interface Side {
+  id: number;
+  grid: GroundGrid;
+  locate?: Locate;
+  /** The dismissed ones too: they help to co-register. */
+  spots: TargetSpot[];
+  isSearched: boolean;
+}
+
+type Readable = Side & ReadablePass;
+
+const basisOf = (project: Project, ids: number[]): string =>
+  digest(ids.map((id) => project.passes.state(id).basis).join());
+
+/** A comparison that was made while a file was away is made again when that is back. */
+export function isCompared(project: Project, fromId: number, toId: number): boolean {
+  const stored = project.passes.summary(fromId, toId);
+  if (stored?.basis !== basisOf(project, [fromId, toId])) return false;
+  return stored.withPixels || [fromId, toId].some((id) => stampOf(project.scenes.get(id).path) === undefined);
+}
+
+function sidesOf(project: Project, ids: number[]): Side[] {
+  const scenes = placed(project, ids);
+  const origin = scenes.map(middleOf).find(Boolean);
+  return scenes.map((scene) => {
+    const [grid, ties] = [gridOf(scene, origin), scene.placement?.ties];
+    return {
+      ...{ id: scene.id, grid, locate: ties ? locateByTies(ties, scene) : undefined },
+      spots: spotsOf(project.passes.targets(scene.id), grid),
+      isSearched: project.passes.state(scene.id).searched === 1,
+    };
+  });
+}
+
+async function sourceOf(project: Project, id: number): Promise<RasterSource> {
+  const { path, options, stamp } = await sceneAtHand(project, id);
+  return { path, options, stamp };
+}
+
+/** An object that an edge cuts may not have been detected. */
+const holdsWhole = ({ grid }: Side, { at, lengthM }: TargetSpot): boolean =>
+  cornersOf([...plus(at, [lengthM, lengthM], -0.35), ...plus(at, [lengthM, lengthM], 0.35)]).every((corner) =>
+    grid.holds(grid.toPixel(corner)),
+  );
+
+/** What became of objects that only one pass has, where the other lies `offset` from it. Undefined if truly absent. */
+async function excusesFor(
+  workers: WorkerPool,
+  lone: TargetSpot[],
+  [own, other]: (Side | Readable)[],
+  offset: Point,
+): Promise<(ChangeKind | undefined)[]> {
+  const there = lone.map((spot) => ({ ...spot, at: plus(spot.at, offset) }));
+  const excuses = there.map((spot): ChangeKind | undefined => {
+    if (!holdsWhole(other, spot)) return 'not-covered';
+    return other.isSearched ? undefined : 'not-searched';
+  });
+  if (!('source' in own && 'source' in other)) return excuses;
+
+  const open = [...excuses.keys()].filter((index) => !excuses[index]);
+  const [ownDb, otherDb] = await Promise.all([
+    contrastsIn(
+      workers,
+      own,
+      open.map((index) => lone[index]),
+    ),
+    contrastsIn(
+      workers,
+      other,
+      open.map((index) => there[index]),
+    ),
+  ]);
+  // What the analyst has dismissed there is known to be no target, however bright.
+  const dismissed = other.spots.filter((spot) => spot.dismissed);
+  const judged = new Set(nearPairs(there, dismissed, [0, 0], other.grid.pixelM).map(([spot]) => spot));
+  open.forEach((index, place) => {
+    const db = otherDb[place];
+    if (db === null) excuses[index] = 'not-covered';
+    else if (isStillThere(ownDb[place], db) && !judged.has(there[index])) excuses[index] = 'unclear';
+  });
+  return excuses;
+}
+
+function changeOf(change: ChangeKind, sides: Side[], [before, after]: (TargetSpot | undefined)[]): Change {
+  const { box } = (after ?? before)!;
+  const { lon = null, lat = null } = sides[after ? 1 : 0].locate?.(...centreOf(box)) ?? {};
+  return {
+    ...{ change, fromId: before?.id ?? null, toId: after?.id ?? null },
+    classId: after?.classId ?? before?.classId ?? null,
+    formerClassId: change === 'changed-class' ? before!.classId : null,
+    ...{ box, lon, lat },
+  };
+}
+
+async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise<Omit<Comparison, 'fromId' | 'toId'>> {
+  const pixelM = Math.max(...sides.map(({ grid }) => grid.pixelM));
+  const readable = sides.filter((side) => 'source' in side);
+  const withPixels = readable.length > 0;
+  // A pass with no position has no ground in common with one that has.
+  const meet = !sides[0].locate === !sides[1].locate;
+  const [all0, all1] = sides.map(({ spots }) => (meet ? spots : []));
+  const zScores =
+    withPixels && meet ? await groundScores(workers, readable, cellOf([...all0, ...all1], pixelM)) : undefined;
+  const registration = register(all0, all1, pixelM, zScores);
+
+  const listed = sides.map(({ spots }) => spots.filter(({ dismissed }) => !dismissed));
+  const pairs = meet ? matched(listed[0], listed[1], registration.offset, pixelM) : [];
+  const changes = pairs.map(([before, after]) => {
+    const differs = before.classId !== null && after.classId !== null && before.classId !== after.classId;
+    return changeOf(differs ? 'changed-class' : 'unchanged', sides, [before, after]);
+  });
+  const paired = new Set(pairs.flat());
+  for (const [side, kind] of (['departed', 'arrived'] as const).entries()) {
+    const lone = listed[side].filter((spot) => !paired.has(spot));
+    const offset = plus([0, 0], registration.offset, side === 0 ? 1 : -1);
+    const excuses = meet ? await excusesFor(workers, lone, [sides[side], sides[1 - side]], offset) : undefined;
+    for (const [index, spot] of lone.entries()) {
+      const change = excuses ? (excuses[index] ?? kind) : 'not-covered';
+      changes.push(changeOf(change, sides, side === 0 ? [spot] : [undefined, spot]));
+    }
+  }
+  const rank = ({ change }: Change): number => CHANGE_KINDS.indexOf(change);
+  changes.sort((one, other) => rank(one) - rank(other) || (one.toId ?? one.fromId!) - (other.toId ?? other.fromId!));
+  const tally = Object.fromEntries(
+    rollups(
+      changes,
+      ({ length }) => length,
+      ({ change }) => change,
+    ),
+  );
+  return { registration, tally, withPixels, changes };
+}
+
+/** As it is stored, if that is current. */
+export async function comparePasses(
+  workers: WorkerPool,
+  project: Project,
+  fromId: number,
+  toId: number,
+): Promise<Comparison> {
+  if (fromId === toId) throw new UserError('A pass cannot be compared with itself.');
+  if (isCompared(project, fromId, toId)) {
+    const { basis, ...summary } = project.passes.summary(fromId, toId)!;
+    return { fromId, toId, ...summary, changes: project.passes.changes(fromId, toId) };
+  }
+  const ids = [fromId, toId].map((id) => project.scenes.get(id).id);
+  const [basis, sides] = [basisOf(project, ids), sidesOf(project, ids)];
+  const { changes, ...summary } = await Promise.all(
+    sides.map(async (side) => ({ ...side, source: await sourceOf(project, side.id) })),
+  )
+    .then((readable) => compare(workers, readable))
+    .catch((error) => {
+      if (error instanceof UserError) return compare(workers, sides);
+      throw error;
+    });
+  const stored = project.passes.summary(fromId, toId);
+  // Saving what is there already would set off every query again.
+  if (stored?.basis !== basis || stored.withPixels !== summary.withPixels)
+    project.transaction(() =>
+      project.passes.saveComparison(fromId, toId, basis, summary satisfies ComparisonSummary, changes),
+    );
+  return { fromId, toId, ...summary, changes };
+}
