@@ -42,6 +42,7 @@ export const workerTasks = {
   fitChip: async () => (await import('../scattering/tasks.ts')).fitChip,
   simulateChips: async () => (await import('../scattering/simulator/demo-data.ts')).simulateChips,
   simulateScene: async () => (await import('../scattering/simulator/demo-data.ts')).simulateScene,
+  simulateFarmland: async () => (await import('../scattering/simulator/demo-data.ts')).simulateFarmland,
   propose: async () => (await import('../recognition/discovery/proposals.ts')).propose,
   similarChips: async () => (await import('../recognition/discovery/similar.ts')).similarChips,
   matchGround: async () => (await import('../change/tasks.ts')).matchGround,

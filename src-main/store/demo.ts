@@ -8,7 +8,17 @@ const isNew = (column: string): string =>
 /** A project that has a row here holds simulated imagery. */
 export class Demo extends Queries {
   mark([sceneId, laterSceneId]: number[], firstVersion: number, newType: string): void {
-    this.sql.run('INSERT INTO demo VALUES (?, ?, ?, ?)', sceneId, laterSceneId, firstVersion, newType);
+    this.sql.run(
+      'INSERT INTO demo (scene_id, later_scene_id, first_version, new_type) VALUES (?, ?, ?, ?)',
+      sceneId,
+      laterSceneId,
+      firstVersion,
+      newType,
+    );
+  }
+
+  markFarmland(sceneId: number): void {
+    this.sql.run('UPDATE demo SET farm_scene_id = ?', sceneId);
   }
 
   isSimulated(): boolean {
@@ -21,6 +31,10 @@ export class Demo extends Queries {
     const named = (scene: string, condition: string): string =>
       `(SELECT count(*) FROM targets JOIN predictions ON chip_id = id AND version = ${LIVE}
         WHERE scene_id = demo.${scene} AND NOT removed AND ${condition})`;
+    const inFarm = (condition: string): string =>
+      `(SELECT count(*) FROM targets WHERE scene_id = demo.farm_scene_id AND NOT removed AND ${condition})`;
+    const withDetector = (state: string): string =>
+      `(SELECT count(*) FROM versions WHERE state = '${state}' AND detector NOT NULL)`;
     const shown = (scene: string): string => `(SELECT id FROM scenes WHERE id = demo.${scene} AND NOT removed)`;
     return this.sql.get(`
       SELECT ${shown('scene_id')} AS sceneId, ${shown('later_scene_id')} AS laterSceneId, new_type AS newType,
@@ -28,7 +42,10 @@ export class Demo extends Queries {
         (SELECT count(*) FROM targets WHERE class_id NOT NULL AND NOT removed AND ${isNew('class_id')}) AS labelled,
         ${hasNewClass('candidate')} AS trained,
         ${hasNewClass('live')} AS approved,
-        ${named('later_scene_id', `known >= 0 AND ${isNew('best_id')}`)} AS recognised
+        ${named('later_scene_id', `known >= 0 AND ${isNew('best_id')}`)} AS recognised,
+        ${shown('farm_scene_id')} AS farmSceneId,
+        ${inFarm('strength NOT NULL')} AS foundByCfar, ${inFarm('strength IS NULL AND score NOT NULL')} AS foundByDetector,
+        ${withDetector('candidate')} AS detectorsTrained, ${withDetector('live')} AS detectorsApproved
       FROM demo`);
   }
 }

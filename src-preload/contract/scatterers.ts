@@ -41,12 +41,20 @@ export const DemoProgress = z.object({
   approved: z.int(),
   /** The targets of the later scene that the live model gives a new class. */
   recognised: z.int(),
+  /** The second part, in which the detector is taught: its cluttered scene, once that is added, and what is found there. */
+  farmSceneId: z.int().nullable(),
+  foundByCfar: z.int(),
+  foundByDetector: z.int(),
+  detectorsTrained: z.int(),
+  detectorsApproved: z.int(),
 });
 export type DemoProgress = z.infer<typeof DemoProgress>;
 
 export const demo = {
   /** Makes a simulated project in the user's Trihedral folder, and opens it. */
   create: oc,
+  /** Adds the scenes of the second part, and gives the id of the one to search. */
+  addFarmland: oc.output(z.int()),
   /** Null in any other project. */
   progress: oc.output(DemoProgress.nullable()),
 };

@@ -4,12 +4,22 @@
   import X from '@lucide/svelte/icons/x';
   import { api } from '../core/api.ts';
   import { query } from '../core/query.svelte.ts';
+  import { attempt } from '../core/toasts.svelte.ts';
+  import { showScene } from '../scenes/session.svelte.ts';
   import { guide } from './state.svelte.ts';
   import { endingOf, stepsOf } from './steps.ts';
 
   const progress = query(() => api.demo.progress());
   const steps = $derived(progress.value ? stepsOf(progress.value) : []);
   const current = $derived(steps.find(({ done }) => !done));
+  let adding = $state(false);
+
+  async function goOn(): Promise<void> {
+    adding = true;
+    const id = await attempt(() => api.demo.addFarmland());
+    if (id !== undefined) showScene(id);
+    adding = false;
+  }
 </script>
 
 {#if guide().shown && progress.value}
@@ -27,6 +37,9 @@
     </ol>
     <p class="grow" role="status">{text}</p>
     {#if !place.isShown}<button class={{ primary: current }} onclick={place.show}>{place.title}</button>{/if}
+    {#if !current && progress.value.farmSceneId === null}
+      <button class="primary" disabled={adding} onclick={goOn}>Next: teach the detector</button>
+    {/if}
     <button class="icon" aria-label="Hide the guide" onclick={() => (guide().shown = false)}><X size={15} /></button>
   </section>
 {/if}

@@ -24,8 +24,12 @@ interface Step extends Advice {
   done: boolean;
 }
 
-function scenePlace({ sceneId, laterSceneId }: DemoProgress, day: 1 | 2, kind: 'any' | 'unknown' = 'any'): Place {
-  const id = day === 1 ? sceneId : laterSceneId;
+function scenePlace(
+  { sceneId, laterSceneId, farmSceneId }: DemoProgress,
+  day: 1 | 2 | 3,
+  kind: 'any' | 'unknown' = 'any',
+): Place {
+  const id = [sceneId, laterSceneId, farmSceneId][day - 1];
   const isOpen = currentWorkspace() === 'scenes' && (session().sceneId ?? sceneId) === id;
   return {
     title: kind === 'any' ? `Open day ${day}` : 'List the unknowns',
@@ -38,12 +42,18 @@ function scenePlace({ sceneId, laterSceneId }: DemoProgress, day: 1 | 2, kind: '
   };
 }
 
-export function stepsOf(progress: DemoProgress): Step[] {
+const updatePlace = (): Place => ({
+  title: 'Go to Update',
+  isShown: currentWorkspace() === 'update',
+  show: () => goTo('update'),
+});
+
+function recogniserSteps(progress: DemoProgress): Step[] {
   const { newType, unknown, labelled, trained, approved, recognised } = progress;
   const isTrained = trained + approved > 0;
   const wanted = Math.min(unknown || Infinity, ENOUGH_LABELS);
   const unknowns = scenePlace(progress, 1, 'unknown');
-  const update = { title: 'Go to Update', isShown: currentWorkspace() === 'update', show: () => goTo('update') };
+  const update = updatePlace();
   return [
     {
       title: 'Detect',
@@ -80,7 +90,48 @@ export function stepsOf(progress: DemoProgress): Step[] {
   ];
 }
 
+function detectorSteps(progress: DemoProgress): Step[] {
+  const { foundByCfar, foundByDetector, detectorsTrained, detectorsApproved } = progress;
+  const isTrained = detectorsTrained + detectorsApproved > 0;
+  return [
+    {
+      title: 'Detect in clutter',
+      done: foundByCfar > 0 || isTrained,
+      text: 'On day 3 the vehicles stand among sheds, pylons and trees. Press Detect, and see what the CFAR makes of those.',
+      place: scenePlace(progress, 3),
+    },
+    {
+      title: 'Teach',
+      done: isTrained,
+      text: 'The CFAR takes anything bright. The surveyed farms have their vehicles boxed: tick “Teach the detector too”, and train for a minute or two.',
+      place: updatePlace(),
+    },
+    {
+      title: 'Review',
+      done: detectorsApproved > 0,
+      text: 'The detector is measured beside the CFAR, on a farm that it never saw. If you agree, approve it.',
+      place: updatePlace(),
+    },
+    {
+      title: 'Detect again',
+      done: foundByDetector > 0,
+      text: 'The learned detector is live. Press Detect on day 3 again.',
+      place: scenePlace(progress, 3),
+    },
+  ];
+}
+
+export function stepsOf(progress: DemoProgress): Step[] {
+  return progress.farmSceneId === null ? recogniserSteps(progress) : detectorSteps(progress);
+}
+
 export function endingOf(progress: DemoProgress): Advice {
+  if (progress.farmSceneId !== null) {
+    return {
+      text: `The learned detector finds ${counted(progress.foundByDetector, 'target')}, each with its length, width and heading. In your own scenes, it learns from what you box, accept and dismiss.`,
+      place: scenePlace(progress, 3),
+    };
+  }
   return {
     text: `That is the whole loop: the model finds ${counted(progress.recognised, 'vehicle')} of the new type on day 2. Press J and then O to see a target's scattering centres.`,
     place: scenePlace(progress, 2),

@@ -5,8 +5,10 @@
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { when } from '../core/format.ts';
+  import { query } from '../core/query.svelte.ts';
   import { toast } from '../core/toasts.svelte.ts';
   import ClassTable from '../evaluation/ClassTable.svelte';
+  import DetectorReview from '../evaluation/DetectorReview.svelte';
   import Headlines from '../evaluation/Headlines.svelte';
   import Matrices from '../evaluation/Matrices.svelte';
   import { reviewCandidate } from '../evaluation/navigation.ts';
@@ -19,6 +21,7 @@
   let { shown, versions }: { shown: Version; versions: Version[] } = $props();
 
   const { version, state: standing, evaluation } = $derived(shown);
+  const reviewed = query(() => (shown.hasDetector ? api.models.review({ version }) : undefined));
   const settings = $derived(Object.entries(shown.settings).map(([name, value]) => `${name} ${value}`));
   const live = $derived(versions.find(({ state }) => state === 'live'));
   /** A retired version can be restored, and the live one can give way to the one that it replaced. */
@@ -75,11 +78,16 @@
       </dd>
       <dt>Method</dt>
       <dd>{shown.method} <span class="muted small">{settings.map((setting) => ` · ${setting}`).join('')}</span></dd>
+      <dt>Detector</dt>
+      <dd>{shown.hasDetector ? 'Learned' : 'CFAR'}</dd>
     </dl>
   </section>
   {#if evaluation.stale}<StaleNotice {version} />{/if}
   <Headlines {evaluation} />
   <Matrices title="Version {version}" {evaluation} live={null} />
   <ClassTable {evaluation} live={null} />
+  {#if reviewed.value?.detector && reviewed.value.summary.version === version}
+    <DetectorReview {version} detector={reviewed.value.detector} />
+  {/if}
   {#if standing === 'live' && !evaluation.stale}{#key evaluation.id}<Threshold summary={shown} />{/key}{/if}
 </div>

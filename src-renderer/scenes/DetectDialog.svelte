@@ -23,23 +23,28 @@
   /** An empty size is the default. One that was given in metres means nothing in a scene with no spacing. */
   const formOf = (
     settings: DetectionSettings,
-  ): { sensitivity: number; least?: number | null; most?: number | null } => ({
+  ): { sensitivity: number; cfar: boolean; least?: number | null; most?: number | null } => ({
     sensitivity: settings.sensitivity,
+    cfar: settings.cfar ?? false,
     least: (spacingM && settings.minSizeM) ?? inUnit(settings.minSizePx),
     most: (spacingM && settings.maxSizeM) ?? inUnit(settings.maxSizePx),
   });
   let form = $state(untrack(() => formOf(last)));
+  const hasDetector = $derived(status.project?.live?.hasDetector);
+  const isLearned = $derived(hasDetector && !form.cfar);
 
   function submit(): void {
     const [least, most] = [form.least ?? undefined, form.most ?? undefined];
     const sizes = spacingM ? { minSizeM: least, maxSizeM: most } : { minSizePx: least, maxSizePx: most };
-    close({ sensitivity: form.sensitivity, ...sizes });
+    close({ sensitivity: form.sensitivity, cfar: form.cfar || undefined, ...sizes });
   }
 </script>
 
 <Dialog title="Detect targets" {close} onsubmit={submit}>
   <p class="muted">
-    Finds what stands out from the clutter around it.
+    {isLearned
+      ? 'Finds what the live detector has learned to find.'
+      : 'Finds what stands out from the clutter around it.'}
     {status.project?.live
       ? 'The live model then names each object.'
       : 'There is no live model yet, so you name each object.'}
@@ -59,7 +64,7 @@
         step="any"
         min={spacingM ? 0.01 : 1}
         max={form.most}
-        placeholder={String(inUnit(usual.least.x))}
+        placeholder={isLearned ? 'Any' : String(inUnit(usual.least.x))}
         bind:value={form.least}
       />
     </label>
@@ -69,11 +74,16 @@
         type="number"
         step="any"
         min={spacingM ? 0.01 : 1}
-        placeholder={String(inUnit(usual.most.x))}
+        placeholder={isLearned ? 'Any' : String(inUnit(usual.most.x))}
         bind:value={form.most}
       />
     </label>
   </div>
+  {#if hasDetector}
+    <label class="row">
+      <input type="checkbox" bind:checked={form.cfar} /> Use the CFAR, which finds anything bright
+    </label>
+  {/if}
   {#snippet actions()}
     <button type="button" class="quiet" onclick={() => (form = formOf(defaults))}>Use the defaults</button>
     <span class="grow"></span>

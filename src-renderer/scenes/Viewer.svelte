@@ -13,6 +13,7 @@
   import type { Gestures } from './gestures.svelte.ts';
   import OverviewMap from './OverviewMap.svelte';
   import type { Point, SceneMap } from './scene-map.svelte.ts';
+  import { session } from './session.svelte.ts';
   import type { Targets } from './targets.svelte.ts';
 
   const SCALE_BAR_PX = 140;
@@ -35,11 +36,16 @@
   );
   let hidden = $state(false);
   const outlined = $derived(gestures.dragged ?? targets.selected?.box);
+  const { pointedOut } = $derived(session());
   const scaleBar = $derived(scaleBarOf(map.frame.resolution, SCALE_BAR_PX, geometry));
   const steppedTo = $derived(targets.stepping && targets.selected?.id);
 
   $effect(() => {
     if (steppedTo) untrack(() => map.reveal(targets.selected!.box));
+  });
+
+  $effect(() => {
+    if (targets.stepping) session().pointedOut = undefined;
   });
 
   function mount(element: HTMLElement): () => void {
@@ -109,6 +115,10 @@
         {#each [[x0, y0], [x1, y0], [x0, y1], [x1, y1]] as [x, y], corner (corner)}
           <rect class="handle" x={x - HANDLE_PX / 2} y={y - HANDLE_PX / 2} width={HANDLE_PX} height={HANDLE_PX} />
         {/each}
+      {/if}
+      {#if pointedOut?.sceneId === scene.id && !outlined}
+        {const [x0, y0, x1, y1] = $derived([...map.toScreen(pointedOut.box), ...map.toScreen(pointedOut.box.slice(2))])}
+        <rect class="ruler" stroke-dasharray="5 3" x={x0} y={y0} width={x1 - x0} height={y1 - y0} />
       {/if}
       {#if gestures.line}
         {const ends = $derived(gestures.line.map((end) => map.toScreen(end)))}

@@ -25,7 +25,7 @@
   <div class="stack">
     <label class="field">
       Method
-      <select bind:value={() => method.name, (name) => (request = { method: name })}>
+      <select bind:value={() => method.name, (name) => (request = { ...request, method: name, settings: undefined })}>
         {#each methods.value ?? [] as { name } (name)}<option>{name}</option>{/each}
       </select>
     </label>

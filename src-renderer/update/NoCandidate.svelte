@@ -20,8 +20,12 @@
   />
 {:else if plan.obstacle === null}
   <EmptyState
-    title={changedCount === 0 ? 'What is not a target has changed' : `${changes} to ${live ? 'update' : 'learn'}`}
-    text="Training makes a candidate and measures it on the test chips. Nothing goes live until you approve it."
+    title={plan.detector
+      ? 'A detector to teach'
+      : changedCount === 0
+        ? 'What is not a target has changed'
+        : `${changes} to ${live ? 'update' : 'learn'}`}
+    text="Training makes a candidate and measures it on what it was not taught. Nothing goes live until you approve it."
   >
     <button class="primary" onclick={() => trainer().train()}>Train a candidate</button>
   </EmptyState>

@@ -9,6 +9,7 @@
   import { fileName } from '../core/format.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ClassTable from '../evaluation/ClassTable.svelte';
+  import DetectorReview from '../evaluation/DetectorReview.svelte';
   import Headlines from '../evaluation/Headlines.svelte';
   import Matrices from '../evaluation/Matrices.svelte';
   import ReportDialog from '../evaluation/ReportDialog.svelte';
@@ -69,6 +70,7 @@
   {#if summary.importedFrom}<Notice tone="accent">{review.origin}.</Notice>{/if}
   {#if summary.provisional.length > 0}<Notice tone="accent">{provisionalText(summary.provisional)}</Notice>{/if}
   {#if candidates.length > 1}<Candidates {candidates} shown={summary.version} />{/if}
+  {#if review.detector?.isNew}<DetectorReview version={summary.version} detector={review.detector} />{/if}
   <Headlines {evaluation} {review}>
     {#if live}
       <Figure title="Right to wrong" value={count(broken.length)}>
@@ -86,6 +88,10 @@
   {#if review.extractor?.isNew}<NetworkTraining
       title="How the network was trained"
       curves={review.extractor.curves}
+    />{/if}
+  {#if review.detector?.isNew}<NetworkTraining
+      title="How the detector was trained"
+      curves={review.detector.curves}
     />{/if}
   {#if curves.length > 0}
     <section class="panel stack">

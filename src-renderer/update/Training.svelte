@@ -6,6 +6,7 @@
   import type { Query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { status } from '../core/status.svelte.ts';
+  import DetectorFields from './DetectorFields.svelte';
   import MethodFields from './MethodFields.svelte';
   import PlannedChanges from './PlannedChanges.svelte';
   import { trainer } from './trainer.svelte.ts';
@@ -27,6 +28,7 @@
       <PlannedChanges classes={plan.classes} notTargets={plan.notTargets} />
       {#each plan.warnings as warning (warning)}<Notice tone="warn">{warning}</Notice>{/each}
     {/if}
+    <fieldset disabled={form.running}><DetectorFields {plan} bind:request={form.request} /></fieldset>
     <fieldset disabled={form.running}><MethodFields {plan} bind:request={form.request} /></fieldset>
   </div>
   <div class="foot stack">

@@ -11,7 +11,7 @@
   let width = $state(0);
 
   const isLoss = $derived(measure === 'loss');
-  const title = $derived(isLoss ? 'Loss' : 'Accuracy on the training chips');
+  const title = $derived(isLoss ? 'Loss' : 'Accuracy on the training data');
   const last = $derived(curves.points[curves.points.length - 1]);
   const highest = $derived(isLoss ? (max(curves.points, ({ loss }) => loss) ?? 1) : 1);
   const x = $derived(scaleLinear([0, curves.steps], [MARGIN.left, width - MARGIN.right]));

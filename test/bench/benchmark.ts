@@ -10,7 +10,7 @@ export interface Figure {
 
 export interface BenchContext {
   /** Shell commands that time other tools. A peer without one is left out. */
-  peers: { dictionary?: string; resnet?: string };
+  peers: { dictionary?: string; resnet?: string; detector?: string };
   report(figure: Figure): void;
 }
 

@@ -18,6 +18,9 @@ const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default
   grid: { needsData: false, load: () => import('./grid.ts') },
   formats: { needsData: true, load: () => import('./formats.ts') },
   detection: { needsData: true, load: () => import('./detection.ts') },
+  detector: { needsData: true, load: () => import('./detector.ts') },
+  'detector-few': { needsData: true, load: () => import('./detector-few.ts') },
+  'detector-speed': { needsData: true, load: () => import('./detector-speed.ts') },
 };
 
 program
@@ -25,9 +28,13 @@ program
   .addArgument(new Argument('[names...]', 'the benchmarks to run (default: all)').choices(Object.keys(benchmarks)))
   .option('--peer-dictionary <command>', 'is given a class folder, and prints {"seconds"}')
   .option('--peer-resnet <command>', 'prints {"trainChipsPerSecond", "inferChipsPerSecond"}')
+  .option(
+    '--peer-detector <command>',
+    'is given SSDD and a count of steps, and prints {"trainSeconds", "megapixelsPerSecond"}',
+  )
   .parse();
 
-const { peerDictionary, peerResnet } = program.opts();
+const { peerDictionary, peerResnet, peerDetector } = program.opts();
 
 function report({ name, value, unit, goal = '' }: Figure) {
   const figure = `${value.toLocaleString('en', { maximumSignificantDigits: 4 })} ${unit}`;
@@ -42,5 +49,7 @@ for (const name of program.args.length > 0 ? program.args : Object.keys(benchmar
     continue;
   }
   console.log(name);
-  await (await load()).default({ peers: { dictionary: peerDictionary, resnet: peerResnet }, report });
+  await (
+    await load()
+  ).default({ peers: { dictionary: peerDictionary, resnet: peerResnet, detector: peerDetector }, report });
 }

@@ -4,6 +4,8 @@ import { minSpreadOf } from '../../src-main/detection/cfar/hits.ts';
 import { linkedGroups } from '../../src-main/detection/cfar/groups.ts';
 import { joinSeams, searchTile, tilesOf } from '../../src-main/detection/cfar/tiles.ts';
 import { openRaster } from '../../src-main/imagery/open.ts';
+import { simulate, SIMULATED_GEOMETRY } from '../../src-main/scattering/simulator/simulate.ts';
+import { VEHICLES } from '../../src-main/scattering/simulator/vehicles.ts';
 import { DetectionSettings } from '../../src-preload/shared/terms.ts';
 import { npyOf, saved } from '../imagery/formats/samples.ts';
 import { matches, speckledScene } from './scenes.ts';
@@ -283,5 +285,39 @@ describe('in metres', () => {
     const scene = speckledScene(500, 400, [wide, tall]);
     expectExactly([tall], await search(scene, { ...at(0.5, 1), minSizeM: 30 }));
     expectExactly([wide], await search(scene, { ...at(0.5, 1), maxSizeM: 30 }));
+  });
+});
+
+describe('simulated vehicles', () => {
+  const parked = (count, columns, pitchPx, headingOf) =>
+    Array.from({ length: count }, (_, i) => ({
+      ...{ x: 90 + (i % columns) * pitchPx, y: 100 + Math.floor(i / columns) * pitchPx },
+      ...{ vehicle: VEHICLES[i % VEHICLES.length], headingDeg: headingOf(i) },
+    }));
+  const searched = async (placements, width, height) => {
+    const detections = await search(simulate({ width, height, placements, seed: 0.3 }), {
+      geometry: SIMULATED_GEOMETRY,
+    });
+    const objects = placements.map(({ x, y, headingDeg }) => ({ box: [x - 12, y - 12, x + 12, y + 12], headingDeg }));
+    return { detections, found: matches(objects, detections) };
+  };
+
+  test.each([
+    ['in a car park', 5, () => 40],
+    ['in a row', 20, () => 3],
+  ])('that stand 8 m apart %s come one by one', async (_, columns, headingOf) => {
+    const { detections, found } = await searched(parked(20, columns, 40, headingOf), 150 + 40 * columns, 320);
+    expect([detections.length, found.length]).toEqual([20, 20]);
+  });
+
+  test('have their headings', async () => {
+    const { found } = await searched(
+      parked(4, 4, 100, (i) => 25 + 42 * i),
+      480,
+      200,
+    );
+    expect(found.map(({ object, detection }) => Math.abs(detection.headingDeg - object.headingDeg) < 10)).toEqual(
+      Array(4).fill(true),
+    );
   });
 });

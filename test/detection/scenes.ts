@@ -1,6 +1,7 @@
 // Scenes with known targets, and the scoring of what is found in them.
 import { greatest, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
+import type { Raster } from '../../src-main/imagery/raster.ts';
 import { writeTiff16 } from '../support/image-writers.ts';
 
 const rayleigh = (random) => Math.sqrt(-2 * Math.log(1 - random()));
@@ -78,4 +79,21 @@ export function matches(objects, detections, minOverlap = 0) {
     free.delete(detection);
     return [{ object, detection }];
   });
+}
+
+/** Pixels in memory as a raster. */
+export function rasterOf({ width, height, values, imaginary = undefined }, geometry = {}) {
+  const cut = (samples, region) =>
+    Float32Array.from(
+      { length: region.width * region.height },
+      (_, i) => samples[(region.y + Math.floor(i / region.width)) * width + region.x + (i % region.width)],
+    );
+  return {
+    info: { width, height, geometry, complex: imaginary !== undefined, block: { width, height } },
+    read: async (region) => ({
+      ...region,
+      values: cut(values, region),
+      imaginary: imaginary && cut(imaginary, region),
+    }),
+  } as Raster;
 }

@@ -1,4 +1,5 @@
 import { createDemo, DEMO_NAME } from '../../workflows/demo/demo.ts';
+import { addFarmland } from '../../workflows/demo/farmland.ts';
 import { freeProjectPath } from '../../workflows/system/files.ts';
 import { exportScatterers, scatterersInBoxes, viewScatterers } from '../../workflows/scattering/scatterers.ts';
 import { route } from './base.ts';
@@ -21,5 +22,8 @@ export const demo = {
     await workbench.jobs.run('Making the demo', (job) => createDemo(workbench.engines, path, job));
     await workbench.open(path);
   }),
+  addFarmland: route.demo.addFarmland.handler(({ context: { workbench } }) =>
+    workbench.jobs.run('Adding scenes', (job) => addFarmland(workbench.engines, workbench.project, job)),
+  ),
   progress: route.demo.progress.handler(({ context }) => context.workbench.project.demo.progress() ?? null),
 };

@@ -5,6 +5,7 @@ import { writeArrayBuffer } from 'geotiff';
 import type { Chip } from '../../imagery/chip.ts';
 import { pixelsHash } from '../../imagery/fingerprint.ts';
 import { MARGIN, PITCH, placementsOf, type Layout } from './demo-layout.ts';
+import { farmland } from './farmland.ts';
 import { simulate, SIMULATED_GEOMETRY } from './simulate.ts';
 import { VEHICLES } from './vehicles.ts';
 
@@ -81,3 +82,5 @@ export function simulateScene(layout: Layout): Uint8Array {
   const [width, height] = [layout.columns, layout.rows].map((places) => places * PITCH + 2 * MARGIN);
   return geoTiffOf(simulate({ width, height, placements: placementsOf(layout), ground: meadows, seed: layout.seed }));
 }
+
+export const simulateFarmland = (seed: number): Uint8Array => geoTiffOf(simulate(farmland(seed)));

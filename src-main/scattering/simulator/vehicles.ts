@@ -57,7 +57,7 @@ function reflectorsOf({ x, length, width, top }: Block, between: (low: number, h
   return [...walls, ...corners, ...fittings];
 }
 
-function vehicle(
+export function vehicle(
   name: string,
   seed: number,
   axles: number[],

@@ -1,4 +1,6 @@
 export const detectorFormat2 = `
+  ALTER TABLE demo ADD COLUMN farm_scene_id INTEGER REFERENCES scenes;
+
   -- What a detector found in scenes that it had not learned from. Versions that share a detector share these.
   CREATE TABLE detector_evaluations (
     id INTEGER PRIMARY KEY,

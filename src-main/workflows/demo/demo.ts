@@ -67,15 +67,17 @@ async function fill(engines: Engines, project: Project, scenePaths: string[], jo
   });
 }
 
+export function freeScenePath(projectPath: string, sceneName: string): string {
+  const { dir, name } = parse(projectPath);
+  let free = join(dir, `${sceneName} (${name}).tif`);
+  for (let number = 2; existsSync(free); number++) free = join(dir, `${sceneName} (${name} ${number}).tif`);
+  return free;
+}
+
 /** Makes the project, with its scenes beside it. No file is replaced, and none is left if it fails or is cancelled. */
 export async function createDemo(engines: Engines, path: string, job: Job): Promise<void> {
   if (existsSync(path)) throw new UserError(`${path} exists already. Choose another name for the demo.`);
-  const { dir, name } = parse(path);
-  const scenePaths = SCENES.map((scene) => {
-    let free = join(dir, `${scene.name} (${name}).tif`);
-    for (let number = 2; existsSync(free); number++) free = join(dir, `${scene.name} (${name} ${number}).tif`);
-    return free;
-  });
+  const scenePaths = SCENES.map(({ name }) => freeScenePath(path, name));
   const project = new Project(path, { create: true });
   try {
     await fill(engines, project, scenePaths, job).finally(() => project[Symbol.dispose]());

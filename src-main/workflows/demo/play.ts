@@ -2,16 +2,19 @@
 import { least } from 'd3-array';
 import type { SceneTarget } from '../../../src-preload/contract/scenes.ts';
 import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
+import { matched } from '../../detection/precision.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
 import { NEW_TYPE, placementsOf, SCENES, type Layout } from '../../scattering/simulator/demo-layout.ts';
+import { farmland } from '../../scattering/simulator/farmland.ts';
 import type { Project } from '../../store/project.ts';
 import { groupChips } from '../labels/group-chips.ts';
 import { approve } from '../models/decide.ts';
 import { searchScene } from '../scenes/detections.ts';
 import { changeTargets } from '../scenes/targets.ts';
 import { planUpdate } from '../models/update-plan.ts';
-import { runUpdate } from '../models/update.ts';
+import { runUpdate, update } from '../models/update.ts';
+import { addFarmland, FARMS } from './farmland.ts';
 
 /** What a scene holds, and what the live model made of it. */
 interface Survey {
@@ -70,4 +73,31 @@ export async function playDemo(engines: Engines, project: Project, job: Job): Pr
   approve(project, version, { reason: 'Played by the demo command' });
   const [later] = await survey(engines, project, laterSceneId!, SCENES[1], job);
   return { newType: NEW_TYPE.name, first, later, labelled: ids.length, version };
+}
+
+/** How many of a scene's vehicles a search has found, and how many other things. */
+type Tally = Record<'found' | 'falseAlarms', number>;
+
+export interface DetectorRun {
+  vehicles: number;
+  cfar: Tally;
+  learned: Tally;
+  version: number;
+}
+
+/** The guide's second part, in which the detector is taught. */
+export async function playFarmland(engines: Engines, project: Project, job: Job): Promise<DetectorRun> {
+  const sceneId = await addFarmland(engines, project, job);
+  const vehicles = farmland(FARMS.at(-1)!.seed).targets.map(({ box }) => box);
+  const search = async (): Promise<Tally> => {
+    await searchScene(engines, project, sceneId, DetectionSettings.parse({}), job);
+    const detections = project.sceneTargets.changes(sceneId).changed.map(({ box, score }) => ({ box, score: score! }));
+    const found = matched(detections, vehicles).filter(({ target }) => target !== null).length;
+    return { found, falseAlarms: detections.length - found };
+  };
+  const cfar = await search();
+  await groupChips(engines.workers, project, job);
+  const version = await update(engines, project, { learnDetector: {} }, job);
+  approve(project, version, { reason: 'Played by the demo command' });
+  return { vehicles: vehicles.length, cfar, learned: await search(), version };
 }

@@ -35,7 +35,7 @@ async function discard(project: Project, { staged, hashes }: Intake): Promise<vo
   }
 }
 
-async function bringIn(
+export async function bringIn(
   workers: WorkerPool,
   project: Project,
   { items: planned, rejected }: ImportPlan,

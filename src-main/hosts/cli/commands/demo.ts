@@ -2,6 +2,7 @@ import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PROJECT_EXTENSION } from '../../../../src-preload/shared/constants.ts';
+import { counted } from '../../../../src-preload/shared/words.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
 import { reviewOf, summaryOf } from '../../../workflows/review/review.ts';
@@ -12,9 +13,10 @@ import { terminalJob } from '../session.ts';
 
 export const demoCommand = command('demo', 'on simulated imagery: detect, label an unknown type, update and approve')
   .option('-p, --project <file>', 'keep the project here, with its scenes beside it (default: keep nothing)')
+  .option('--detector', 'go on to teach the detector in scenes with clutter, which takes a minute or two')
   .action(async (options) => {
     const { createDemo, DEMO_NAME } = await import('../../../workflows/demo/demo.ts');
-    const { playDemo } = await import('../../../workflows/demo/play.ts');
+    const { playDemo, playFarmland } = await import('../../../workflows/demo/play.ts');
     await using scratch = await mkdtempDisposable(join(tmpdir(), 'trihedral-demo-'));
     await using engines = new Engines();
     const path = options.project ?? join(scratch.path, `${DEMO_NAME}.${PROJECT_EXTENSION}`);
@@ -27,7 +29,8 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
     const review = reviewOf(project, run.version);
     const { evaluation } = review;
     const { classes, learnSeconds } = summaryOf(project, run.version);
-    print(options, [{ simulated: true, ...run, classes, learnSeconds, evaluation }], () =>
+    const detector = options.detector && (await playFarmland(engines, project, job));
+    print(options, [{ simulated: true, ...run, classes, learnSeconds, evaluation, detector }], () =>
       [
         'All imagery here is simulated, and its figures say nothing of real targets.',
         '',
@@ -35,6 +38,12 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
         `2. The first scene holds ${first.vehicles} vehicles, ${first.ofNewType} of them of a new type. The detector found ${first.detected}, and the model called ${first.unknown} unknown.`,
         `3. ${run.labelled} of those were labelled ${run.newType}, and learned in ${learnSeconds.toFixed(2)} s without the old chips.`,
         `4. Version ${run.version} was approved. In a later scene it recognises ${later.recognised} of the ${later.ofNewType} ${run.newType} vehicles.`,
+        ...(detector
+          ? [
+              `5. Among sheds and trees, the CFAR finds ${detector.cfar.found} of ${detector.vehicles} vehicles, with ${counted(detector.cfar.falseAlarms, 'false alarm')}.`,
+              `6. Taught on three other scenes, the detector finds ${detector.learned.found}, with ${counted(detector.learned.falseAlarms, 'false alarm')}.`,
+            ]
+          : []),
         '',
         'On the test chips:',
         '',
