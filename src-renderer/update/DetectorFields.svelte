@@ -35,7 +35,7 @@
       <span class="grow">Minutes</span>
       <input
         type="number"
-        min="0.1"
+        min="0"
         step="any"
         placeholder="Usual"
         value={request.learnDetector.minutes}

@@ -36,7 +36,7 @@ export async function addFarmland({ workers }: Engines, project: Project, job: J
       FARMS.map(({ seed }) => seed),
       job.signal,
     )) {
-      await saveFile(paths[done], tiff);
+      await saveFile(paths[done], Buffer.from(tiff));
       job.report('Simulating', ++done / paths.length);
     }
     const request = { paths, options: { geometry: SIMULATED_GEOMETRY } };
