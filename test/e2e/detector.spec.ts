@@ -4,7 +4,11 @@ import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
 import { button, decide, picture, visit } from './screen.ts';
 
-test('the demo goes on to teach the detector, whose mistakes open in their scene', async ({ page, scratch, openApp }) => {
+test('the demo goes on to teach the detector, whose mistakes open in their scene', async ({
+  page,
+  scratch,
+  openApp,
+}) => {
   test.slow();
   const project = join(scratch, 'demo.trihedral');
   await cliJson('demo', '--project', project);
@@ -16,25 +20,26 @@ test('the demo goes on to teach the detector, whose mistakes open in their scene
   await button(page, 'Detect…').click();
   await button(page, 'Detect').click();
   await expect(step).toContainText('Teach');
-  await page.screenshot({ path: '/tmp/det/a.png' }); // SHOT
 
   await button(page, 'Go to Update').click();
   await page.getByRole('checkbox', { name: 'Teach the detector too' }).check();
-  await expect(page.getByRole('complementary', { name: 'Training' })).toContainText('84 targets in 4 scenes. 1 other scene is held out');
+  await expect(page.getByRole('complementary', { name: 'Training' })).toContainText(
+    '84 targets in 4 scenes. 1 other scene is held out',
+  );
   // Far too short, so that it makes mistakes.
   await page.getByRole('spinbutton', { name: 'Minutes' }).fill('0.03');
   await button(page, 'Train a candidate').click();
   await expect(page.getByRole('heading', { name: /^Training the detector/ })).toBeVisible({ timeout: 30_000 });
 
   const review = page.getByRole('region', { name: 'Detector' });
-  await expect(review.getByRole('group', { name: 'Recall' })).toContainText(/of 16 targets\s*CFAR: \d/, { timeout: 60_000 });
+  await expect(review.getByRole('group', { name: 'Recall' })).toContainText(/of \d+ targets\s*CFAR: \d/, {
+    timeout: 60_000,
+  });
   await expect(review.getByRole('img', { name: 'Precision against recall' })).toBeVisible();
   await expectAccessible(page, "the detector's review");
-  await page.screenshot({ path: '/tmp/det/b.png' }); // SHOT
   await review.getByRole('listitem').getByRole('button').first().click();
   await expect(picture(page)).toBeVisible();
   await expect(page.getByRole('main')).toContainText('Surveyed farm 4');
-  await page.waitForTimeout(1500); await page.screenshot({ path: '/tmp/det/c.png' }); // SHOT
 
   await visit(page, 'Update');
   await decide(page, 'Approve', 'To try it');

@@ -12,11 +12,12 @@ import type { Engines } from '../../jobs/engines.ts';
 import { stepOf, type Job } from '../../jobs/job.ts';
 import type { Learned } from '../../recognition/model.ts';
 import type { Project } from '../../store/project.ts';
+import type { JudgedTarget } from '../../store/scene-targets.ts';
 import { liveModel } from '../models/classifier.ts';
 import { spreadOver } from '../review/test-set.ts';
 import { detect } from '../scenes/detect.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
-import { digestOf, knownScenes, withoutTargets, type KnownScene } from './scenes.ts';
+import { digestOf, isMostly, knownScenes, withoutTargets, type KnownScene } from './scenes.ts';
 import { detectorIn } from './stored.ts';
 
 /** A review searches no more than this, and at least one scene. */
@@ -41,12 +42,18 @@ export function testScenesFor(project: Project, detectors: (Learned | undefined)
     seen.has(fingerprint) ? 'taught' : 'unseen',
   );
   const taughtGroups = new Set(taught.flatMap(({ targets }) => targets.flatMap(({ group }) => group ?? [])));
+  const repeats = ({ group }: JudgedTarget): boolean => group !== null && taughtGroups.has(group);
+  // A scene whose targets were taught shows the same ground too.
+  const { fair = [], repeating = [] } = Object.groupBy(
+    unseen.filter(({ reviewed }) => reviewed.length > 0),
+    ({ targets }) => (isMostly(targets, repeats) ? 'repeating' : 'fair'),
+  );
   let pixels = 0;
-  const chosen = sort(unseen, ({ role }) => Number(role !== 'test'))
-    .filter(({ reviewed }) => reviewed.length > 0)
-    .filter(({ width, height }, index) => (pixels += width * height) <= MAX_PIXELS || index === 0);
-  const scenes = chosen.map((scene) => withoutTargets(scene, ({ group }) => group !== null && taughtGroups.has(group)));
-  const [before, after] = [chosen, scenes].map((some) => sum(some, ({ targets }) => targets.length));
+  const chosen = sort(fair, ({ role }) => Number(role !== 'test')).filter(
+    ({ width, height }, index) => (pixels += width * height) <= MAX_PIXELS || index === 0,
+  );
+  const scenes = chosen.map((scene) => withoutTargets(scene, repeats));
+  const [before, after] = [[...chosen, ...repeating], scenes].map((some) => sum(some, ({ targets }) => targets.length));
   return { scenes, leftOut: before - after, digest: digestOf(scenes) };
 }
 

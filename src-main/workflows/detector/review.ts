@@ -34,7 +34,8 @@ export function detectorConcerns(review: DetectorReview | null): Concern[] {
   const worse = `The detector does worse than ${live?.kind === 'cfar' ? 'the CFAR' : 'the live one'}:`;
   return [
     review.stale && figures && 'The detector was measured on scenes or boxes that have changed since.',
-    !figures?.targets && 'The detector was not measured: no fully reviewed scene with targets was held out from it.',
+    !figures?.targets &&
+      'The detector was not measured: it needs a fully reviewed scene that is held out, with other targets than those that it learned from.',
     figures &&
       live &&
       fell(`${worse} average precision`, live.averagePrecision, figures.averagePrecision, TOLERANCE.averagePrecision),

@@ -1,5 +1,5 @@
 // What the analyst's work says of each scene, and which scenes teach the detector and which test it.
-import { group, sort, sum } from 'd3-array';
+import { group, rollup, sort } from 'd3-array';
 import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import type { Point, Role } from '../../../src-preload/shared/terms.ts';
 import { overlapOf } from '../../detection/boxes.ts';
@@ -33,6 +33,10 @@ function verdictOn({ decision, origin }: JudgedTarget): 'target' | 'dismissed' |
   return decision === 'labelled' || origin !== 'detected' ? 'target' : 'unseen';
 }
 
+/** At least half of them, and at least one. */
+export const isMostly = (targets: JudgedTarget[], is: (target: JudgedTarget) => boolean): boolean =>
+  2 * targets.filter(is).length >= Math.max(targets.length, 1);
+
 /** A scene that came twice, under two names, may have two boxes about each target. */
 function withoutRepeats(targets: JudgedTarget[]): JudgedTarget[] {
   const near = indexOfBoxes(targets.map(({ box }) => box));
@@ -53,9 +57,7 @@ export function knownScenes(project: Project): KnownScene[] {
     } = Object.groupBy(byScene.get(scene.id) ?? [], verdictOn);
     const [targets, reviewed] = [withoutRepeats(boxed), reviewedIn(scene)];
     if (targets.length + dismissed.length + reviewed.length === 0 || stampOf(scene.path) === undefined) return [];
-    const isMostly = (role: Role): boolean =>
-      2 * sum(boxed, ({ givenRole }) => Number(givenRole === role)) >= Math.max(boxed.length, 1);
-    const role = (['test', 'train'] as const).find(isMostly);
+    const role = (['test', 'train'] as const).find((one) => isMostly(boxed, ({ givenRole }) => givenRole === one));
     // Annotations list every target. Elsewhere, a detection that nobody has looked at may be one.
     const open = scene.annotated ? undecided : [...undecided, ...unseen];
     const [dismissedBoxes, openBoxes] = [dismissed, open].map((some) => some.map(({ box }) => box));
@@ -70,7 +72,10 @@ export function withoutTargets(scene: KnownScene, isLeftOut: (target: JudgedTarg
   return { ...scene, targets: scene.targets.filter((target) => !isLeftOut(target)), undecided };
 }
 
-/** The user's test scenes never teach. Where there are none, a few that the live detector has not `seen` stand in. */
+/**
+ * The user's test scenes never teach. Where there are none, a few that the live detector has not `seen` stand in,
+ * by preference ones that repeat no other.
+ */
 export function splitScenes(
   scenes: KnownScene[],
   seen: ReadonlySet<string>,
@@ -81,7 +86,17 @@ export function splitScenes(
   );
   if (heldOut.length === 0 && free.length >= HELD_OUT.from) {
     const count = Math.min(Math.max(Math.round(HELD_OUT.share * free.length), 1), HELD_OUT.most);
-    const unseen = free.filter(({ fingerprint }) => !seen.has(fingerprint));
+    const shown = scenes.flatMap(({ targets }) => [...new Set(targets.map(({ group }) => group))]);
+    const scenesShowing = rollup(
+      shown,
+      ({ length }) => length,
+      (key) => key,
+    );
+    const isShared = ({ group }: JudgedTarget): boolean => group !== null && scenesShowing.get(group)! > 1;
+    const unseen = sort(
+      free.filter(({ fingerprint }) => !seen.has(fingerprint)),
+      (scene) => Number(isMostly(scene.targets, isShared)),
+    );
     // What is new must teach too, so at most half of it is held out.
     heldOut = unseen.slice(0, Math.min(count, Math.ceil(unseen.length / 2)));
   }

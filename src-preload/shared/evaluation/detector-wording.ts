@@ -59,7 +59,7 @@ export function detectorNotes({ taught, minScore, figures, retention, stale }: D
     figures && `It is measured on ${counted(figures.scenes, 'whole scene')} that it never saw.`,
     figures &&
       figures.leftOut > 0 &&
-      `${counted(figures.leftOut, 'target')} there ${figures.leftOut === 1 ? 'is' : 'are'} left out, as other looks at what it learned from.`,
+      `${counted(figures.leftOut, 'target')} ${figures.leftOut === 1 ? 'is' : 'are'} left out, for showing objects or scenes that it learned from.`,
     retention &&
       `On ${counted(retention.targets, 'target')} from earlier scenes that were not at hand, average precision went from ${percent(retention.before)} to ${percent(retention.after)}.`,
     stale && 'The held-out scenes or their boxes have changed since it was measured.',
