@@ -17,7 +17,8 @@ const STRANGERS = [LAST_THREE, ['BMP2', 'D7', 'T72'], ['2S1', 'BRDM_2', 'BTR_60'
 
 const benchmark: Benchmark = async ({ report }) => {
   await using engines = new Engines();
-  const load = async (name: 'mstar-soc' | 'aircraft') => (await loadSet(name, dataPath(name), {}, () => {})).classes;
+  const load = async (name: 'mstar-soc' | 'aircraft' | 'ship-types' | 'structures') =>
+    (await loadSet(name, dataPath(name), {}, () => {})).classes;
   const [vehicles, aircraft] = [await load('mstar-soc'), await load('aircraft')];
   const random = randomLcg(1);
   const percent = (name: string, share: number, goal?: string) => report({ name, value: 100 * share, unit: '%', goal });
@@ -65,6 +66,27 @@ const benchmark: Benchmark = async ({ report }) => {
     ids.forEach(() => takeStep(one.project, 'undo'));
   }
 
+  /** The mean share of a chip's type among the unlabelled chips that are most similar to it. */
+  async function similarPurity({ project, typeOf }: Trial, count: number, draws = 20) {
+    const shares = [];
+    for (const id of shuffler(random)([...typeOf.keys()]).slice(0, draws)) {
+      const similar = (await findSimilar(engines, project, unwatched, [id])).filter((other) => typeOf.has(other));
+      shares.push(mean(similar.slice(1, count + 1), (other) => Number(typeOf.get(other) === typeOf.get(id))));
+    }
+    return mean(shares)!;
+  }
+
+  for (const set of ['ship-types', 'structures'] as const) {
+    const classes = await load(set);
+    using one = await trial(
+      `${set}, no model`,
+      [],
+      tests(classes),
+      classes.map(({ name }) => name),
+    );
+    percent(`${set}: of its type, among the 10 most similar to one chip`, await similarPurity(one, 10, 100));
+  }
+
   for (const strangers of STRANGERS) {
     using one = await trial(strangers.join(', '), without(vehicles, strangers), tests(vehicles), strangers);
     if (strangers !== LAST_THREE) continue;
@@ -72,14 +94,7 @@ const benchmark: Benchmark = async ({ report }) => {
 
     percent('Suggestions for the known vehicles that are right', (await suggestions(one)).precision);
 
-    const shares = [];
-    for (const id of shuffler(random)([...one.typeOf.keys()]).slice(0, 20)) {
-      const similar = (await findSimilar(engines, one.project, unwatched, [id])).filter((other) =>
-        one.typeOf.has(other),
-      );
-      shares.push(mean(similar.slice(1, 101), (other) => Number(one.typeOf.get(other) === one.typeOf.get(id))));
-    }
-    percent('Similar to one chip: of its type, among the first 100 unlabelled', mean(shares)!);
+    percent('Similar to one chip: of its type, among the first 100 unlabelled', await similarPurity(one, 100));
 
     const labelled = shuffler(random)(one.project.labels.examples()).slice(0, 50);
     const names = [...one.project.classes.names()];

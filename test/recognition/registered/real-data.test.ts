@@ -4,7 +4,12 @@ import { randomLcg } from 'd3-random';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { bareGround, offCentre } from '../../../src-main/evaluation/experiments/alterations.ts';
+import {
+  bareGround,
+  offCentre,
+  onDarkGround,
+  withNeighbour,
+} from '../../../src-main/evaluation/experiments/alterations.ts';
 import { planImport } from '../../../src-main/imagery/datasets/plan.ts';
 import { readChipFile } from '../../../src-main/imagery/open.ts';
 import { readImportItems } from '../../../src-main/imagery/read-batch.ts';
@@ -16,7 +21,7 @@ async function classesOf(set, role, step, geometry = {}) {
   const classes = [];
   for (const name of readdirSync(dataPath(set, role)).sort()) {
     const folder = dataPath(set, role, name);
-    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.jpe?g$/.test(file));
+    const files = readdirSync(folder, { recursive: true }).filter((file) => /\.(jpe?g|npy)$/.test(file));
     const chosen = files.sort().filter((_, i) => i % step === 0);
     classes.push(await Promise.all(chosen.map((file) => readChipFile(join(folder, file), { geometry }))));
   }
@@ -35,6 +40,33 @@ describe.skipIf(!hasData)('on real chips (needs TRIHEDRAL_DATA)', () => {
     expect(accuracy(parts, tests)).toBeGreaterThan(0.995);
     const cut = tests.map((chips) => chips.map((chip) => offCentre(chip, 96, 12, random)));
     expect(accuracy(parts, cut)).toBeGreaterThan(0.99);
+  });
+
+  test('they are named beside another vehicle, and on ground as dark as a shadow', () => {
+    const altered = (alter) =>
+      tests.map((chips, index) => chips.slice(0, 12).map((chip, i) => alter(chip, tests.at(index - 1)[i])));
+    expect(
+      accuracy(
+        parts,
+        altered((chip, donor) => withNeighbour(chip, donor, 36, random)),
+      ),
+    ).toBeGreaterThan(0.85);
+    expect(
+      accuracy(
+        parts,
+        altered((chip) => onDarkGround(chip, random)),
+      ),
+    ).toBeGreaterThan(0.83);
+  });
+
+  test('types of ship are told apart', async () => {
+    const [learned, tested] = [await classesOf('ship-types', 'train', 1), await classesOf('ship-types', 'test', 1)];
+    expect(
+      accuracy(
+        learned.map((chips) => learn(chips)),
+        tested,
+      ),
+    ).toBeGreaterThan(0.7);
   });
 
   test('six classes of five chips compete with four full ones', () => {
