@@ -126,12 +126,6 @@ class Comparison {
     return SHARPNESS.least + SHARPNESS.bySeparation * separation * reached ** 2 * this.trustIn(leader);
   }
 
-  /** Whether views tell a class from its nearest rival, so that descriptors have nothing to add. */
-  standsApart(index: number, among: number[]): boolean {
-    const rival = this.#rivalOf(index, among);
-    return rival === undefined || (this.trustIn(rival) === 1 && this.#separation(index, rival) > CLEAR_GAP / 2);
-  }
-
   logitOf(index: number, sharpness: number, { biased = true } = {}): number {
     const score = this.#scores[index] - (biased ? 0 : this.#bias(index));
     return sharpness * score + this.#descriptorWeight * (this.#evidence.likeness?.logProbabilities[index] ?? 0);
@@ -232,10 +226,7 @@ export function decisionOf(candidates: Candidate[], evidence: Evidence): Decisio
     probabilities: new Map([...logits.keys()].map((owner, i) => [owner, anyClass * shares[i]])),
     doubts: {
       fit: answer.known < 0 || whole[answer.best].score < neededFitOf(best.appearance.whole.expected),
-      views:
-        comparison.trustIn(answer.best) < 1 ||
-        Math.abs(clearance) < SURE_LOG_ODDS ||
-        (distinctness < SURE_LOG_ODDS && !comparison.standsApart(answer.best, classes)),
+      views: comparison.trustIn(answer.best) < 1 || Math.min(distinctness, Math.abs(clearance)) < SURE_LOG_ODDS,
     },
   };
 }
