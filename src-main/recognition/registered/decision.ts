@@ -38,6 +38,8 @@ export interface Evidence {
   /** By candidate. The returns are matched only where the whole field leaves doubt, and so is the descriptor. */
   whole: Score[];
   returns?: Score[];
+  /** The chip's ground was uneven, so its brightest pixels may be ground too. */
+  isEvened?: boolean;
   likeness?: { [Field in keyof Likeness]: (number | undefined)[] };
 }
 
@@ -225,7 +227,9 @@ export function decisionOf(candidates: Candidate[], evidence: Evidence): Decisio
     possibly: known < 0 && clearance >= 0 && isPlausible,
     probabilities: new Map([...logits.keys()].map((owner, i) => [owner, anyClass * shares[i]])),
     doubts: {
-      fit: answer.known < 0 || whole[answer.best].score < neededFitOf(best.appearance.whole.expected),
+      fit:
+        !evidence.isEvened &&
+        (answer.known < 0 || whole[answer.best].score < neededFitOf(best.appearance.whole.expected)),
       views: comparison.trustIn(answer.best) < 1 || Math.min(distinctness, Math.abs(clearance)) < SURE_LOG_ODDS,
     },
   };

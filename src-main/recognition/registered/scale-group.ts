@@ -13,29 +13,26 @@ import { CLEAR_GAP, oncePerWarp, scoresOf, warpKeyOf, type Look, type Matcher, t
 
 const topOf = (scores: Score[]): number => max(scores, ({ score }) => score)!;
 
-/** The scores of another look at the chips to which it applies, where that look is the better one. */
-function withSecondLook(
+/** The scores of another look, for the chips to which it applies. */
+function secondScores(
   chips: Chip[],
   matchers: Matcher[],
-  scores: Score[][],
   look: Look,
   applies: (chips: Chip[], frame: Frame) => boolean[],
-): Score[][] {
+): (Score[] | undefined)[] {
   const { frame } = matchers[0].options;
   const flags = remembered(chips, `${look.key} ${warpKeyOf(chips, frame)}`, (missing) => applies(missing, frame));
-  const seconds = scoresOf(
+  const scores = scoresOf(
     chips.filter((_, chip) => flags[chip]),
     matchers,
     look,
   );
-  return scores.map((first, chip) => {
-    if (!flags[chip]) return first;
-    const second = seconds.shift()!;
-    // A changed chip has less to explain, so it must gain much, unless a box or a close match vouches for it.
-    const isVouchedFor = chips[chip].box !== undefined || topOf(second) >= RIGID_FIT;
-    return topOf(second) - topOf(first) >= (isVouchedFor ? -CLEAR_GAP : CLEAR_GAP) ? second : first;
-  });
+  return flags.map((flag) => (flag ? scores.shift() : undefined));
 }
+
+/** A look that has the benefit of the doubt need only be not clearly worse. Another must be clearly better. */
+const isPreferred = (second: Score[], first: Score[], hasBenefit: boolean): boolean =>
+  topOf(second) - topOf(first) >= (hasBenefit ? -CLEAR_GAP : CLEAR_GAP);
 
 export class ScaleGroup {
   readonly candidates: Candidate[];
@@ -76,7 +73,7 @@ export class ScaleGroup {
       this.#evened(
         some,
         places.map((chip) => evidence[chip].whole),
-      ).map((whole) => ({ whole })),
+      ),
     );
     if (this.#matchesReturns) add('fit', (some) => this.#scores(some, 'returns').map((returns) => ({ returns })));
     if (this.#discriminant) {
@@ -101,13 +98,21 @@ export class ScaleGroup {
       fieldsOf: (some, frame) => looks(some, frame).map((fields) => fields.at(place)!),
     });
     const hasNeighbours = (some: Chip[], frame: Frame): boolean[] => looks(some, frame).map(({ length }) => length > 1);
-    return withSecondLook(chips, matchers, scoresOf(chips, matchers, lookAt(0)), lookAt(-1), hasNeighbours);
+    const scores = scoresOf(chips, matchers, lookAt(0));
+    // Masking leaves less to explain, so it takes a box or a close match to vouch for it.
+    return secondScores(chips, matchers, lookAt(-1), hasNeighbours).map((masked, chip) =>
+      masked && isPreferred(masked, scores[chip], !!chips[chip].box || topOf(masked) >= RIGID_FIT)
+        ? masked
+        : scores[chip],
+    );
   }
 
-  #evened(chips: Chip[], scores: Score[][]): Score[][] {
+  /** Where ground is uneven and nothing matches closely, it is the ground that was matched. */
+  #evened(chips: Chip[], scores: Score[][]): Partial<Evidence>[] {
     const look = { key: 'evened', fieldsOf: oncePerWarp((some, frame) => fieldsOf(some, frame, evenOut)) };
-    return withSecondLook(chips, this.#matchers('whole'), scores, look, (some, frame) =>
-      some.map((chip) => liesUnevenly(chip, frame)),
+    const areUneven = (some: Chip[], frame: Frame): boolean[] => some.map((chip) => liesUnevenly(chip, frame));
+    return secondScores(chips, this.#matchers('whole'), look, areUneven).map((whole, chip) =>
+      whole && isPreferred(whole, scores[chip], topOf(scores[chip]) < RIGID_FIT) ? { whole, isEvened: true } : {},
     );
   }
 
