@@ -4,7 +4,6 @@ import { deviation, extent, greatest, group, mean, range, rollup, sum } from 'd3
 import { identity, whitening } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
-import { softmax } from '../softmax.ts';
 import type { Descriptor } from './descriptor.ts';
 import { descriptorAt, type Exemplars } from './exemplars.ts';
 import { DESCRIPTOR_LENGTH, LEVEL, OPTIONAL_FEATURES } from './layout.ts';
@@ -110,8 +109,12 @@ class Gaussians {
   }
 }
 
-const logProbabilitiesOf = (logDistances: number[], sharpness: number): number[] =>
-  softmax(logDistances.map((distance) => -sharpness * distance)).map((share) => Math.log(share + Number.MIN_VALUE));
+/** Of one class, where each class's odds fall as this power of its squared distance. */
+function logProbabilityOf(owner: number, logDistances: number[], sharpness: number): number {
+  let odds = 0;
+  for (const distance of logDistances) odds += Math.exp(sharpness * (logDistances[owner] - distance));
+  return -Math.log(Math.min(odds, Number.MAX_VALUE));
+}
 
 /** The likeness of descriptors that have these features. */
 function calibrated(rows: Row[], features: number[], classCount: number): (descriptors: Descriptor[]) => Likeness[] {
@@ -126,10 +129,15 @@ function calibrated(rows: Row[], features: number[], classCount: number): (descr
       classCount,
     );
     const distances = gaussians.logDistances(held.map(({ descriptor }) => descriptor));
-    return held.map((row, i) => ({ ...row, distances: distances[i], own: distances[i][row.owner] }));
+    return held.map((row, i) => ({
+      owner: row.owner,
+      weight: row.weight,
+      distances: distances[i],
+      own: distances[i][row.owner],
+    }));
   });
   const sharpness = greatest(SHARPNESSES, (value) =>
-    sum(heldOut, ({ distances, owner, weight }) => weight * logProbabilitiesOf(distances, value)[owner]),
+    sum(heldOut, ({ distances, owner, weight }) => weight * logProbabilityOf(owner, distances, value)),
   )!;
   const overall = mean(heldOut, ({ own }) => own)!;
   const usual = range(classCount).map((owner) =>
@@ -140,7 +148,7 @@ function calibrated(rows: Row[], features: number[], classCount: number): (descr
   const gaussians = new Gaussians(rows, features, classCount);
   return (descriptors) =>
     gaussians.logDistances(descriptors).map((distances) => ({
-      logProbabilities: logProbabilitiesOf(distances, sharpness),
+      logProbabilities: distances.map((_, owner) => logProbabilityOf(owner, distances, sharpness)),
       deviations: distances.map((distance, owner) => (distance - usual[owner]) / spread),
     }));
 }

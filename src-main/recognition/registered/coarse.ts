@@ -35,14 +35,20 @@ export function coarseFields(fields: Field[]): Tensor2D {
   return tf.tensor2d(rows, [fields.length, CELLS.size]);
 }
 
+/** A review scores many models that share their classes. */
+const cellsByAtoms = new WeakMap<Float32Array, Float32Array>();
+
 /** [atoms, window samples] to [2 · atoms, cells]: the atoms, then their mirror images. */
 export function coarseAtoms(atoms: Float32Array, { places, size }: Window): Tensor2D {
   const count = atoms.length / size;
-  const field = emptyField();
-  const rows = new Float32Array(count * CELLS.size);
-  for (let atom = 0; atom < count; atom++) {
-    for (let i = 0; i < size; i++) field[places[i]] = atoms[atom * size + i];
-    writeDownsampled(field, rows, atom * CELLS.size);
+  if (!cellsByAtoms.has(atoms)) {
+    const field = emptyField();
+    const rows = new Float32Array(count * CELLS.size);
+    for (let atom = 0; atom < count; atom++) {
+      for (let i = 0; i < size; i++) field[places[i]] = atoms[atom * size + i];
+      writeDownsampled(field, rows, atom * CELLS.size);
+    }
+    cellsByAtoms.set(atoms, CELLS.withMirrorImages(rows));
   }
-  return tf.tensor2d(CELLS.withMirrorImages(rows), [2 * count, CELLS.size]);
+  return tf.tensor2d(cellsByAtoms.get(atoms)!, [2 * count, CELLS.size]);
 }
