@@ -1,6 +1,6 @@
 <!-- @component A scene's detections and boxes, filtered and sorted, with what can be done to all of them at once. -->
 <script lang="ts">
-  import FileOutput from '@lucide/svelte/icons/file-output';
+  import Download from '@lucide/svelte/icons/download';
   import Lightbulb from '@lucide/svelte/icons/lightbulb';
   import { untrack } from 'svelte';
   import ExportLabelsDialog from '../labelling/ExportLabelsDialog.svelte';
@@ -167,7 +167,7 @@
         aria-label="Export the list"
         onclick={exportListed}
       >
-        <FileOutput size={15} />
+        <Download size={15} />
       </button>
       <ActionMenu title="All listed" {actions} />
     </div>
@@ -201,6 +201,9 @@
     flex: none;
     gap: 4px;
     padding: 8px 12px 4px;
+  }
+  .head :global([role='group'] button) {
+    padding: 0 4px;
   }
   .tools {
     gap: 4px;

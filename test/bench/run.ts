@@ -15,6 +15,7 @@ const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default
   viewer: { needsData: true, load: () => import('./viewer.ts') },
   discovery: { needsData: true, load: () => import('./discovery.ts') },
   'discovery-large': { needsData: false, load: () => import('./discovery-large.ts') },
+  suggestions: { needsData: true, load: () => import('./suggestions.ts') },
   grid: { needsData: false, load: () => import('./grid.ts') },
   formats: { needsData: true, load: () => import('./formats.ts') },
   detection: { needsData: true, load: () => import('./detection.ts') },

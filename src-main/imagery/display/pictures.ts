@@ -12,8 +12,6 @@ import { readAmplitudes, reduced } from './amplitudes.ts';
 import { tonesOf } from './histogram.ts';
 import { greyOf } from './remaps.ts';
 
-/** A picture shows this many times its box's longer side, which has room for the shadow. */
-const CONTEXT = 2.25;
 const MIN_SIDE_PX = 40;
 
 /** A picture of a scene averages up to this many samples each way for a pixel, which calms speckle. */
@@ -40,9 +38,19 @@ function jpegOf({ width, height, grey }: Grey): Uint8Array {
   return Uint8Array.from(Transformer.fromRgbaPixels(new Uint8Array(rgba.buffer), width, height).jpegSync(JPEG_QUALITY));
 }
 
-async function greyAbout(raster: Raster, box: Box, maxSidePx: number): Promise<Grey & { region: Region }> {
+interface Framing {
+  /** How many times its box's longer side a picture shows. */
+  context: number;
+  maxSidePx: number;
+}
+
+async function greyAbout(
+  raster: Raster,
+  box: Box,
+  { context, maxSidePx }: Framing,
+): Promise<Grey & { region: Region }> {
   const longer = Math.max(box[2] - box[0], box[3] - box[1]);
-  const side = Math.ceil(Math.min(Math.max(CONTEXT * longer, MIN_SIDE_PX), MAX_CHIP_SIDE));
+  const side = Math.ceil(Math.min(Math.max(context * longer, MIN_SIDE_PX), MAX_CHIP_SIDE));
   const region = regionCentredOn(box, { width: side, height: side });
   const values = amplitudeOf(await readChip(raster, region), raster.info.geometry.scale);
   const small = reduced({ width: side, height: side, values }, Math.ceil(side / maxSidePx));
@@ -54,20 +62,20 @@ function positionOf({ locate }: Raster, point: Point): LonLat | undefined {
   return position && isOnEarth(position) ? position : undefined;
 }
 
-type About = { source: RasterSource; boxes: Box[]; maxSidePx: number };
+type About = Framing & { source: RasterSource; boxes: Box[] };
 
-export const viewBoxes = ({ source, boxes, maxSidePx }: About): Promise<(Grey & { position?: LonLat })[]> =>
+export const viewBoxes = ({ source, boxes, ...framing }: About): Promise<(Grey & { position?: LonLat })[]> =>
   withRaster(source, (raster) =>
     Array.fromAsync(boxes, async (box) => ({
-      ...(await greyAbout(raster, box, maxSidePx)),
+      ...(await greyAbout(raster, box, framing)),
       position: positionOf(raster, [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]),
     })),
   );
 
-export const pictureBoxes = ({ source, boxes, maxSidePx }: About): Promise<Picture[]> =>
+export const pictureBoxes = ({ source, boxes, ...framing }: About): Promise<Picture[]> =>
   withRaster(source, (raster) =>
     Array.fromAsync(boxes, async (box) => {
-      const { region, ...grey } = await greyAbout(raster, box, maxSidePx);
+      const { region, ...grey } = await greyAbout(raster, box, framing);
       return { jpeg: jpegOf(grey), region };
     }),
   );

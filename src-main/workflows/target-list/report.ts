@@ -16,7 +16,8 @@ import type { ListedScene, ListedTarget, TargetRow } from './list.ts';
 /** A file with a picture of each is then about 100 MB, which is as much as a browser or Google Earth opens well. */
 export const MAX_PICTURED_TARGETS = 10_000;
 
-const PICTURE_PX = 192;
+/** With room for the shadow. */
+const PICTURE = { context: 2.25, maxSidePx: 192 };
 
 /** The class colours of the dark theme, since they are drawn on imagery. */
 export const COLOURS: Record<(typeof CLASS_COLOURS)[number], string> = {
@@ -83,7 +84,7 @@ export async function picturesOf(
   boxes: Box[],
   job: Job,
 ): Promise<Picture[]> {
-  const batches = batchesOf(boxes, CUT_BATCH).map((batch) => ({ source, boxes: batch, maxSidePx: PICTURE_PX }));
+  const batches = batchesOf(boxes, CUT_BATCH).map((batch) => ({ source, boxes: batch, ...PICTURE }));
   const pictures: Picture[] = [];
   for await (const batch of workers.map('pictureBoxes', batches, job.signal))
     job.report('Picturing targets', pictures.push(...batch) / boxes.length);

@@ -6,7 +6,7 @@ import { greyImage } from '../labels/view-chips.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
 
 /** Enough for a row on a display of twice the usual density. */
-const THUMBNAIL_PX = 88;
+const THUMBNAIL = { context: 1.6, maxSidePx: 92 };
 
 export async function viewsOf(
   workers: WorkerPool,
@@ -15,6 +15,6 @@ export async function viewsOf(
   boxes: Box[],
 ): Promise<TargetView[]> {
   const source = await sceneAtHand(project, sceneId);
-  const views = await workers.run('viewBoxes', { source, boxes, maxSidePx: THUMBNAIL_PX });
+  const views = await workers.run('viewBoxes', { source, boxes, ...THUMBNAIL });
   return views.map(({ width, height, grey, position }) => ({ thumbnail: greyImage(width, height, grey), position }));
 }
