@@ -1,10 +1,11 @@
 // The detector's work on worker threads.
-import type { Box, DetectionSettings } from '../../src-preload/shared/terms.ts';
+import type { Box, Corners, DetectionSettings, Extent } from '../../src-preload/shared/terms.ts';
 import { cutChip, type Chip } from '../imagery/chip.ts';
 import { withRaster, type RasterSource } from '../imagery/held-open.ts';
 import type { Region } from '../imagery/raster.ts';
 import { minSpreadOf, type Hit } from './cfar/hits.ts';
 import { joinSeams, searchTile, tilesOf, type Findings } from './cfar/tiles.ts';
+import { extentOf } from './describe.ts';
 
 interface Search {
   scene: RasterSource;
@@ -40,3 +41,11 @@ export function cutChips({ scene, boxes }: { scene: RasterSource; boxes: Box[] }
     return chips;
   });
 }
+
+export const measureBox = ({
+  scene,
+  corners,
+}: {
+  scene: RasterSource;
+  corners: Corners;
+}): Promise<Extent | undefined> => withRaster(scene, (raster) => extentOf(corners, raster));

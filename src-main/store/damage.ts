@@ -13,7 +13,7 @@ export class Damaged extends UserError {
 }
 
 /** These fill nearly all of the file. Each of their rows is checked against its own hash or checksum as it is read. */
-const BULK_TABLES = ['chip_pixels', 'chip_textures', 'evidence', 'learned', 'parts', 'scatterers'];
+const BULK_TABLES = ['area_shapes', 'chip_pixels', 'chip_textures', 'evidence', 'learned', 'parts', 'scatterers'];
 
 const column = <Value>(db: Database.Database, sql: string): Value[] => db.prepare(sql).pluck().all() as Value[];
 

@@ -1,4 +1,5 @@
 import { parse, resolve } from 'node:path';
+import { Areas } from './areas.ts';
 import { ChipSearch } from './chip-search.ts';
 import { Chips } from './chips.ts';
 import { Classes } from './classes.ts';
@@ -34,6 +35,7 @@ export class Project implements Disposable {
   readonly sceneTargets: SceneTargets;
   readonly sites: Sites;
   readonly passes: Passes;
+  readonly areas: Areas;
   readonly steps: Steps;
   readonly versions: Versions;
   readonly predictions: Predictions;
@@ -60,6 +62,7 @@ export class Project implements Disposable {
     this.sceneTargets = new SceneTargets(sql);
     this.sites = new Sites(sql);
     this.passes = new Passes(sql);
+    this.areas = new Areas(sql);
     this.steps = new Steps(sql, this);
     this.versions = new Versions(sql);
     this.predictions = new Predictions(sql);

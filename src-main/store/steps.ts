@@ -1,4 +1,5 @@
 import { group, groups } from 'd3-array';
+import type { Area, Areas } from './areas.ts';
 import type { Classes, ClassState } from './classes.ts';
 import { Queries, type Sql } from './database.ts';
 import type { SceneRow, Scenes } from './scenes.ts';
@@ -18,6 +19,7 @@ export interface Edits {
   classes?: Patch<ClassState>[];
   sites?: Patch<Site>[];
   scenes?: Patch<SceneRow>[];
+  areas?: Patch<Area>[];
 }
 
 type Kind = keyof Edits;
@@ -30,7 +32,7 @@ interface Change {
   after: object;
 }
 
-type Tables = { targets: Targets; classes: Classes; scenes: Scenes; sites: Sites };
+type Tables = { targets: Targets; classes: Classes; scenes: Scenes; sites: Sites; areas: Areas };
 
 /** The undo log. A step holds the values that fields had before it, and those that it gave them. */
 export class Steps extends Queries {

@@ -1,6 +1,7 @@
 // Every call that the interface can make. Inputs and outputs are checked against these schemas at run time.
 import type { ContractRouterClient } from '@orpc/contract';
 import { app, projects } from './app.ts';
+import { areas } from './areas.ts';
 import { chips, classes } from './chips.ts';
 import { discovery } from './discovery.ts';
 import { geometry } from './geometry.ts';
@@ -18,6 +19,7 @@ export const contract = {
   projects,
   imports,
   scenes,
+  areas,
   detections,
   searches,
   sites,

@@ -2,7 +2,7 @@
 import { oc } from '@orpc/contract';
 import * as z from 'zod';
 import { MAX_NOTE_LENGTH } from '../shared/constants.ts';
-import { Box, ClassName, Geometry, Role } from '../shared/terms.ts';
+import { Box, ClassName, Corners, Geometry, Role } from '../shared/terms.ts';
 
 export const TargetOrigin = z.enum(['imported', 'drawn', 'detected']);
 export type TargetOrigin = z.infer<typeof TargetOrigin>;
@@ -56,13 +56,17 @@ export const Outcome = z.object({
 });
 export type Outcome = z.infer<typeof Outcome>;
 
+/** An oriented box comes with its upright one, about which the chip is cut. */
+const Shape = z.object({ box: Box, corners: Corners.nullish() });
+export type Shape = z.infer<typeof Shape>;
+
 /** Calls take effect in the order in which they were sent. */
 export const targets = {
   change: oc.input(z.object({ ids: z.array(z.int()), command: Command })).output(Outcome),
   /** Adds a target to a scene, and in the same step gives it the command. Its id comes first in the outcome. */
-  draw: oc.input(z.object({ sceneId: z.int(), box: Box, command: Command.optional() })).output(Outcome),
+  draw: oc.input(Shape.extend({ sceneId: z.int(), command: Command.optional() })).output(Outcome),
   /** The target keeps its id and decision, and its chip is cut anew. */
-  move: oc.input(z.object({ id: z.int(), box: Box })).output(Outcome),
+  move: oc.input(Shape.extend({ id: z.int() })).output(Outcome),
   /** `text` is the step's name, and null means that there is none. With `step`, no other step is undone. */
   undo: oc.input(z.object({ step: z.int().optional() }).optional()).output(Outcome.nullable()),
   redo: oc.output(Outcome.nullable()),

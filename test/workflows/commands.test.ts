@@ -233,7 +233,7 @@ class Run {
     const inScene = this.present.filter(({ inScene }) => inScene);
     const target = inScene[pick % inScene.length];
     if (target)
-      this.step(await moveTarget(workers, this.project, target.id, box), () =>
+      this.step(await moveTarget(workers, this.project, target.id, { box }), () =>
         Object.assign(target, { box, isChip: true }),
       );
   }

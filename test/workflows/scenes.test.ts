@@ -98,7 +98,7 @@ describe('boxes', () => {
       [108, 103, 142, 127],
     ];
     const [id] = await scene.label([TARGETS[0]], 'Ship');
-    for (const box of [moved, resized]) await moveTarget(workers, project, id, box);
+    for (const box of [moved, resized]) await moveTarget(workers, project, id, { box });
     expect(project.chips.labelled()).toMatchObject([{ id, label: 'Ship', box: resized }]);
     expect(project.chips.read(id).box).toEqual({ width: 34, height: 24 });
     await scene.change([id], { kind: 'remove' });
@@ -174,7 +174,7 @@ describe('detections', () => {
     await scene.change([ids[0]], { kind: 'label', name: 'Ship' });
     await scene.change([ids[1]], { kind: 'mark', decision: 'not-target' });
     // It now lies about its dismissed neighbour, and far from the middle of its own object.
-    await moveTarget(workers, project, ids[0], [90, 90, 320, 1200]);
+    await moveTarget(workers, project, ids[0], { box: [90, 90, 320, 1200] });
     ids.push(...(await scene.label([[10, 1250, 30, 1270]], undefined)));
     await scene.search();
     expect(scene.listed().map((one) => one.id)).toEqual(ids);

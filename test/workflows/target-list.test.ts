@@ -71,7 +71,7 @@ async function worked() {
     .sort((a, b) => a.box[1] - b.box[1])
     .map(({ id }) => id);
   await scene.change([resized], { kind: 'label', name: HOSTILE_CLASS });
-  await moveTarget(workers, scene.project, resized, RESIZED);
+  await moveTarget(workers, scene.project, resized, { box: RESIZED });
   await scene.change([dismissed], { kind: 'mark', decision: 'not-target' });
   await scene.change([missed], { kind: 'note', text: HOSTILE_NOTE });
   const [drawn] = (await drawTarget(engines, scene.project, { sceneId: scene.sceneIds[0], box: DRAWN })).ids;

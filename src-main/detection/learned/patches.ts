@@ -2,11 +2,12 @@
 import { mean, sort } from 'd3-array';
 import { boxAround, cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import type { Box, Corners, Point } from '../../../src-preload/shared/terms.ts';
+import { covers, touches } from '../../imagery/areas/mask.ts';
 import type { Size } from '../../imagery/pixels.ts';
 import type { Raster } from '../../imagery/raster.ts';
 import { boxArea, centreOf, grown, holds, intersectionOf, overlapOf } from '../boxes.ts';
 import { axesOf, ellipseOf, rectangleOf } from '../ellipse.ts';
-import { isReviewed, type SceneTruth } from '../truth.ts';
+import type { SceneTruth } from '../truth.ts';
 import { MASK_PX, type Outline, type Patch } from './detector.ts';
 import { LATTICE_PX } from './layers.ts';
 import type { Zoom } from './sampling.ts';
@@ -43,10 +44,10 @@ export function planPatches(size: Size, zoom: Zoom, truth: SceneTruth): PlannedP
   const keyOf = ([x, y]: Point): string => `${Math.floor(x / PATCH.width)} ${Math.floor(y / PATCH.height)}`;
   const boxes = [...truth.targets.map(({ box }) => box), ...truth.dismissed];
   const marked = new Set(boxes.map((box) => keyOf(zoomed(centreOf(box)))));
-  const reviewed = truth.reviewed.map((polygon) => boxAround(polygon.map(zoomed)));
+  const inScene = ([x, y]: Point): Point => [x / zoom.x, y / zoom.y];
   return tilesOver(zoomedSize(size, zoom), PATCH, CONTEXT_PX).flatMap((tile) => {
     const isMarked = marked.has(keyOf(centreOf(tile.core)));
-    return isMarked || reviewed.some((box) => overlapOf(box, tile.core) > 0) ? { ...tile, isMarked } : [];
+    return isMarked || touches(truth.reviewed, boxWith(inScene, tile.core)) ? { ...tile, isMarked } : [];
   });
 }
 
@@ -116,7 +117,7 @@ export async function cutPatch(
   const columns = view.width / MASK_PX;
   const known = Uint8Array.from({ length: view.codes.length / MASK_PX ** 2 }, (_, cell) => {
     const [x, y] = [cell % columns, Math.floor(cell / columns)].map((index) => (index + 0.5) * MASK_PX);
-    return Number(isReviewed(truth, [(left + x) / zoom.x, (top + y) / zoom.y]));
+    return Number(covers(truth.reviewed, [(left + x) / zoom.x, (top + y) / zoom.y]));
   });
   for (const box of [...targets.map((target) => target.box), ...dismissed]) paint(known, view, grown(box, MASK_PX), 1);
   for (const box of truth.undecided) paint(known, view, boxWith(place, box), 0);

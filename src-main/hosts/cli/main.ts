@@ -2,6 +2,7 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
 import { isCancellation } from '../../errors.ts';
 import { explain } from '../../log.ts';
+import { areasCommand } from './commands/areas.ts';
 import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
 import { classesCommand } from './commands/classes.ts';
 import { demoCommand } from './commands/demo.ts';
@@ -62,6 +63,7 @@ const commands = [
   importModelCommand,
   methodsCommand,
   classifyCommand,
+  areasCommand,
   detectCommand,
   targetsCommand,
   exportTargetsCommand,

@@ -1,6 +1,7 @@
 // The contract's implementation, which both interactive hosts serve. Each handler is one call into the workflows.
 import { RequestHeadersPlugin } from '@orpc/server/plugins';
 import { app, imports, projects } from './app.ts';
+import { areas } from './areas.ts';
 import { checkProject, explainFailures, explainInput, route, type Context } from './base.ts';
 import { chips, classes } from './chips.ts';
 import { discovery } from './discovery.ts';
@@ -18,6 +19,7 @@ export const router = route.router({
   projects,
   imports,
   scenes,
+  areas,
   detections,
   searches,
   sites,

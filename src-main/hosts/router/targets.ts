@@ -17,7 +17,7 @@ export const targets = {
     workbench.inTurn((project) => drawTarget(workbench.promptEngines, project, input)),
   ),
   move: route.targets.move.handler(({ context: { workbench }, input }) =>
-    workbench.inTurn((project) => moveTarget(workbench.viewer.workers, project, input.id, input.box)),
+    workbench.inTurn((project) => moveTarget(workbench.viewer.workers, project, input.id, input)),
   ),
   undo: route.targets.undo.handler(({ context, input }) =>
     context.workbench.inTurn((project) => takeStep(project, 'undo', input?.step)),

@@ -67,10 +67,16 @@ export function namedIn(folder: string, name = ''): string {
 }
 
 /** Reads a file of metadata. A fault names that file. */
-export async function parsed<Result>(files: Files, path: string, parse: (text: string) => Result): Promise<Result> {
+export async function parsed<Result>(
+  files: Files,
+  path: string,
+  parse: (text: string) => Result,
+  maxBytes = MAX_TEXT_BYTES,
+): Promise<Result> {
   const size = files.sizeOf(path);
   if (size === undefined) throw new UserError(`its ${basename(path)} is missing`);
-  if (size > MAX_TEXT_BYTES) throw new UserError(`too large: ${basename(path)} is over the limit of 64 MiB`);
+  if (size > maxBytes)
+    throw new UserError(`too large: ${basename(path)} is over the limit of ${maxBytes / 2 ** 20} MiB`);
   const text = decodeText(await buffer(await files.stream(path)));
   try {
     return parse(text);

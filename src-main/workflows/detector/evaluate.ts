@@ -2,12 +2,12 @@
 import { sort, sum } from 'd3-array';
 import type { DetectorFigures, Mistake } from '../../../src-preload/contract/detector.ts';
 import { onGround } from '../../../src-preload/shared/measure.ts';
-import { areaOf } from '../../../src-preload/shared/oriented-box.ts';
+import { areaOf, cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import { DetectionSettings, type Geometry } from '../../../src-preload/shared/terms.ts';
 import { centreOf, holds } from '../../detection/boxes.ts';
 import { LEAST_SCORE } from '../../detection/learned/decode.ts';
 import { averagePrecision, indexOfBoxes, matched, precisionCurve, type Match } from '../../detection/precision.ts';
-import { isReviewed } from '../../detection/truth.ts';
+import { covers, pixelsIn } from '../../imagery/areas/mask.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import { stepOf, type Job } from '../../jobs/job.ts';
 import type { Learned } from '../../recognition/model.ts';
@@ -60,7 +60,7 @@ export function testScenesFor(project: Project, detectors: (Learned | undefined)
 function reviewedKm2({ reviewed }: KnownScene, geometry: Geometry): number {
   if (!geometry.spacingM) return NaN;
   const metresOf = onGround(geometry, geometry.spacingM);
-  return sum(reviewed, (polygon) => areaOf(polygon.map(([x, y]) => metresOf(x, y)))) / 1e6;
+  return (pixelsIn(reviewed) * areaOf(cornersOf([0, 0, 1, 1]).map(([x, y]) => metresOf(x, y)))) / 1e6;
 }
 
 async function measure(
@@ -78,7 +78,7 @@ async function measure(
     const { path, options, stamp } = await sceneAtHand(project, scene.id);
     const step = stepOf(job, detector ? 'Measuring the detector' : 'Measuring the CFAR', index, scenes.length);
     const found = (await Array.fromAsync(detect(engines, { path, options, stamp, settings, detector }, step))).flat();
-    const counts = scene.targets.map(({ box }) => isReviewed(scene, centreOf(box)));
+    const counts = scene.targets.map(({ box }) => covers(scene.reviewed, centreOf(box)));
     const [scores, undecidedNear] = [new Map<number, number>(), indexOfBoxes(scene.undecided)];
     for (const { box, score, target } of matched(
       found,
@@ -86,7 +86,7 @@ async function measure(
     )) {
       const middle = centreOf(box);
       const isOnGround =
-        isReviewed(scene, middle) && !undecidedNear(box).some((one) => holds(scene.undecided[one], middle));
+        covers(scene.reviewed, middle) && !undecidedNear(box).some((one) => holds(scene.undecided[one], middle));
       if (target === null ? !isOnGround : !counts[target]) continue;
       matches.push({ score, target });
       if (target !== null) scores.set(target, score);

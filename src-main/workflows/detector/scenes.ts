@@ -1,7 +1,6 @@
 // What the analyst's work says of each scene, and which scenes teach the detector and which test it.
 import { group, rollup, sort } from 'd3-array';
-import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
-import type { Point, Role } from '../../../src-preload/shared/terms.ts';
+import type { Role } from '../../../src-preload/shared/terms.ts';
 import { overlapOf } from '../../detection/boxes.ts';
 import { indexOfBoxes } from '../../detection/precision.ts';
 import type { SceneTruth } from '../../detection/truth.ts';
@@ -9,7 +8,7 @@ import { digest } from '../../digest.ts';
 import { stampOf } from '../../imagery/stamp.ts';
 import type { Project } from '../../store/project.ts';
 import type { JudgedTarget } from '../../store/scene-targets.ts';
-import type { Scene, SceneRow } from '../../store/scenes.ts';
+import type { Scene } from '../../store/scenes.ts';
 
 /** Of the reviewed scenes that the user has given no role. Fewer than `from` are all needed to learn from. */
 const HELD_OUT = { share: 0.1, most: 40, from: 3 };
@@ -20,10 +19,6 @@ export interface KnownScene extends Scene, SceneTruth {
   targets: JudgedTarget[];
   /** The role that the user has given to at least half of its targets. */
   role: Role | null;
-}
-
-function reviewedIn({ annotated, width, height }: Scene & Pick<SceneRow, 'annotated'>): Point[][] {
-  return annotated ? [cornersOf([0, 0, width, height])] : [];
 }
 
 /** A box that a person drew, imported or confirmed is a target, with or without a class. */
@@ -55,7 +50,7 @@ export function knownScenes(project: Project): KnownScene[] {
       undecided = [],
       unseen = [],
     } = Object.groupBy(byScene.get(scene.id) ?? [], verdictOn);
-    const [targets, reviewed] = [withoutRepeats(boxed), reviewedIn(scene)];
+    const [targets, reviewed] = [withoutRepeats(boxed), project.areas.reviewed(scene)];
     if (targets.length + dismissed.length + reviewed.length === 0 || stampOf(scene.path) === undefined) return [];
     const role = (['test', 'train'] as const).find((one) => isMostly(boxed, ({ givenRole }) => givenRole === one));
     // Annotations list every target. Elsewhere, a detection that nobody has looked at may be one.

@@ -5,6 +5,7 @@ import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
 import { liveModel, SCORING_BATCH } from '../models/classifier.ts';
+import { searchedGround } from './areas.ts';
 import { detect } from './detect.ts';
 import { sceneAtHand } from './scenes.ts';
 import { scoreTargets } from './targets.ts';
@@ -23,8 +24,9 @@ export async function searchScene(
   const { path, options, stamp } = await sceneAtHand(project, sceneId);
   const { scenes, sceneTargets } = project;
   const [detector, found] = [liveModel(project)?.detector, new Set<number>()];
+  const within = await searchedGround(engines.workers, project, sceneId);
   project.transaction(() => scenes.write([sceneId], { search: { settings, complete: false } }));
-  for await (const detections of detect(engines, { path, options, stamp, settings, detector }, job)) {
+  for await (const detections of detect(engines, { path, options, stamp, settings, detector, within }, job)) {
     if (detections.length === 0) continue;
     const ids = project.transaction(() => sceneTargets.addDetections(scenes.get(sceneId), detections, found));
     for (const id of ids) found.add(id);

@@ -1,4 +1,5 @@
 import type { SceneGeometry } from '../../../src-preload/contract/geometry.ts';
+import type { Corners, Extent } from '../../../src-preload/shared/terms.ts';
 import { distanceM, northDegOf } from '../../imagery/geolocation/bearings.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
 import type { LonLat } from '../../imagery/raster.ts';
@@ -37,4 +38,13 @@ export async function distanceInScene(
 ): Promise<number | undefined> {
   const ends = await positionsOf(workers, await sourceOf(project, id), [from, to]);
   return ends.length > 0 ? distanceM(ends[0], ends[1]) : undefined;
+}
+
+export async function extentInScene(
+  workers: WorkerPool,
+  project: Project,
+  { id, corners }: { id: number; corners: Corners },
+): Promise<Extent | undefined> {
+  const { path, options, stamp } = await sceneAtHand(project, id);
+  return workers.run('measureBox', { scene: { path, options, stamp }, corners });
 }

@@ -3,8 +3,8 @@ import { groups } from 'd3-array';
 import { pMapIterable } from 'p-map';
 import type { GreyImage } from '../../../src-preload/contract/chips.ts';
 import type { Prediction } from '../../../src-preload/contract/scenes.ts';
-import type { Command, Outcome } from '../../../src-preload/contract/targets.ts';
-import type { Box, Corners } from '../../../src-preload/shared/terms.ts';
+import type { Command, Outcome, Shape } from '../../../src-preload/contract/targets.ts';
+import type { Box } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import { boxCueOf, type Chip } from '../../imagery/chip.ts';
 import { pixelsHash } from '../../imagery/fingerprint.ts';
@@ -19,6 +19,7 @@ import { applyCommand, changeFor } from '../labels/commands.ts';
 import { commit, type Change } from '../labels/steps.ts';
 import { pictureOf } from '../labels/view-chips.ts';
 import { Classifier, liveModel, predictionOf } from '../models/classifier.ts';
+import { extentInScene } from './geometry.ts';
 import { sceneAtHand } from './scenes.ts';
 
 /** The chips that a thread cuts, and one transaction saves, at a time. */
@@ -153,9 +154,10 @@ export function displaced(project: Project, sceneId: number, box: Box): Patch<Ta
 export async function drawTarget(
   tools: Tools,
   project: Project,
-  { sceneId, box, command }: { sceneId: number; box: Box; command?: Command },
+  { sceneId, box, corners = null, command }: Shape & { sceneId: number; command?: Command },
 ): Promise<Outcome> {
   const [chip] = await cut(tools.workers, project, sceneId, [box]);
+  const extent = corners && (await extentInScene(tools.workers, project, { id: sceneId, corners }));
   const { path: source, fingerprint: sceneKey } = project.scenes.get(sceneId);
   const id = project.transaction(() =>
     project.targets.stage({
@@ -163,7 +165,7 @@ export async function drawTarget(
       source,
       sceneId,
       sceneKey,
-      box,
+      ...{ box, corners, extent },
       ...project.chips.store(chip, pixelsHash(chip)),
     }),
   );
@@ -178,21 +180,20 @@ export async function drawTarget(
   });
 }
 
-/** An oriented box stretches with the upright one that bounds it. */
-function stretched(corners: Corners, from: Box, to: Box): Corners {
-  const along = (value: number, axis: number): number =>
-    to[axis] + ((value - from[axis]) * (to[axis + 2] - to[axis])) / (from[axis + 2] - from[axis]);
-  return corners.map((corner) => corner.map(along)) as Corners;
-}
-
-export async function moveTarget(workers: WorkerPool, project: Project, id: number, box: Box): Promise<Outcome> {
+export async function moveTarget(
+  workers: WorkerPool,
+  project: Project,
+  id: number,
+  { box, corners = null }: Shape,
+): Promise<Outcome> {
   const sceneId = project.targets.read([id], ['sceneId']).at(0)?.sceneId;
   const [chip] = await cut(workers, project, sceneId ?? 0, [box]);
+  const extent = corners && (await extentInScene(workers, project, { id: sceneId!, corners }));
   return project.transaction(() => {
-    const old = project.targets.read([id], ['removed', 'hash', 'box', 'corners']).at(0);
+    const old = project.targets.read([id], ['removed', 'hash']).at(0);
     if (!old || old.removed) throw new UserError('That target has been removed.');
     const { hash, ...geometry } = project.chips.store(chip, pixelsHash(chip));
-    const place = { box, corners: old.corners && stretched(old.corners, old.box, box), extent: null };
+    const place = { box, corners, extent: extent ?? null };
     // A chip may have been given a geometry of its own.
     const patch = { id, hash, ...place, ...(old.hash === null && geometry) };
     return commit(project, { deeds: [['Move', 'a box']], edits: { targets: [patch] } });

@@ -24,13 +24,18 @@ async function findDamage(workers: WorkerPool, project: Project, job: Job): Prom
       return void damage.add(error.finding);
     }
   };
-  const { chips, versions, groups, scatterers } = project;
+  const { areas, chips, versions, groups, scatterers } = project;
   const stored = tried(() => chips.stored()) ?? [];
   const models = tried(() => versions.all()) ?? [];
   const reads = [
     ...(tried(() => versions.recordHashes()) ?? []).map((hash) => () => versions.learned(hash).data()),
     ...models.map((version) => () => versions.model(version)),
     ...stored.map((hash) => () => chips.pixels(hash)),
+    ...(tried(() => areas.all()) ?? []).map(
+      ({ id }) =>
+        () =>
+          areas.shape(id),
+    ),
     ...(tried(() => groups.describedIds()) ?? []).map((id) => () => groups.texture(id)),
     ...(tried(() => scatterers.fittedIds()) ?? []).map((id) => () => scatterers.map(id)),
   ];

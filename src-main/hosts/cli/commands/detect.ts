@@ -7,9 +7,11 @@ import { listFiles } from '../../../imagery/datasets/walk.ts';
 import { Engines } from '../../../jobs/engines.ts';
 import { stepOf, type Job } from '../../../jobs/job.ts';
 import { checkOutput, saveFile } from '../../../save-file.ts';
+import { Project } from '../../../store/project.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { Classifier } from '../../../workflows/models/classifier.ts';
+import { groundChooser, type AreaFiles } from '../../../workflows/scenes/areas.ts';
 import { detect } from '../../../workflows/scenes/detect.ts';
 import type { DetectionRow } from '../../../workflows/scenes/export-detections.ts';
 import {
@@ -50,6 +52,8 @@ const size = parsedBy<{ px?: number; m?: number }>(
   'a whole number of pixels above 0, or metres such as 4m',
 );
 
+const addPath = (path: string, paths: string[] = []): string[] => [...paths, path];
+
 const usual = (limit: keyof typeof DEFAULT_SIZES): string =>
   `(default: ${DEFAULT_SIZES[limit].px} pixels, or ${DEFAULT_SIZES[limit].m}m if that is more)`;
 
@@ -78,7 +82,7 @@ async function saverFor(path: string, overwrite = false): Promise<(rows: Detecti
 /** Gives detections as they are found. `advice` comes when a scene is done. */
 async function* searchFiles(
   engines: Engines,
-  search: ModelOptions & { paths: string[]; options: ReadOptions; settings: DetectionSettings },
+  search: ModelOptions & AreaFiles & { paths: string[]; options: ReadOptions; settings: DetectionSettings },
   job: Job,
 ): AsyncGenerator<{ path: string; rows: DetectionRow[]; advice?: string[] }> {
   const { paths, options: given, settings } = search;
@@ -89,13 +93,21 @@ async function* searchFiles(
   if (model) engines.compute.warmUp();
   const { files, rejected } = await listFiles(paths);
   reportRejections(rejected);
+  using project = search.project === undefined ? undefined : new Project(search.project);
+  const groundOf = await groundChooser(engines.workers, search, project);
 
   for (const [index, path] of files.entries()) {
     try {
+      const within = await groundOf({ path, options: given });
+      if (within?.length === 0) warn(`Warning: ${path}: the areas leave nothing of it to search.`);
       const estimated = model && (await engines.workers.run('estimateInScene', { scene: { path, options: given } }));
       const adviser = new Adviser(model?.measuredOn, 'detections');
       const request = { path, options: { ...given, estimated }, settings, detector: model?.detector, model, adviser };
-      for await (const detections of detect(engines, request, stepOf(job, 'Detecting', index, files.length)))
+      for await (const detections of detect(
+        engines,
+        { ...request, within },
+        stepOf(job, 'Detecting', index, files.length),
+      ))
         yield { path, rows: detections.map(({ answer, ...detection }) => ({ path, ...detection, ...answer })) };
       const advice = model ? await adviser.advice(new Classifier(engines.compute, model), 'command') : [];
       yield { path, rows: [], advice };
@@ -124,6 +136,8 @@ export const detectCommand = withImageryOptions(
   .option('--max-size <size>', `the greatest length of a box's longer side ${usual('most')}`, size)
   .option('--min-score <0-1>', "the least score of a detection (default: the learned detector's own)", score)
   .option('--cfar', 'search with the CFAR, even if the model has a learned detector')
+  .option('--within <file>', 'search only in the polygons of this GeoJSON, KML or KMZ file (may be repeated)', addPath)
+  .option('--leave-out <file>', 'leave out the polygons of such a file, as for a land mask (may be repeated)', addPath)
   .option('-o, --out <file>', 'also save the detections, as .csv or .geojson')
   .option('--overwrite', 'replace that file if it exists')
   .option('--save', 'keep the scenes and their detections in the project')
@@ -134,6 +148,8 @@ export const detectCommand = withImageryOptions(
     if (options.save && options.project === undefined) throw new UserError('--save needs a project: give --project.');
     if (!options.save && (options.site ?? options.time ?? options.resume))
       throw new UserError('--site, --time and --resume need --save.');
+    if (options.save && (options.within ?? options.leaveOut))
+      throw new UserError("A saved search keeps to the project's areas. Add those files with `trihedral areas`.");
     if (!options.save && paths.length === 0) throw new UserError('Give the scenes to search.');
     const settings = validated(DetectionSettings, {
       sensitivity: options.sensitivity,

@@ -13,7 +13,7 @@ import { terminalJob } from '../session.ts';
 
 type Choice = { project: string; json?: true; id?: number[]; class?: string; unlabelled?: true; all?: true };
 
-const addIds = (text: string, ids: number[] = []): number[] => [...ids, ...text.split(',').map(positiveInteger)];
+export const addIds = (text: string, ids: number[] = []): number[] => [...ids, ...text.split(',').map(positiveInteger)];
 
 function chipsCommand(name: string, description: string): Cli<[string[]], Choice> {
   return projectCommand(name, description)
