@@ -5,6 +5,8 @@
   import Advice from '../components/Advice.svelte';
   import Segmented from '../components/Segmented.svelte';
   import { attempt } from '../core/toasts.svelte.ts';
+  import AreaList from './AreaList.svelte';
+  import { SceneAreas } from './scene-areas.svelte.ts';
   import { SceneGeometry } from './geometry.svelte.ts';
   import { Gestures } from './gestures.svelte.ts';
   import Histogram from './Histogram.svelte';
@@ -38,7 +40,8 @@
   const map = new SceneMap(first, onReadFailure);
   const targets = new Targets(first.id);
   const scene = new SceneGeometry(first.id);
-  const gestures = new Gestures(map, targets, scene);
+  const areas = new SceneAreas(first.id);
+  const gestures = new Gestures(map, targets, scene, areas);
 
   const remembered = session();
   const geometry = $derived(scene.resolved.geometry);
@@ -53,8 +56,8 @@
 
 <div class="scene" {@attach returnKeys}>
   <div class="picture">
-    <ViewerToolbar {map} {gestures} {targets} {remap} {geometry} />
-    <Viewer {map} {gestures} {targets} {scene} />
+    <ViewerToolbar {map} {gestures} {targets} {areas} {remap} {geometry} />
+    <Viewer {map} {gestures} {targets} {scene} {areas} />
     <Readout {map} view={first} onfailure={onReadFailure} />
   </div>
   <aside aria-label="Details">
@@ -63,6 +66,7 @@
         label="Panel"
         options={[
           ['targets', 'Targets'],
+          ['areas', 'Areas'],
           ['scene', 'Display and geometry'],
         ]}
         bind:value={remembered.panel}
@@ -75,7 +79,9 @@
         <Advice subject={geometry} list={() => targets.saved.all.map(({ id }) => id)} />
       {/if}
     </div>
-    {#if remembered.panel === 'scene'}
+    {#if remembered.panel === 'areas'}
+      <div class="facts stack"><AreaList {areas} {gestures} hasPositions={scene.northDeg !== undefined} /></div>
+    {:else if remembered.panel === 'scene'}
       <div class="facts stack">
         <Histogram histogram={first.histogram} fitted={first.stretches[remap]} bind:stretch />
         <SceneFacts {view} {path} {scene} />

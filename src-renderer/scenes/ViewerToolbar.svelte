@@ -1,11 +1,14 @@
 <script lang="ts">
+  import Diamond from '@lucide/svelte/icons/diamond';
   import Maximize from '@lucide/svelte/icons/maximize';
   import MousePointer2 from '@lucide/svelte/icons/mouse-pointer-2';
+  import Pentagon from '@lucide/svelte/icons/pentagon';
   import Ruler from '@lucide/svelte/icons/ruler';
   import ScanSearch from '@lucide/svelte/icons/scan-search';
   import SquareDashed from '@lucide/svelte/icons/square-dashed';
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
+  import { AREA_KINDS } from '../../src-preload/shared/areas.ts';
   import type { Geometry, Remap } from '../../src-preload/shared/terms.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
@@ -13,7 +16,8 @@
   import { attempt } from '../core/toasts.svelte.ts';
   import ScattererToggle from './ScattererToggle.svelte';
   import DetectDialog from './DetectDialog.svelte';
-  import type { Gestures } from './gestures.svelte.ts';
+  import type { Gestures, Tool } from './gestures.svelte.ts';
+  import type { SceneAreas } from './scene-areas.svelte.ts';
   import type { SceneMap } from './scene-map.svelte.ts';
   import { session } from './session.svelte.ts';
   import type { Targets } from './targets.svelte.ts';
@@ -30,6 +34,8 @@
   const TOOLS = [
     { tool: 'select', key: 'v', title: 'Pan and pick', Icon: MousePointer2 },
     { tool: 'box', key: 'b', title: 'Draw boxes', Icon: SquareDashed },
+    { tool: 'oriented', key: 'w', title: 'Draw oriented boxes', Icon: Diamond },
+    { tool: 'area', key: 'p', title: 'Draw areas', Icon: Pentagon },
     { tool: 'ruler', key: 'r', title: 'Measure', Icon: Ruler },
   ] as const;
 
@@ -37,12 +43,22 @@
     map,
     gestures,
     targets,
+    areas,
     remap,
     geometry,
-  }: { map: SceneMap; gestures: Gestures; targets: Targets; remap: Remap; geometry: Geometry } = $props();
+  }: { map: SceneMap; gestures: Gestures; targets: Targets; areas: SceneAreas; remap: Remap; geometry: Geometry } =
+    $props();
 
   const zoomBy = (factor: number): void => map.zoomTo(map.frame.resolution / factor);
   const zoomPercent = $derived(Number((100 / map.frame.resolution).toPrecision(map.frame.resolution > 1 ? 2 : 4)));
+
+  /** The tool for areas, chosen again, goes on to the next kind of them. */
+  function choose(tool: Tool): void {
+    if (tool !== 'area') return gestures.choose(tool);
+    const index = AREA_KINDS.indexOf(areas.kind) + Number(gestures.tool === 'area');
+    gestures.chooseArea(AREA_KINDS[index % AREA_KINDS.length]);
+    session().panel = 'areas';
+  }
 
   function cycleRemap({ shiftKey }: KeyboardEvent): void {
     const remaps = Object.keys(REMAPS) as Remap[];
@@ -52,6 +68,10 @@
   async function detect(): Promise<void> {
     const { sceneId: id, saved } = targets;
     if (saved.job) return;
+    if (areas.searchedShare === 0) {
+      session().panel = 'areas';
+      throw new Error('The areas leave nothing of this scene to search.');
+    }
     const defaults = await api.detections.defaults();
     const last = saved.search?.settings ?? session().settings ?? defaults;
     const settings = await openDialog(DetectDialog, {
@@ -66,12 +86,13 @@
   }
 
   useShortcuts('Viewing a scene', [
-    ...TOOLS.map(({ tool, key, title }) => ({ keys: key, title, run: () => gestures.choose(tool) })),
+    ...TOOLS.map(({ tool, key, title }) => ({ keys: key, title, run: () => choose(tool) })),
     { keys: ['[Shift]++', '=', 'NumpadAdd'], shown: '+', title: 'Zoom in', repeats: true, run: () => zoomBy(2) },
     { keys: '-', title: 'Zoom out', repeats: true, run: () => zoomBy(1 / 2) },
     { keys: 'f', title: 'Fit the whole scene', run: () => map.fit() },
     { keys: 'z', title: 'Zoom to 100%', run: () => map.zoomTo(1) },
     { keys: '[Shift]+m', title: 'Next remap; with Shift, the one before', run: cycleRemap },
+    { keys: 'Shift+r', title: 'Mark the scene as fully reviewed', run: () => areas.markReviewed() },
     { keys: 'd', title: 'Detect targets', run: () => attempt(detect) },
   ]);
 </script>
@@ -83,7 +104,7 @@
         class="icon"
         title="{title} ({key.toUpperCase()})"
         aria-pressed={gestures.tool === tool}
-        onclick={() => gestures.choose(tool)}
+        onclick={() => choose(tool)}
       >
         <Icon size={16} />
       </button>

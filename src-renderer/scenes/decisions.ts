@@ -1,12 +1,12 @@
 // The commands for a scene's selected target. They are those of Chips, and a draft is saved with the first.
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import type { Command, Outcome } from '../../src-preload/contract/targets.ts';
-import type { Box } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { holdInput } from '../core/input.ts';
 import { status } from '../core/status.svelte.ts';
 import { toast } from '../core/toasts.svelte.ts';
 import { change, run } from '../labelling/commands.ts';
+import type { Shape } from './box-edits.ts';
 import { DRAFT_ID, draftAt, type Targets } from './targets.svelte.ts';
 
 /** Keys wait until the box is saved and selected, so that the next one acts on it. */
@@ -15,13 +15,18 @@ function saveBox(targets: Targets, unsaved: SceneTarget, save: () => Promise<Out
   void holdInput(async () => targets.settle(unsaved, (await run(save))?.ids.at(0)));
 }
 
-export function drawBox(targets: Targets, box: Box, command?: Command): void {
-  saveBox(targets, draftAt(box), () => api.targets.draw({ sceneId: targets.sceneId, box, command }));
+export function drawBox(targets: Targets, { box, corners }: Shape, command?: Command): void {
+  saveBox(targets, { ...draftAt(box), corners }, () =>
+    api.targets.draw({ sceneId: targets.sceneId, box, corners, command }),
+  );
 }
 
-export function moveBox(targets: Targets, target: SceneTarget, box: Box): void {
-  if (target.id === DRAFT_ID) drawBox(targets, box);
-  else saveBox(targets, { ...target, box, prediction: null }, () => api.targets.move({ id: target.id, box }));
+export function moveBox(targets: Targets, target: SceneTarget, shape: Shape): void {
+  if (target.id === DRAFT_ID) drawBox(targets, shape);
+  else
+    saveBox(targets, { ...target, ...shape, extent: null, prediction: null }, () =>
+      api.targets.move({ id: target.id, ...shape }),
+    );
 }
 
 export const accepting = (): Command => ({ kind: 'accept', version: status.project?.live?.version });
@@ -45,7 +50,7 @@ export function decide(targets: Targets, command: Command, target = targets.sele
 
   if (target.id === DRAFT_ID) {
     if (command.kind === 'remove') targets.select(undefined);
-    else drawBox(targets, target.box, command);
+    else drawBox(targets, target, command);
     return;
   }
   if (targets.stepping && command.kind !== 'note') targets.select(targets.neighbourOf(target, 1), { stepping: true });

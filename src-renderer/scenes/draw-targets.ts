@@ -1,10 +1,11 @@
 // Targets are drawn straight on to a canvas: tens of thousands of vector features would stall every zoom.
+import { least } from 'd3-array';
 import type { ClassSummary } from '../../src-preload/contract/chips.ts';
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import { classColour, classes } from '../core/classes.svelte.ts';
 import { DECISION_WORDS } from '../labelling/words.ts';
 import { classIdOf, isUnknown, possibleIdOf } from '../../src-preload/shared/target-list.ts';
-import type { SceneMap } from './scene-map.svelte.ts';
+import type { Point, SceneMap } from './scene-map.svelte.ts';
 
 /** For a target with no class. No class has this colour, and it stands out from any grey. */
 const UNNAMED_COLOUR = '#ff5470';
@@ -63,10 +64,11 @@ export function drawTargets(
   const inView = targets.filter(
     ({ box }) => box[2] > seen[0] && box[0] < seen[2] && box[3] > seen[1] && box[1] < seen[3],
   );
+  const onScreen = ([x, y]: number[]): Point => [(x - seen[0]) / resolution, (y - seen[1]) / resolution];
   let inUse = '';
   for (const target of inView) {
     const { box, corners, decision } = target;
-    const [x, y] = [(box[0] - seen[0]) / resolution, (box[1] - seen[1]) / resolution];
+    const [x, y] = onScreen(box);
     const [width, height] = [(box[2] - box[0]) / resolution, (box[3] - box[1]) / resolution];
     const colour = isSetAside(target) ? DISMISSED_COLOUR : (palette.get(classIdOf(target)) ?? UNNAMED_COLOUR);
     if (colour !== inUse) context.fillStyle = inUse = colour;
@@ -82,7 +84,7 @@ export function drawTargets(
     }
     // A dark line beneath keeps the colour in sight on bright clutter.
     context.beginPath();
-    if (corners) for (const [u, v] of corners) context.lineTo((u - seen[0]) / resolution, (v - seen[1]) / resolution);
+    if (corners) for (const corner of corners) context.lineTo(...onScreen(corner));
     else context.rect(x, y, width, height);
     context.closePath();
     context.setLineDash([]);
@@ -96,9 +98,16 @@ export function drawTargets(
     const caption = inView.length <= MAX_NAMED && length >= MIN_NAMED_PX && captionOf(target);
     if (!caption) continue;
     context.fillStyle = decision === 'labelled' ? colour : '#000c';
-    context.fillRect(x - 1, y - NAME.height - 1, context.measureText(caption).width + 2 * NAME.padding, NAME.height);
+    // The corner of the upright box may be far from an oriented one, and over its neighbour.
+    const [left, top] = corners ? onScreen(least(corners, (corner) => corner[1])!) : [x, y];
+    context.fillRect(
+      left - 1,
+      top - NAME.height - 1,
+      context.measureText(caption).width + 2 * NAME.padding,
+      NAME.height,
+    );
     context.fillStyle = decision === 'labelled' ? '#000' : colour;
-    context.fillText(caption, x - 1 + NAME.padding, y - 1 - NAME.padding);
+    context.fillText(caption, left - 1 + NAME.padding, top - 1 - NAME.padding);
     context.fillStyle = colour;
   }
 }

@@ -1,123 +1,155 @@
 import Pointer from 'ol/interaction/Pointer.js';
 import type MapBrowserEvent from 'ol/MapBrowserEvent.js';
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
-import { angleOf, directionAt, directionOfStep } from '../../src-preload/shared/geometry.ts';
-import type { Box } from '../../src-preload/shared/terms.ts';
+import type { AreaKind } from '../../src-preload/shared/areas.ts';
+import { angleOf, directionAt, directionOfStep, radians } from '../../src-preload/shared/geometry.ts';
+import { boxAround, cornersOf } from '../../src-preload/shared/oriented-box.ts';
+import {
+  axesOf,
+  clamp,
+  depthsIn,
+  knobOf,
+  longerAxisOf,
+  moved,
+  orientedAlong,
+  resized,
+  stepFrom,
+  targetAt,
+  turnedBy,
+  uprightAbout,
+  type Grip,
+  type Shape,
+} from './box-edits.ts';
 import { drawBox, moveBox } from './decisions.ts';
 import type { SceneGeometry } from './geometry.svelte.ts';
-import { targetAt } from './listing.ts';
+import type { SceneAreas } from './scene-areas.svelte.ts';
 import { flipped, type Point, type SceneMap } from './scene-map.svelte.ts';
 import { draftAt, type Targets } from './targets.svelte.ts';
 
-export type Tool = 'select' | 'box' | 'ruler' | 'range';
+export type Tool = 'select' | 'box' | 'oriented' | 'area' | 'ruler' | 'range';
 
 /** How near, on the screen, the pointer must come to a box or its edge. A shorter drag is a click. */
 const REACH_PX = 5;
 
+/** How far beyond a box's end the knob that turns it lies, on the screen. */
+const KNOB_PX = 20;
+
 /** The box that a click gives: about a vehicle, in the middle of the smallest chip. */
 const CLICK_BOX = { px: 64, m: 12.5 };
 
-/** For each of a box's four edges, whether a drag takes it along. */
-type Grip = boolean[];
-
+/** One stage of a gesture. It follows the pointer or the crosshair, and its end may begin the next. */
 interface Drag {
-  from: Point;
   to: (point: Point) => void;
-  end?: (box: Box) => void;
-  endLine?: (line: [Point, Point]) => void;
+  end?: () => Drag | void;
 }
 
-function cursorOf([left, top, right, bottom]: Grip): string {
-  if (left && right) return 'move';
-  return `${top ? 'n' : bottom ? 's' : ''}${left ? 'w' : right ? 'e' : ''}-resize`;
+const RESIZE_CURSORS = ['ns-resize', 'nesw-resize', 'ew-resize', 'nwse-resize'];
+
+function cursorOf(shape: Shape, grip: Grip | 'knob'): string {
+  if (grip === 'knob') return 'grab';
+  if (grip.every(Boolean)) return 'move';
+  const outwards = axesOf(shape).axes.map((axis, i) =>
+    axis.map((part) => ((Number(grip[i + 2]) - Number(grip[i])) * part) / Math.hypot(...axis)),
+  );
+  const direction = directionOfStep(outwards[0][0] + outwards[1][0], outwards[0][1] + outwards[1][1]);
+  return RESIZE_CURSORS[Math.round(angleOf(direction) / 45) % 4];
 }
 
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+const textOf = ({ box, corners }: Shape): string => JSON.stringify([box, corners]);
 
 /** What the pointer does on a scene, besides pan and zoom, and the keys that stand in for it. */
 export class Gestures {
   tool = $state<Tool>('select');
-  /** The box that is being drawn, moved or resized. */
-  dragged = $state.raw<Box>();
-  /** What is being measured, or drawn along a shadow. */
+  /** The box that is being drawn, moved, resized or turned. */
+  dragged = $state.raw<Shape>();
+  /** What is being measured, or drawn along a shadow or an object. */
   line = $state.raw<[Point, Point]>();
+  /** The corners of the area that is being drawn. */
+  sketch = $state.raw<Point[]>();
   cursor = $state('crosshair');
   readonly #map: SceneMap;
   readonly #targets: Targets;
   readonly #geometry: SceneGeometry;
-  #drag?: Drag;
-  /** A drag that a key began at the middle of the view, and that follows it until the key is pressed again. */
-  #keyDrag?: Drag;
-  /** The target that the arrow keys are moving. */
+  readonly #areas: SceneAreas;
+  /** The stage that ends when the pointer's button is let go. */
+  #held?: Drag & { from: Point; hasMoved?: true };
+  /** The stage that ends with the next click, or press at the crosshair. */
+  #pending?: Drag;
+  /** The target that the keys are moving. */
   #nudged?: SceneTarget;
 
-  constructor(map: SceneMap, targets: Targets, geometry: SceneGeometry) {
-    this.#geometry = geometry;
-    this.#map = map;
-    this.#targets = targets;
+  constructor(map: SceneMap, targets: Targets, geometry: SceneGeometry, areas: SceneAreas) {
+    [this.#map, this.#targets, this.#geometry, this.#areas] = [map, targets, geometry, areas];
     map.ol.addInteraction(
       new Pointer({
-        handleDownEvent: (event) => (this.#drag = this.#dragFrom(event)) !== undefined,
+        handleDownEvent: (event) => {
+          const drag = this.#dragFrom(event);
+          this.#held = drag && { ...drag, from: flipped(event.coordinate) };
+          return drag !== undefined;
+        },
         handleDragEvent: ({ coordinate }) => {
-          const [point, { from, to }] = [flipped(coordinate), this.#drag!];
-          if (this.dragged || Math.hypot(point[0] - from[0], point[1] - from[1]) > this.#reach / 2) to(point);
+          const [point, held] = [flipped(coordinate), this.#held];
+          if (held && !this.#isNear(held.from, point, 0.5)) held.hasMoved = true;
+          if (held?.hasMoved) held.to(point);
         },
         handleUpEvent: () => {
-          this.#finish(this.#drag!);
+          if (this.#held?.hasMoved) this.#finish(this.#held);
           return false;
         },
         handleMoveEvent: ({ coordinate }) => {
+          this.#pending?.to(flipped(coordinate));
           const grip = this.#gripAt(flipped(coordinate));
-          this.cursor = grip ? cursorOf(grip) : 'crosshair';
+          this.cursor = grip ? cursorOf(targets.selected!, grip) : 'crosshair';
         },
       }),
     );
     map.ol.on('click', ({ coordinate }) => {
-      if (!this.#drawsLines) this.#pick(flipped(coordinate));
+      if (this.#pending || this.tool === 'oriented' || this.tool === 'area') this.#advance(flipped(coordinate));
+      else if (!this.#drawsLines) this.#pick(flipped(coordinate));
     });
   }
 
-  /** Picks what is in the middle of the view, or begins or ends a box or a measurement there. */
+  /** Picks what is in the middle of the view, or begins, goes on with or ends the tool's gesture there. */
   press(): void {
     this.#map.aim();
-    if (this.#keyDrag) {
-      this.#finish(this.#keyDrag);
-    } else if (this.tool === 'select') {
-      this.#pick(this.#map.centre);
-    } else {
-      this.#keyDrag = this.#toolDrag(this.#map.centre);
-      this.#keyDrag.to(this.#map.centre);
-    }
+    if (this.tool === 'select') this.#pick(this.#map.centre);
+    else this.#advance(this.#map.centre);
   }
 
   aim(by: number[]): void {
     this.#map.aim(by);
-    this.#keyDrag?.to(this.#map.centre);
+    this.#pending?.to(this.#map.centre);
   }
 
-  /** Moves the selected box, or its right and bottom edges, by pixels of the screen. `endNudge` saves it. */
+  /**
+   * Moves the selected box by pixels of the screen, or resizes it: an upright one by its right and bottom edges, and an
+   * oriented one by its length and width. `endNudge` saves it.
+   */
   nudge(by: number[], resize: boolean): void {
-    const target = (this.#nudged ??= this.#targets.selected);
-    if (!target) return;
     const { frame, scene } = this.#map;
-    const box = [...(this.dragged ?? target.box)] as Box;
-    for (const [axis, extent] of [scene.width, scene.height].entries()) {
-      const wanted = Math.sign(by[axis]) * Math.max(1, Math.round(Math.abs(by[axis]) * frame.resolution));
-      const step = clamp(wanted, resize ? box[axis] - box[axis + 2] + 1 : -box[axis], extent - box[axis + 2]);
-      box[axis] += resize ? 0 : step;
-      box[axis + 2] += step;
-    }
-    this.dragged = box;
+    const step = by.map((px) => Math.sign(px) * Math.max(1, Math.round(Math.abs(px) * frame.resolution))) as Point;
+    this.#nudge((shape) => {
+      if (!resize) return moved(shape, step, scene);
+      const own = axesOf(shape);
+      const index = (by[0] === 0 ? 1 : 0) ^ (shape.corners ? longerAxisOf(own) : 0);
+      const axis = own.axes[index];
+      const growth = axis.map((part) => ((step[0] + step[1]) * part) / Math.hypot(...axis)) as Point;
+      return resized(shape, [false, false, true, true], growth, scene);
+    });
+  }
+
+  /** Turns the selected box clockwise. `endNudge` saves it. */
+  turn(angleDeg: number): void {
+    this.#nudge((shape) => turnedBy(shape, radians(angleDeg), this.#map.scene));
   }
 
   endNudge(): void {
-    const target = this.#nudged;
-    if (target) this.#drop((box) => this.#move(target, box));
+    if (this.#nudged) this.#move(this.#nudged);
   }
 
-  /** Gives up the drag that is under way, or else the tool, or else the selection. */
+  /** Gives up the gesture that is under way, or else the tool, or else the selection. */
   backOut(): void {
-    if (this.dragged) this.#drop();
+    if (this.dragged ?? this.#pending ?? this.sketch) this.choose(this.tool);
     else if (this.line || this.tool !== 'select') this.choose('select');
     else this.#targets.select(undefined);
   }
@@ -125,35 +157,83 @@ export class Gestures {
   choose(tool: Tool): void {
     if (tool === 'range' && this.#geometry.resolved.origins.rangeDirection === 'stated') return;
     this.#drop();
-    [this.tool, this.line] = [tool, undefined];
+    this.tool = tool;
+    this.line = this.sketch = undefined;
+  }
+
+  chooseArea(kind: AreaKind): void {
+    this.#areas.kind = kind;
+    if (this.tool !== 'area') this.choose('area');
+  }
+
+  /** Saves the area with the corners that have been set. The last of a sketch only follows the pointer. */
+  closeSketch(): void {
+    if (this.#pending && this.sketch!.length > 3) this.#saveArea(this.sketch!.slice(0, -1));
+  }
+
+  dropCorner(): void {
+    const sketch = this.#pending && this.sketch;
+    if (sketch && sketch.length > 2) this.sketch = sketch.toSpliced(-2, 1);
+    else this.choose('area');
+  }
+
+  /** Nothing for a box that is too small on the screen to be taken hold of. */
+  knobOf(shape: Shape): [end: Point, knob: Point] | undefined {
+    const isLarge = axesOf(shape).axes.some((axis) => Math.hypot(...axis) >= 3 * this.#reach);
+    return isLarge ? knobOf(shape, KNOB_PX * this.#map.frame.resolution) : undefined;
   }
 
   get #drawsLines(): boolean {
     return this.tool === 'ruler' || this.tool === 'range';
   }
 
-  #finish({ end, endLine }: Drag): void {
-    this.#drop(end);
-    if (this.line) endLine?.(this.line);
+  get #reach(): number {
+    return REACH_PX * this.#map.frame.resolution;
+  }
+
+  #isNear(one: Point, other: Point, reaches = 1): boolean {
+    return Math.hypot(...stepFrom(one, other)) <= reaches * this.#reach;
+  }
+
+  #advance(point: Point): void {
+    const pending = this.#pending;
+    this.#pending ??= this.tool === 'area' ? this.#outlineDrag(point) : this.#toolDrag(point);
+    this.#pending.to(point);
+    if (pending) this.#finish(pending);
+  }
+
+  #finish({ end }: Drag): void {
+    this.#held = undefined;
+    this.#pending = end?.() ?? undefined;
+  }
+
+  #nudge(change: (shape: Shape) => Shape): void {
+    if (this.#pending) return;
+    const target = (this.#nudged ??= this.#targets.selected);
+    if (target) this.dragged = change(this.dragged ?? target);
   }
 
   #setRange([from, to]: [Point, Point]): void {
-    const [right, down] = [to[0] - from[0], to[1] - from[1]];
-    if (Math.hypot(right, down) < this.#reach) return;
+    if (this.#isNear(from, to)) return;
     this.choose('select');
     // No hand is steadier than a degree.
-    const rangeDirection = directionAt(Math.round(angleOf(directionOfStep(right, down))));
+    const rangeDirection = directionAt(Math.round(angleOf(directionOfStep(...stepFrom(from, to)))));
     void this.#geometry.change({ geometry: { ...this.#geometry.options.geometry, rangeDirection } });
   }
 
-  #drop(end?: Drag['end']): void {
-    const box = this.dragged;
-    this.dragged = this.#keyDrag = this.#nudged = undefined;
-    if (box && box[2] > box[0] && box[3] > box[1]) end?.(box);
+  #drop(save?: (shape: Shape) => void): void {
+    const shape = this.dragged;
+    this.dragged = this.#held = this.#pending = this.#nudged = undefined;
+    if (shape && shape.box[2] > shape.box[0] && shape.box[3] > shape.box[1]) save?.(shape);
   }
 
-  #move(target: SceneTarget, box: Box): void {
-    if (box.join() !== target.box.join()) moveBox(this.#targets, target, box);
+  #move(target: SceneTarget): void {
+    this.#drop((shape) => textOf(shape) !== textOf(target) && moveBox(this.#targets, target, shape));
+  }
+
+  #saveArea(outline: Point[]): void {
+    this.choose('area');
+    this.#areas.draw(outline);
   }
 
   /** Selects the target at a point, or else the chip about it. */
@@ -171,65 +251,92 @@ export class Gestures {
       reachOf(Math.min(x, width - x), spacingM?.x),
       reachOf(Math.min(y, height - y), spacingM?.y),
     ];
-    const box = this.#fitted([x - across, y - down, x + across, y + down]);
+    const { box } = uprightAbout(cornersOf([x - across, y - down, x + across, y + down]), this.#map.scene);
     if (box.join() !== selected?.box.join()) this.#targets.selectUnsaved(draftAt(box));
   }
 
-  get #reach(): number {
-    return REACH_PX * this.#map.frame.resolution;
-  }
-
-  /** Whole pixels inside the scene, whichever way round the corners are given. */
-  #fitted(corners: number[]): Box {
-    const { width, height } = this.#map.scene;
-    const [x0, y0, x1, y1] = corners.map((edge, i) => clamp(Math.round(edge), 0, i % 2 ? height : width));
-    return [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
-  }
-
-  #gripAt(point: Point): Grip | undefined {
+  #gripAt(point: Point): Grip | 'knob' | undefined {
     const { selected } = this.#targets;
-    const reach = this.#reach;
-    if (!selected || this.#drawsLines || !targetAt([selected], point, reach)) return undefined;
-    const { box } = selected;
-    if (Math.max(box[2] - box[0], box[3] - box[1]) < 3 * reach) return undefined;
-    const near = box.map(
-      (edge, i) => Math.abs(point[i % 2] - edge) < Math.min(reach, Math.abs(point[i % 2] - box[(i + 2) % 4])),
-    );
+    const stalk = selected && this.knobOf(selected);
+    if (!stalk || this.#drawsLines || this.tool === 'area' || this.#pending) return undefined;
+    if (this.#isNear(stalk[1], point, 1.5)) return 'knob';
+    const [depths, reach] = [depthsIn(selected, point), this.#reach];
+    if (Math.min(...depths) <= -reach) return undefined;
+    // The middle of a narrow box is kept for moving it.
+    const near = depths.map((depth, i) => depth < Math.min(reach, (depth + depths[(i + 2) % 4]) / 4));
     if (near.includes(true)) return near;
-    // With the box tool, a drag inside a box draws another.
-    if (this.tool === 'box') return undefined;
+    // With a tool for boxes, a drag inside a box draws another.
+    if (this.tool !== 'select') return undefined;
     // A drag inside a box that fills the view is meant to pan.
-    const seen = this.#map.frame.box;
+    const [{ box }, seen] = [selected, this.#map.frame.box];
     return box.some((edge, i) => edge > seen[i % 2] && edge < seen[(i % 2) + 2]) ? box.map(() => true) : undefined;
   }
 
   #dragFrom({ coordinate, originalEvent }: MapBrowserEvent): Drag | undefined {
+    // Between the clicks of a gesture, a drag pans.
+    if (this.#pending) return undefined;
     const from = flipped(coordinate);
-    const [target, grip] = [this.#targets.selected, this.#gripAt(from)];
-    if (target && grip && !originalEvent.shiftKey) {
-      const [{ box }, { width, height }] = [target, this.#map.scene];
-      const to = (point: Point): void => {
-        const steps = [0, 1].map((axis) => {
-          const step = Math.round(point[axis] - from[axis]);
-          // A box that is moved whole stops at the scene's edge, and keeps its size.
-          return grip.every(Boolean) ? clamp(step, -box[axis], [width, height][axis] - box[axis + 2]) : step;
-        });
-        const edges = box.map((edge, i) => (grip[i] ? edge + steps[i % 2] : edge));
-        this.dragged = grip.every(Boolean) ? (edges as Box) : this.#fitted(edges);
-      };
-      return { from, to, end: (box) => this.#move(target, box) };
-    }
-    return this.tool !== 'select' || originalEvent.shiftKey ? this.#toolDrag(from) : undefined;
+    const [target, grip, { scene }] = [this.#targets.selected, this.#gripAt(from), this.#map];
+    if (!target || !grip || originalEvent.shiftKey)
+      return this.tool !== 'select' || originalEvent.shiftKey ? this.#toolDrag(from) : undefined;
+
+    const { middle } = axesOf(target);
+    const angleAt = (point: Point): number => Math.atan2(point[1] - middle[1], point[0] - middle[0]);
+    const shapeAt = (point: Point): Shape => {
+      if (grip === 'knob') return turnedBy(target, angleAt(point) - angleAt(from), scene);
+      const step = stepFrom(from, point);
+      return grip.every(Boolean) ? moved(target, step, scene) : resized(target, grip, step, scene);
+    };
+    return { to: (point) => (this.dragged = shapeAt(point)), end: () => this.#move(target) };
   }
 
   #toolDrag(from: Point): Drag {
     const to = (point: Point): void => void (this.line = [from, point]);
-    if (this.tool === 'ruler') return { from, to };
-    if (this.tool === 'range') return { from, to, endLine: (line) => this.#setRange(line) };
+    switch (this.tool) {
+      case 'ruler':
+        return { to };
+      case 'range':
+        return { to, end: () => this.#setRange(this.line!) };
+      case 'oriented':
+        return { to, end: () => this.#widthDrag(...this.line!) };
+      case 'area':
+        return {
+          to: (point) => (this.sketch = cornersOf(boxAround([from, point]))),
+          end: () => this.#saveArea(this.sketch!),
+        };
+      default:
+        return this.#boxDrag((point) => uprightAbout([from, point], this.#map.scene));
+    }
+  }
+
+  #boxDrag(shapeAt: (point: Point) => Shape): Drag {
     return {
-      from,
-      to: (point) => (this.dragged = this.#fitted([...from, ...point])),
-      end: (box) => drawBox(this.#targets, box),
+      to: (point) => (this.dragged = shapeAt(point)),
+      end: () => this.#drop((shape) => drawBox(this.#targets, shape)),
     };
+  }
+
+  #widthDrag(from: Point, to: Point): Drag | undefined {
+    this.line = undefined;
+    if (this.#isNear(from, to)) return undefined;
+    const drag = this.#boxDrag((point) => orientedAlong(from, to, point, this.#map.scene));
+    drag.to(to);
+    return drag;
+  }
+
+  /** Each click sets a corner. One on the first corner, or a second on the last, closes the outline. */
+  #outlineDrag(first: Point): Drag {
+    this.sketch = [first, first];
+    const drag: Drag = {
+      to: (point) => (this.sketch = this.sketch!.with(-1, point)),
+      end: () => {
+        const [corners, point] = [this.sketch!.slice(0, -1), this.sketch!.at(-1)!];
+        if (![first, corners.at(-1)!].some((corner) => this.#isNear(corner, point)))
+          this.sketch = [...corners, point, point];
+        else if (corners.length > 2) return this.#saveArea(corners);
+        return drag;
+      },
+    };
+    return drag;
   }
 }

@@ -54,11 +54,3 @@ export function matcherOf({ state, kind, minStrength, minScore }: TargetFilter):
 }
 
 export const centreOf = ([x0, y0, x1, y1]: Box): [number, number] => [(x0 + x1) / 2, (y0 + y1) / 2];
-
-/** The smallest of the targets that lie within `reach` of a point. */
-export function targetAt(targets: SceneTarget[], [x, y]: number[], reach: number): SceneTarget | undefined {
-  const under = targets.filter(
-    ({ box }) => x > box[0] - reach && x < box[2] + reach && y > box[1] - reach && y < box[3] + reach,
-  );
-  return under.sort((a, b) => ORDERS.size.rankOf(b) - ORDERS.size.rankOf(a)).at(0);
-}

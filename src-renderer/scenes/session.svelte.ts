@@ -12,7 +12,7 @@ class Session {
   targetId = $state<number>();
   /** Until the analyst picks one, each scene suggests its own. */
   remap = $state<Remap>();
-  panel = $state<'targets' | 'scene'>('targets');
+  panel = $state<'targets' | 'areas' | 'scene'>('targets');
   filter = $state<TargetFilter>({ state: 'all', kind: 'any', minStrength: 0, minScore: 0, order: 'strength' });
   export = $state({ format: 'html', analyst: '' });
   /** A place that another workspace has pointed out, where there may be no target. */
