@@ -48,8 +48,6 @@ export interface NextModel {
   seconds: number;
 }
 
-class Unlearnable extends UserError {}
-
 export async function nextModel<Source>(
   learning: Learning,
   update: Update<Source>,
@@ -91,25 +89,15 @@ export async function nextModel<Source>(
     try {
       return stored(timed(() => learning.learn({ ...input, isNegative, settings, seed, onProgress })));
     } catch (error) {
-      throw error instanceof UserError ? new Unlearnable(`${step.name} cannot be learned. ${error.message}`) : error;
-    }
-  };
-
-  // Negative examples that have nothing to teach, such as blank ones, must not stop an update.
-  const takeNegatives = async (step?: Step<Source>): Promise<Stored<ClassModel> | undefined> => {
-    try {
-      return step && (await take(step));
-    } catch (error) {
-      if (!(error instanceof Unlearnable)) throw error;
-      return step?.earlier?.[0] as Stored<ClassModel> | undefined;
+      throw error instanceof UserError ? new UserError(`${step.name} cannot be learned. ${error.message}`) : error;
     }
   };
 
   const model: LoadedModel = { revision, settings, shared, classes: [] };
   for (const { learned, negatives } of update.classes) {
-    model.classes.push({ learned: await take(learned), negatives: await takeNegatives(negatives) });
+    model.classes.push({ learned: await take(learned), negatives: negatives && (await take(negatives)) });
   }
-  model.background = await takeNegatives(update.background);
+  model.background = update.background && (await take(update.background));
 
   const replayed = learning.jointReadsChips?.(settings) ? await chipsOfClasses() : undefined;
   if (replayed) host.report?.('Training the classifier');

@@ -58,7 +58,7 @@ export interface TrainingInput<Class, MethodSettings> {
   /** What was learned from other chips of this class, which are no longer at hand, and by which revision. */
   earlier?: Class;
   earlierRevision?: number;
-  /** The chips are negative examples, of any kind and size. */
+  /** The chips are negative examples, of any kind and size. Blank ones teach nothing, which is no error. */
   isNegative?: boolean;
   shared?: unknown;
   settings: MethodSettings;

@@ -3,6 +3,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { Engines } from '../../src-main/jobs/engines.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { methods } from '../../src-main/recognition/methods.ts';
+import { readModelFile } from '../../src-main/recognition/model-file.ts';
 import { addScenes } from '../../src-main/workflows/imports/import.ts';
 import { applyCommand } from '../../src-main/workflows/labels/commands.ts';
 import { takeStep } from '../../src-main/workflows/labels/steps.ts';
@@ -104,11 +105,19 @@ test('negative examples are learned apart from every class, travel in a model fi
   expect(countsIn(liveModel(project))).toEqual(Array(4).fill(undefined));
 });
 
-test('a blank class is named, and a blank negative example stops nothing', async () => {
-  using project = await liveProject();
+test('a blank class is named, and blank negative examples neither stop an update nor leave it out of date', async () => {
+  using project = newProject();
+  addChips(project, 'A', generatedChips(0, 4), 'train');
   const blank = (value) => ({ width: 64, height: 64, values: new Uint8Array(64 * 64).fill(value), geometry: {} });
   markChips(project, addChips(project, null, [blank(1)]), 'not-target');
-  await updateAndApprove(compute, project);
+  const version = await update(compute, project);
+  expect(reviewOf(project, version).outdated).toBeNull();
+  approve(project, version, {});
+  expect(planUpdate(project, {}).obstacle).toMatch(/Nothing has changed/);
+  const path = join(scratchFolder(), 'm.trimodel');
+  await exportModel(project, version, path);
+  expect((await readModelFile(path)).background.chipHashes).toHaveLength(1);
+
   addChips(project, 'Void', [blank(2)], 'train');
   await expect(update(compute, project)).rejects.toThrow(/^Void cannot be learned.*blank/);
 });

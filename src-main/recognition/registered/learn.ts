@@ -107,7 +107,7 @@ export function learn(input: TrainingInput<StoredClass, RegisteredSettings>): Re
     return appearance ?? [];
   });
   const appearances = [...earlier.filter((one) => steps.every(({ from }) => from !== one)), ...learned];
-  if (appearances.length === 0)
+  if (appearances.length === 0 && !isNegative)
     throw new UserError('Every chip of this class is blank at its centre, so there is nothing to learn.');
   return { appearances };
 }

@@ -3,6 +3,7 @@ import { MAX_EXEMPLARS } from '../descriptor/exemplars.ts';
 import { DESCRIPTOR_LENGTH } from '../descriptor/layout.ts';
 import type { LoadedModel } from '../recogniser.ts';
 import { classDataOf, Floats, StoredFrame } from '../stored.ts';
+import { appearancesOf, type StoredClass } from './class-model.ts';
 
 /** Generous bounds on what the scorer's memory grows with: the window's reach, and the atoms' count. */
 const Reach = z.int().min(4).max(128);
@@ -37,7 +38,9 @@ const Appearance = z.object({
 });
 
 const Revision1Class = Views.safeExtend({ frame: StoredFrame, appearances: z.never().optional() });
-const Class = z.object({ appearances: z.array(Appearance).min(1).max(MAX_APPEARANCES) }).or(Revision1Class);
+const Class = z.object({ appearances: z.array(Appearance).max(MAX_APPEARANCES) }).or(Revision1Class);
 
+/** Negative examples may have no appearance, but a class must. */
 export const validate = (model: LoadedModel<unknown>): boolean =>
-  z.array(model.revision === 1 ? Revision1Class : Class).safeParse(classDataOf(model)).success;
+  z.array(model.revision === 1 ? Revision1Class : Class).safeParse(classDataOf(model)).success &&
+  model.classes.every(({ learned }) => appearancesOf(learned.data as StoredClass).length > 0);
