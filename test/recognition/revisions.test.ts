@@ -12,6 +12,8 @@ import { Classifier, liveModel } from '../../src-main/workflows/models/classifie
 import { approve } from '../../src-main/workflows/models/decide.ts';
 import { exportModel, importModel } from '../../src-main/workflows/models/hand-over.ts';
 import { planUpdate } from '../../src-main/workflows/models/update-plan.ts';
+import { reviewOf } from '../../src-main/workflows/review/review.ts';
+import { proposeThreshold } from '../../src-main/workflows/review/threshold.ts';
 import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { near, PROBES } from '../support/probes.ts';
@@ -61,9 +63,13 @@ test('a new revision learns a class again where its chips are at hand, and keeps
   addChips(project, 'C', generatedChips(2, 4), 'train');
   await updateAndApprove(compute, project);
   expect(planUpdate(project, {}).obstacle).toMatch(/Nothing has changed/);
+  const waiting = await proposeThreshold(compute, project, project.versions.live().version, 0.1, UNWATCHED);
 
   withRevision(7);
-  expect(planUpdate(project, {}).classes.map(({ change }) => change)).toEqual(['unchanged', 'changed', 'changed']);
+  const { classes, warnings } = planUpdate(project, {});
+  expect(classes.map(({ change }) => change)).toEqual(['unchanged', 'changed', 'changed']);
+  expect(warnings).toContain('The method has a new revision, so 2 classes are learned again.');
+  expect(reviewOf(project, waiting).outdated).toBe('It was learned by an earlier revision of dictionary.');
   const path = join(scratchFolder(), 'mixed.trimodel');
   await exportModel(project, await updateAndApprove(compute, project), path);
   for (const { revision, classes } of [liveModel(project), await readModelFile(path)])

@@ -137,6 +137,14 @@ export function planUpdate(project: Project, request: UpdateRequest): Plan {
       'This update first trains a network on these classes, so it takes longer. Later updates keep that network.',
     );
   }
+  const revised = classes.filter(
+    ({ id, input }) => canGrow && input && (liveClasses.get(id)?.learned.revision ?? revision) < revision,
+  );
+  if (revised.length > 0) {
+    warnings.push(
+      `The method has a new revision, so ${counted(revised.length, 'class is', 'classes are')} learned again.`,
+    );
+  }
   const rivals = candidates.filter((one) => one.method === method && one.importedFrom === null);
   const replaces = rivals.map(({ version }) => version);
   // The threshold that the analyst chose last, which means the same only on the same scale.

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Evaluation, Review, VersionState, VersionSummary } from '../../../src-preload/contract/models.ts';
 import { recallChange } from '../../../src-preload/shared/evaluation/wording.ts';
+import { methodNamed } from '../../recognition/methods.ts';
 import { lossCurveOf, trainingCurvesOf } from '../../recognition/model.ts';
 import type { StoredEvaluation } from '../../store/evaluations.ts';
 import type { Example } from '../../store/labels.ts';
@@ -58,7 +59,10 @@ function whyOutdated(project: Project, candidate: Version): string | null {
   const live = project.versions.live()?.version ?? null;
   if (candidate.parent !== live) return `It was made before version ${live} became live.`;
   if (candidate.importedFrom !== null) return null;
-  const [{ classes, background }, plan] = [project.versions.model(candidate), planUpdate(project, candidate)];
+  const { classes, background, revision } = project.versions.model(candidate);
+  if (revision < methodNamed(candidate.method).revision)
+    return `It was learned by an earlier revision of ${candidate.method}.`;
+  const plan = planUpdate(project, candidate);
   const wants = plan.classes.filter(({ change }) => change !== 'removed');
   const matches =
     classes.length === wants.length &&
