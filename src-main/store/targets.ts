@@ -1,5 +1,13 @@
 import type { Provenance, TargetDecision, TargetOrigin } from '../../src-preload/contract/targets.ts';
-import type { Box, Corners, Extent, Geometry, Origins, Role } from '../../src-preload/shared/terms.ts';
+import type {
+  Box,
+  Corners,
+  Extent,
+  Geometry,
+  Origins,
+  ResolvedGeometry,
+  Role,
+} from '../../src-preload/shared/terms.ts';
 import { IN_LIST, tick } from './database.ts';
 import { Table } from './table.ts';
 
@@ -28,6 +36,8 @@ export interface Target {
   hash: string | null;
   geometry: Geometry;
   origins: Origins;
+  /** The geometry that it came with, once the user has given it another. */
+  overruled: ResolvedGeometry | null;
 
   decision: TargetDecision;
   classId: number | null;
@@ -85,6 +95,7 @@ export class Targets extends Table<Target> {
     'extent',
     'geometry',
     'origins',
+    'overruled',
     'notClassIds',
     'claims',
   ];

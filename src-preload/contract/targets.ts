@@ -39,8 +39,8 @@ export const Command = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('teach'), version: z.int().optional() }),
   /** An empty text takes the note off. */
   z.object({ kind: z.literal('note'), text: z.string().max(MAX_NOTE_LENGTH) }),
-  /** Sets these fields, except where a chip's file states them. */
-  z.object({ kind: z.literal('geometry'), geometry: Geometry }),
+  /** Sets these fields, except where a chip's file states them. Null goes back to the geometry that it came with. */
+  z.object({ kind: z.literal('geometry'), geometry: Geometry.nullable() }),
   /** Source files stay, and undo brings the targets back. */
   z.object({ kind: z.literal('remove') }),
 ]);

@@ -10,14 +10,18 @@
 
   let given = $state.raw<Geometry>({});
 
-  async function save(): Promise<void> {
-    if (await change(ids, { kind: 'geometry', geometry: given })) close();
+  async function save(geometry: Geometry | null): Promise<void> {
+    if (await change(ids, { kind: 'geometry', geometry })) close();
   }
 </script>
 
-<Dialog title="Geometry of {counted(ids.length, 'chip')}" {close} onsubmit={save}>
+<Dialog title="Geometry of {counted(ids.length, 'chip')}" {close} onsubmit={() => save(given)}>
   <ChipsGeometry filter={{ among: ids }} bind:given />
   {#snippet actions()}
+    <button type="button" class="quiet" title="Take back all that was set here" onclick={() => save(null)}>
+      Reset
+    </button>
+    <span class="grow"></span>
     <button type="button" onclick={() => close()}>Cancel</button>
     <button class="primary">Save</button>
   {/snippet}

@@ -44,6 +44,7 @@ interface Target {
   how: string | null;
   role?: string | null;
   depressionDeg?: number;
+  importedDeg?: number;
 }
 
 /** `heirs` gives the class that each name stands for. */
@@ -151,9 +152,14 @@ class Run {
           this.decide(target, command.decision, null, 'manual');
         if (kind === 'role' && !(command.role === 'test' && target.how === 'accepted'))
           target.role = command.role ?? undefined;
-        if (kind === 'geometry' && target.isChip) target.depressionDeg = command.geometry.depressionDeg;
+        if (kind === 'geometry' && target.isChip)
+          target.depressionDeg = command.geometry?.depressionDeg ?? target.importedDeg;
         if (kind === 'accept' && target.decision === 'open' && answerFor(target.id))
           this.decide(target, 'labelled', answerFor(target.id), 'accepted');
+        if (kind === 'suggestion' && target.decision === 'open') {
+          const isModels = state.heirs[answerFor(target.id)] === state.heirs[name];
+          this.decide(target, 'labelled', name, isModels ? 'accepted' : 'manual');
+        }
         if (kind === 'label' && name === null && target.decision !== 'open')
           this.decide(target, 'open', null, 'manual');
         if (kind === 'label' && name) {
@@ -192,7 +198,7 @@ class Run {
       paths.map((path) => ({
         twin: twinOf(path),
         label,
-        target: { ...this.fresh(path), box: [0, 0, 32, 32], depressionDeg },
+        target: { ...this.fresh(path), box: [0, 0, 32, 32], depressionDeg, importedDeg: depressionDeg },
       })),
     );
   }
@@ -332,7 +338,14 @@ const command = fc.oneof(
   { weight: 3, arbitrary: fc.record({ kind: fc.constant('label'), name, keepLabels: fc.boolean() }) },
   fc.record({ kind: fc.constant('mark'), decision: fc.constantFrom('unsure', 'not-target') }),
   fc.record({ kind: fc.constant('role'), role: fc.constantFrom('train', 'test', null) }),
-  fc.record({ kind: fc.constant('geometry'), geometry: fc.record({ depressionDeg }) }),
+  {
+    weight: 2,
+    arbitrary: fc.record({
+      kind: fc.constant('geometry'),
+      geometry: fc.option(fc.record({ depressionDeg }), { freq: 2 }),
+    }),
+  },
+  fc.record({ kind: fc.constant('suggestion'), name: fc.constantFrom(...NAMES) }),
   { weight: 3, arbitrary: fc.record({ kind: fc.constantFrom('accept', 'remove', 'confirm') }) },
 );
 const actionOf = (weight: number, method: string, ...args) => ({

@@ -45,6 +45,7 @@ const newTables = `
     extent TEXT, -- JSON
     geometry TEXT NOT NULL DEFAULT '{}', -- JSON
     origins TEXT NOT NULL DEFAULT '{}', -- JSON
+    overruled TEXT, -- JSON
     touched INTEGER NOT NULL DEFAULT 0,
     stamp INTEGER NOT NULL DEFAULT 0, -- the clock at its last change
     reshaped INTEGER NOT NULL DEFAULT 0, -- the clock when what a model sees of it last changed

@@ -6,7 +6,7 @@ import { systemUser } from '../../store/history.ts';
 import type { Project } from '../../store/project.ts';
 import type { Patch } from '../../store/table.ts';
 import type { Target } from '../../store/targets.ts';
-import { giveGeometry } from './geometry.ts';
+import { giveGeometry, resetGeometry } from './geometry.ts';
 import { commit, type Change, type Deed } from './steps.ts';
 
 const FIELDS = [
@@ -228,6 +228,8 @@ function effectOf(project: Project, states: State[], command: Command): Effect {
     }
     case 'geometry': {
       const ids = states.flatMap(({ id, hash }) => (hash === null ? [] : id));
+      if (!command.geometry)
+        return { patches: resetGeometry(project, ids), deed: (targets) => ['Restore', `the geometry of ${targets}`] };
       const { patches, note } = giveGeometry(project, ids, command.geometry);
       return { patches, deed: (targets) => ['Set', `the geometry of ${targets}`], notes: [note] };
     }

@@ -78,7 +78,7 @@ export async function setSceneOptions(
       deeds: [['Set', `the ${options.band === present.band ? 'geometry' : 'band'} of ${basename(path)}`]],
       edits: {
         scenes: [{ id, options }],
-        targets: geometryPatches(project, project.scenes.chipIds(id), () => ({ geometry, origins })),
+        targets: geometryPatches(project, project.scenes.chipIds(id), () => ({ geometry, origins, overruled: null })),
       },
     }),
   );

@@ -112,6 +112,8 @@ function needingChips({ search }: Project, ids: number[], command: Command): num
   switch (command.kind) {
     case 'label':
       return command.name === null ? [] : ids;
+    case 'suggestion':
+      return ids;
     case 'mark':
       return command.decision === 'unsure' ? ids : claimed();
     case 'accept':

@@ -139,20 +139,21 @@ export const geometryCommand = withImageryOptions(
   chipsCommand('geometry', 'set the geometry of chips, a class or a scene, where their files do not state it'),
 )
   .addOption(sceneOption('set it for this scene and its chips'))
+  .option('--reset', "go back to the geometry that chips came with, or that a scene's file gives")
   .action(async (paths, options) => {
-    const { geometry = {}, band } = readOptionsOf(options);
-    if (Object.keys(geometry).length === 0 && band === undefined)
-      throw new UserError('Give what to set, such as --spacing 0.3 or --range-direction left.');
+    const [{ geometry = {}, band }, { reset = false }] = [readOptionsOf(options), options];
+    if (reset === (Object.keys(geometry).length > 0 || band !== undefined))
+      throw new UserError('Give what to set, such as --spacing 0.3 or --range-direction left, or else --reset.');
     if (options.scene === undefined) {
       if (band !== undefined) throw new UserError('A chip keeps the band that it was read from. --band needs --scene.');
-      return runOnChips(paths, options, { kind: 'geometry', geometry });
+      return runOnChips(paths, options, { kind: 'geometry', geometry: reset ? null : geometry });
     }
     checkNoPaths(paths);
     const { setSceneOptions } = await import('../../../workflows/scenes/scenes.ts');
     using project = new Project(options.project);
     await using engines = new Engines(1);
     const { id, options: present } = project.scenes.get(sceneIdAt(project, options.scene));
-    const wanted = { band: band ?? present.band, geometry: { ...present.geometry, ...geometry } };
+    const wanted = { band: band ?? present.band, geometry: reset ? {} : { ...present.geometry, ...geometry } };
     report(options, await setSceneOptions(engines.workers, project, id, wanted));
   });
 
