@@ -70,9 +70,9 @@
 <style>
   .headlines {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(168px, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(160px, 1fr));
     max-width: 1300px;
-    gap: 12px 16px;
+    gap: 12px 10px;
   }
   .meaning {
     color: var(--text);

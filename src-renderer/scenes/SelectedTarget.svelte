@@ -104,18 +104,14 @@
             <span class="muted">{DECISION_WORDS[selected.decision]}</span>
           {/if}
         </dd>
-        <dt>Model</dt>
+        <dt>{prediction?.possibly ? 'Possibly' : 'Model'}</dt>
         <dd>
           {#if !prediction}
             <span class="muted">{targets.previewError ?? (status.project?.live ? '…' : 'None is live')}</span>
-          {:else if prediction.possibly}
-            <span class="row">
-              <span class="badge accent">possibly</span><ClassName name={nameOf(prediction.bestId)} />
-            </span>
-          {:else if prediction.classId === null}
+          {:else if prediction.classId === null && !prediction.possibly}
             <span class="badge warn">unknown</span>
           {:else}
-            <ClassName name={nameOf(prediction.classId)} />
+            <ClassName name={nameOf(prediction.bestId)} />
           {/if}
         </dd>
         {#if prediction}

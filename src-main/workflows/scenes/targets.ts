@@ -67,8 +67,9 @@ export async function previewBox(
   const [{ best, ...score }] = await new Classifier(compute, model).scores(chips);
   const { id, mergedInto } = project.classes.state(model.classes[best].id);
   const bestId = mergedInto ?? id;
-  const isNamed = score.known >= 0 && !project.classes.state(bestId).retired;
-  return { image, prediction: { ...score, bestId, classId: isNamed ? bestId : null } };
+  const isInUse = !project.classes.state(bestId).retired;
+  const classId = isInUse && score.known >= 0 ? bestId : null;
+  return { image, prediction: { ...score, bestId, classId, possibly: isInUse && score.possibly } };
 }
 
 /** Has the live model answer for a batch of targets of one scene, or for one that has its chip. */
