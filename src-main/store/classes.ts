@@ -44,11 +44,21 @@ export class Classes extends Table<ClassState> {
     return this.insert({ name, colour: held.length, key: range(CLASS_KEYS.length).find((key) => !held.includes(key)) });
   }
 
-  /** The class in use that a label of this name goes to: in any case of its letters, and by way of any merge. */
-  takerOf(name: string): ClassState | undefined {
+  /** The class in use that has this name, in any case of its letters. */
+  namedLike(name: string): ClassSummary | undefined {
     const alike = this.inUse().filter((one) => isSameName(one.name, name));
-    const named = alike.find((one) => one.name === name) ?? alike.find(({ retired }) => !retired) ?? alike.at(0);
-    return named && this.state(named.mergedInto ?? named.id);
+    return alike.find((one) => one.name === name) ?? alike.find(({ retired }) => !retired) ?? alike.at(0);
+  }
+
+  /** A class, or the one that it was merged into. */
+  heirOf(id: number): ClassState {
+    return this.state(this.state(id).mergedInto ?? id);
+  }
+
+  /** The class that a label of this name goes to. */
+  takerOf(name: string): ClassState | undefined {
+    const named = this.namedLike(name);
+    return named && this.heirOf(named.id);
   }
 
   /** As `takerOf`, but the class is made if there is none. */

@@ -78,3 +78,10 @@ test.each(['registered', 'dictionary', 'mpfr'])(
     }
   },
 );
+
+test("a model file's class is the project's own, whatever the case of its name", async () => {
+  using project = newProject();
+  addChips(project, 'a', chipsOf(0, 3, 5), 'test');
+  await imported(project, await firstModel('dictionary'));
+  expect(project.classes.inUse()).toMatchObject([{ name: 'a', inLiveModel: true }, { name: 'B' }]);
+});

@@ -54,7 +54,7 @@ function modelOf(project: Project, evaluationId?: number): ProjectModel | undefi
 function ruledOutFor(project: Project, id: number): string[] {
   const [{ classId, notClassIds }] = project.targets.read([id], ['classId', 'notClassIds']);
   const ids = classId === null ? (notClassIds ?? []) : [];
-  return [...new Set(ids.map((one) => project.classes.state(project.classes.state(one).mergedInto ?? one).name))];
+  return [...new Set(ids.map((one) => project.classes.heirOf(one).name))];
 }
 
 export function detailsOf(project: Project, id: number, evaluationId?: number): ChipDetails {

@@ -6,6 +6,7 @@ import type { Job } from '../../jobs/job.ts';
 import { encodeModelFile, readModelFile } from '../../recognition/model-file.ts';
 import type { ModelClass } from '../../recognition/model.ts';
 import { saveFile } from '../../save-file.ts';
+import { isSameName } from '../../store/classes.ts';
 import { systemUser } from '../../store/history.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
@@ -45,7 +46,9 @@ function placeClasses(
 ): ProjectModel['classes'] {
   const unclaimed = new Set(live?.classes.filter((own) => !classes.some(({ name }) => name === own.name)));
   return classes.map((one) => {
-    const named = project.classes.find(one.name);
+    // A format 1 project could hold names that differ only in case, and so can its model file.
+    const hasTwin = classes.some((other) => other !== one && isSameName(other.name, one.name));
+    const named = project.classes.find(one.name) ?? (hasTwin ? undefined : project.classes.namedLike(one.name)?.id);
     if (named !== undefined) return { ...one, id: named };
     const chips = new Set(one.learned.chipHashes);
     const renamed = [...unclaimed].find(

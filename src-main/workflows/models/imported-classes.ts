@@ -13,7 +13,7 @@ export const importedBase = (learned: Learned): Learned | undefined =>
  * and back out when that merge is undone.
  */
 export function importedBases(project: Project, live: ProjectModel | undefined): Map<number, Learned[]> {
-  const standsFor = (id: number): number => project.classes.state(id).mergedInto ?? id;
+  const standsFor = (id: number): number => project.classes.heirOf(id).id;
   const bases = new Map<number, Learned[]>();
   for (const { id, learned } of live?.classes ?? []) {
     const base = importedBase(learned);

@@ -35,7 +35,7 @@ export interface ModelDraft extends Learner {
 }
 
 /** A model as the draft of the next, in which these classes, by id, are to be learned again. */
-export function draftOf(model: ProjectModel, inputs = new Map<number, TrainingInput>()): ModelDraft {
+function draftOf(model: ProjectModel, inputs: Map<number, TrainingInput>): ModelDraft {
   const classes = model.classes.map(({ id, name, learned, negatives }) => ({
     id,
     name,

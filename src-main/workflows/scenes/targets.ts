@@ -65,11 +65,9 @@ export async function previewBox(
   const [image, model] = [pictureOf(chips[0]), liveModel(project)];
   if (!model) return { image, prediction: null };
   const [{ best, ...score }] = await new Classifier(compute, model).scores(chips);
-  const { id, mergedInto } = project.classes.state(model.classes[best].id);
-  const bestId = mergedInto ?? id;
-  const isInUse = !project.classes.state(bestId).retired;
-  const classId = isInUse && score.known >= 0 ? bestId : null;
-  return { image, prediction: { ...score, bestId, classId, possibly: isInUse && score.possibly } };
+  const { id: bestId, retired } = project.classes.heirOf(model.classes[best].id);
+  const classId = !retired && score.known >= 0 ? bestId : null;
+  return { image, prediction: { ...score, bestId, classId, possibly: !retired && score.possibly } };
 }
 
 /** Has the live model answer for a batch of targets of one scene, or for one that has its chip. */

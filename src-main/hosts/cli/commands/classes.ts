@@ -1,14 +1,12 @@
 import { Option } from '@commander-js/extra-typings';
 import { CLASS_COLOURS, CLASS_KEYS } from '../../../../src-preload/shared/constants.ts';
 import { UserError } from '../../../errors.ts';
-import { isSameName } from '../../../store/classes.ts';
 import { Project } from '../../../store/project.ts';
 import { className, projectCommand } from '../options.ts';
 import { print, table } from '../output.ts';
 
 function idOf(project: Project, name: string): number {
-  const classes = project.classes.inUse();
-  const found = classes.find((one) => one.name === name) ?? classes.find((one) => isSameName(one.name, name));
+  const found = project.classes.namedLike(name);
   if (!found) throw new UserError(`${project.path} has no class named ${name}.`);
   return found.id;
 }
