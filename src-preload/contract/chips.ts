@@ -61,7 +61,7 @@ export const ChipView = z.enum([
 export type ChipView = z.infer<typeof ChipView>;
 
 /** A cell of a confusion matrix. A null answer is the unknown column. */
-export const MatrixCell = z.object({
+const MatrixCell = z.object({
   evaluationId: z.int(),
   comparedWith: z.int().nullable().optional(),
   truthId: z.int(),

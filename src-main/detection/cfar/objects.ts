@@ -33,7 +33,7 @@ const MIN_CELLS = 4;
 const MAX_CONTRAST = 1000;
 
 /** Area over the square of the box's diagonal. Roads, breakwaters and sidelobes are thinner than this; no ship is. */
-const MIN_STOUTNESS = 0.06;
+const MIN_COMPACTNESS = 0.06;
 
 /** Roughness is `calm` on open ground or sea. A large ship raises it by itself, so it counts only up to `most`. */
 const ROUGHNESS = { calm: 1.5, most: 3.75 };
@@ -41,8 +41,8 @@ const ROUGHNESS = { calm: 1.5, most: 3.75 };
 /** What has at most `cells` of an object's cells, and lies within `gap` of its length or `gapPx`, is a part of it. */
 const PART = { cells: 0.6, gap: 0.25, gapPx: 10 };
 
-/** A blob this large and this stout may be a clearing or an islet that was too small to count as clutter. */
-const FIELD = { minCells: 600, minStoutness: 0.22 };
+/** A blob this large and this compact may be a clearing or an islet that was too small to count as clutter. */
+const FIELD = { minCells: 600, minCompactness: 0.22 };
 
 /** The distance between the quartiles of a normal distribution, in deviations. */
 const QUARTILES_APART = 1.35;
@@ -94,14 +94,14 @@ export function objectsIn(cluster: Hit[], scene: RasterInfo, settings: Detection
     }));
 }
 
-function stoutnessOf(hits: Hit[]): number {
+function compactnessOf(hits: Hit[]): number {
   const [x0, y0, x1, y1] = boundsOf(hits);
   return hits.length / ((x1 - x0) ** 2 + (y1 - y0) ** 2);
 }
 
 /** The hits that stand out from the blob itself, taken as their clutter. */
 function aboveField(blob: Hit[]): Hit[] {
-  if (blob.length < FIELD.minCells || stoutnessOf(blob) < FIELD.minStoutness) return [];
+  if (blob.length < FIELD.minCells || compactnessOf(blob) < FIELD.minCompactness) return [];
   const sorted = Float32Array.from(blob, ({ excess }) => excess).sort();
   const [low, level, high] = [0.25, 0.5, 0.75].map((rank) => sorted[Math.floor(rank * sorted.length)]);
   return blob
@@ -120,7 +120,7 @@ function outlined(blob: Hit[]): Hit[] {
 }
 
 function candidateOf(hits: Hit[], scene: RasterInfo, strictness: number): Candidate | undefined {
-  if (stoutnessOf(hits) < MIN_STOUTNESS) return;
+  if (compactnessOf(hits) < MIN_COMPACTNESS) return;
   const spread = mean(hits, (hit) => hit.spread)!;
   const contrast = Math.min(quantile(hits, BRIGHT_QUANTILE, (hit) => hit.excess)! / spread, MAX_CONTRAST);
   if (contrast < MIN_CONTRAST * strictness) return;

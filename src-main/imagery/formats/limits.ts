@@ -4,7 +4,7 @@ import { UserError } from '../../errors.ts';
 const MAX_SIDE = 1_000_000;
 
 /** The most that is decoded in one piece. Decoders hold two or three copies, and a process should stay under 1 GB. */
-export const MAX_DECODED_BYTES = 256 * 2 ** 20;
+const MAX_DECODED_BYTES = 256 * 2 ** 20;
 
 /** A picker is of no use beyond this, and a longer axis is more likely a stack of chips. */
 export const MAX_BANDS = 64;

@@ -82,7 +82,7 @@ function facts({ summary, origin, live }: Review): Markup {
   </dl>`;
 }
 
-function verdict({ concerns, outdated, evaluation, live }: Review): Markup {
+function conclusion({ concerns, outdated, evaluation, live }: Review): Markup {
   const objections = [
     (evaluation.stale || live?.stale) && 'Test chips or their labels have changed since these figures were measured.',
     outdated && `This candidate is out of date. ${outdated}`,
@@ -179,7 +179,7 @@ export function reviewPage(project: Project, review: Review): Promise<string> {
   const { evaluation, live } = review;
   return pageOf(
     `${project.name}: model version ${evaluation.version}`,
-    html`${verdict(review)} ${totals(review)} ${facts(review)} ${review.detector && detectorSection(review.detector)}
+    html`${conclusion(review)} ${totals(review)} ${facts(review)} ${review.detector && detectorSection(review.detector)}
       <h2>Each class</h2>
       ${classTable(evaluation, live)}
       <h2>Confusion</h2>
