@@ -1,5 +1,5 @@
 import type { Cursor, SceneTarget, TargetChanges } from '../../src-preload/contract/scenes.ts';
-import type { Box, Detection } from '../../src-preload/shared/terms.ts';
+import type { Box, Corners, Detection } from '../../src-preload/shared/terms.ts';
 import { CONFIDENCE, IS_POSSIBLY, NAMED_ID } from './chip-search.ts';
 import { standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries, tick } from './database.ts';
@@ -10,11 +10,24 @@ import type { Target } from './targets.ts';
 /** Few enough that sending them does not hold up the main process. */
 const PAGE = 1000;
 
-/** Two boxes are of one object where each holds the other's centre. One is bound, and the other is in a row. */
+/** Whether a point lies between each pair of an oriented box's opposite sides. Null for an upright box. */
+function surrounds(corners: string, x: string, y: string): string {
+  const at = (corner: number, axis: number): string => `(${corners} ->> '$[${corner % 4}][${axis}]')`;
+  const side = (i: number): string =>
+    `((${at(i + 1, 0)} - ${at(i, 0)}) * (${y} - ${at(i, 1)}) - (${at(i + 1, 1)} - ${at(i, 1)}) * (${x} - ${at(i, 0)}))`;
+  return `${side(0)} * ${side(2)} >= 0 AND ${side(1)} * ${side(3)} >= 0`;
+}
+
+/**
+ * Two boxes are of one object where each holds the other's centre. One is bound, and the other is in a row. Ships that
+ * lie abreast on a slant pass that test too, so of two oriented boxes one must surround the other's centre.
+ */
 const isSameObject = (prefix: '' | 'first_'): string => `scene_id = :sceneId
   AND ${prefix}x BETWEEN :x0 AND :x1 AND ${prefix}y BETWEEN :y0 AND :y1
   AND (:x0 + :x1) / 2 BETWEEN ${prefix}box ->> 0 AND ${prefix}box ->> 2
-  AND (:y0 + :y1) / 2 BETWEEN ${prefix}box ->> 1 AND ${prefix}box ->> 3`;
+  AND (:y0 + :y1) / 2 BETWEEN ${prefix}box ->> 1 AND ${prefix}box ->> 3
+  AND coalesce(${surrounds('corners', '(:x0 + :x1) / 2', '(:y0 + :y1) / 2')}
+    OR ${surrounds(':corners', `${prefix}x`, `${prefix}y`)}, TRUE)`;
 
 const IS_UNTOUCHED = `origin = 'detected' AND NOT touched AND NOT removed`;
 const IS_UNDECIDED = `origin = 'detected' AND NOT removed
@@ -36,7 +49,10 @@ const TARGET = `json_object(
     'bestId', ${standsFor('best_id')}, 'classId', ${NAMED_ID}, 'possibly', ${flag(IS_POSSIBLY)},
     'known', known, 'confidence', ${CONFIDENCE})))`;
 
-const edges = (sceneId: number, [x0, y0, x1, y1]: Box): object => ({ sceneId, x0, y0, x1, y1 });
+const edges = (sceneId: number, [x0, y0, x1, y1]: Box, corners?: Corners | null): object => ({
+  ...{ sceneId, x0, y0, x1, y1 },
+  corners: corners ? JSON.stringify(corners) : null,
+});
 
 /** A target as the detector learns from it. Its group is that of its chip, if it has one. */
 export type JudgedTarget = Pick<Target, 'id' | 'sceneId' | 'origin' | 'box' | 'corners' | 'decision' | 'givenRole'> & {
@@ -57,7 +73,7 @@ export class SceneTargets extends Queries {
         `SELECT id, touched FROM targets WHERE ${isSameObject('')} AND NOT removed UNION ALL
          SELECT id, touched FROM targets WHERE ${isSameObject('first_')} AND touched AND origin = 'detected'
            AND (import_id IS NULL OR ${IMPORT_STANDS})`,
-        edges(sceneId, box),
+        edges(sceneId, box, corners),
       );
       if (same.some(({ touched }) => touched)) continue;
       const id = same.find(({ id }) => !taken.has(id) && !ids.has(id))?.id ?? null;
@@ -92,18 +108,21 @@ export class SceneTargets extends Queries {
   }
 
   /** Those, and the imported ones of which nothing has been decided: all of them, or those of the object in a box. */
-  undecided(sceneId: number, box?: Box): number[] {
+  undecided(sceneId: number, box?: Box, corners?: Corners | null): number[] {
     return box
-      ? this.sql.column(`SELECT id FROM targets WHERE ${isSameObject('')} AND ${IS_UNDECIDED}`, edges(sceneId, box))
+      ? this.sql.column(
+          `SELECT id FROM targets WHERE ${isSameObject('')} AND ${IS_UNDECIDED}`,
+          edges(sceneId, box, corners),
+        )
       : this.sql.column(`SELECT id FROM targets WHERE scene_id = ? AND ${IS_UNDECIDED}`, sceneId);
   }
 
   /** Whether a person or an import has brought in the object in a box, or it was imported and has been removed since. */
-  stateOfObject(sceneId: number, box: Box): 'there' | 'removed' | undefined {
+  stateOfObject(sceneId: number, box: Box, corners?: Corners | null): 'there' | 'removed' | undefined {
     const removed = this.sql.column<0 | 1>(
       `SELECT removed FROM targets WHERE ${isSameObject('')} AND touched AND NOT removed UNION ALL
        SELECT removed FROM targets WHERE ${isSameObject('first_')} AND ${IMPORT_STANDS}`,
-      edges(sceneId, box),
+      edges(sceneId, box, corners),
     );
     if (removed.length === 0) return undefined;
     return removed.includes(0) ? 'there' : 'removed';

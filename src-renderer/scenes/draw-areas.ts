@@ -12,7 +12,7 @@ export const AREA_COLOURS: Record<AreaKind, string> = {
 };
 
 /** Over ground that is not searched. It is tinted, since dark water would show no dimming. */
-const VEIL = { colour: '#3a2f14', opacity: 0.6 };
+const VEIL = { colour: '#3a2f14', opacity: 0.5 };
 
 interface Traced {
   path: Path2D;

@@ -302,7 +302,9 @@ export class Gestures {
       case 'area':
         return {
           to: (point) => (this.sketch = cornersOf(boxAround([from, point]))),
-          end: () => this.#saveArea(this.sketch!),
+          // A click that slips is still the first corner.
+          end: () =>
+            this.#isNear(this.sketch![0], this.sketch![2], 2) ? this.#outlineDrag(from) : this.#saveArea(this.sketch!),
         };
       default:
         return this.#boxDrag((point) => uprightAbout([from, point], this.#map.scene));
@@ -316,9 +318,9 @@ export class Gestures {
     };
   }
 
-  #widthDrag(from: Point, to: Point): Drag | undefined {
+  #widthDrag(from: Point, to: Point): Drag {
+    if (this.#isNear(from, to)) return this.#toolDrag(from);
     this.line = undefined;
-    if (this.#isNear(from, to)) return undefined;
     const drag = this.#boxDrag((point) => orientedAlong(from, to, point, this.#map.scene));
     drag.to(to);
     return drag;

@@ -24,6 +24,7 @@ import { SceneViewer } from '../../src-main/workflows/scenes/viewer.ts';
 import { missingScenes, relinkScene, removeScene, setSceneOptions } from '../../src-main/workflows/scenes/scenes.ts';
 import type { SceneView } from '../../src-preload/contract/scenes.ts';
 import { amplitudesOfCodes } from '../../src-preload/shared/display.ts';
+import { boxAround, turned } from '../../src-preload/shared/oriented-box.ts';
 import { DetectionSettings, type Box } from '../../src-preload/shared/terms.ts';
 import { writeSpeckledScene } from '../detection/scenes.ts';
 import { scratchFolder } from '../support/data.ts';
@@ -306,4 +307,19 @@ describe('a scene on disk', () => {
     await expect(scene.search(touching)).rejects.toThrow('it changed on disk');
     expect(await scene.open()).toMatchObject({ state: 'ready' });
   });
+});
+
+test('ships that lie abreast on a slant stay two targets, though each upright box holds both', async () => {
+  using scene = await withScene({ height: 1200 });
+  const { project, id: sceneId } = scene;
+  const ships = [0, 12].map((apart) => {
+    const corners = turned([100 + apart, 300 - apart, 200 + apart, 314 - apart], 45);
+    return { box: boxAround(corners), corners, score: 0.9 };
+  });
+  const find = () => project.sceneTargets.addDetections(project.scenes.get(sceneId), ships, new Set());
+  const [first, second] = find();
+  await scene.change([first], { kind: 'label', name: 'Ship' });
+  expect(find()).toEqual([second]);
+  expect(project.sceneTargets.undecided(sceneId, ships[0].box, ships[0].corners)).toEqual([]);
+  expect(project.sceneTargets.undecided(sceneId, ships[1].box, ships[1].corners)).toEqual([second]);
 });

@@ -1,4 +1,5 @@
 // Between an area on the Earth and its outline in one scene.
+import { sum } from 'd3-array';
 import type { Polygon } from '../../../src-preload/shared/areas.ts';
 import { boxAround, cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import type { Box, Point } from '../../../src-preload/shared/terms.ts';
@@ -15,6 +16,9 @@ const MARGIN = { share: 0.01, px: 4 };
 
 /** A coastline may be far finer than the scene. */
 const MIN_STEP_PX = 0.5;
+
+/** More would hold up the window, to send and to draw. */
+const MAX_DRAWN_POINTS = 40_000;
 
 const between = (from: Point, to: Point, share: number): Point => [
   from[0] + share * (to[0] - from[0]),
@@ -45,9 +49,9 @@ function inSteps(ring: Point[], [x0, y0, x1, y1]: Box): Point[] {
   });
 }
 
-function thinned(ring: Point[]): Point[] {
+function thinned(ring: Point[], stepPx = MIN_STEP_PX): Point[] {
   let last: Point = [Infinity, Infinity];
-  return ring.filter((point) => Math.hypot(point[0] - last[0], point[1] - last[1]) >= MIN_STEP_PX && (last = point));
+  return ring.filter((point) => Math.hypot(point[0] - last[0], point[1] - last[1]) >= stepPx && (last = point));
 }
 
 /**
@@ -113,6 +117,17 @@ export function placed(shape: Shape, size: Size, locate?: Locate): Polygon[] | n
       .map((ring) => clipped(ring, scene))
       .filter((ring) => ring.length > 2);
   return shape.polygons.map(inScene).filter((polygon) => polygon.length > 0);
+}
+
+/** For drawing: an intricate coast loses its finest bends and its smallest islands. */
+export function coarsened(polygons: Polygon[]): Polygon[] {
+  let coarse = polygons;
+  for (let stepPx = 2 * MIN_STEP_PX; sum(coarse.flat(), ({ length }) => length) > MAX_DRAWN_POINTS; stepPx *= 1.5) {
+    coarse = polygons
+      .map((rings) => rings.map((ring) => thinned(ring, stepPx)).filter((ring) => ring.length > 2))
+      .filter((rings) => rings.length > 0);
+  }
+  return coarse;
 }
 
 /** An outline in a scene's pixels, put on the Earth if the scene has positions. It is cut off at the scene's edges. */

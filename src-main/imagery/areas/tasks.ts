@@ -7,7 +7,7 @@ import { UserError } from '../../errors.ts';
 import { withRaster, type RasterSource } from '../held-open.ts';
 import { readAreaFile } from './area-file.ts';
 import { difference, maskOf, wholeMask, type Mask } from './mask.ts';
-import { placed, shapeOf } from './placement.ts';
+import { coarsened, placed, shapeOf } from './placement.ts';
 import { packed, unpacked } from './shape.ts';
 
 export interface PackedArea {
@@ -44,10 +44,7 @@ export function shapeInScene(input: {
 }
 
 /** An area that cannot be placed in the scene has a null outline, and no effect on what is searched. */
-export function placeAreas({
-  scene,
-  areas,
-}: AreasInScene): Promise<{ outlines: (Polygon[] | null)[]; searched: Mask }> {
+function place({ scene, areas }: AreasInScene): Promise<{ outlines: (Polygon[] | null)[]; searched: Mask }> {
   return withRaster(scene, ({ info, locate }) => {
     const outlines = areas.map(({ shape }) => placed(unpacked(shape), info, locate));
     const ofKind = (kind: AreaKind): Polygon[][] =>
@@ -57,8 +54,12 @@ export function placeAreas({
   });
 }
 
-/** The same without the outlines, which may be large. */
+export async function placeAreas(input: AreasInScene): ReturnType<typeof place> {
+  const { outlines, searched } = await place(input);
+  return { outlines: outlines.map((polygons) => polygons && coarsened(polygons)), searched };
+}
+
 export async function maskAreas(input: AreasInScene): Promise<{ searched: Mask; unplaced: number }> {
-  const { outlines, searched } = await placeAreas(input);
+  const { outlines, searched } = await place(input);
   return { searched, unplaced: outlines.filter((outline) => outline === null).length };
 }

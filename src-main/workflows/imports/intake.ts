@@ -106,7 +106,9 @@ export class Intake {
   /** It comes in as the project's own detections do: open, and with no chip that could train or test. */
   #takeDetection({ label, ...found }: DetectedBox, { id: sceneId, path: source, fingerprint: sceneKey }: Scene): void {
     const key = [sceneId, found.box, label].join();
-    const state = this.#detections.has(key) ? 'there' : this.#project.sceneTargets.stateOfObject(sceneId, found.box);
+    const state = this.#detections.has(key)
+      ? 'there'
+      : this.#project.sceneTargets.stateOfObject(sceneId, found.box, found.corners);
     if (state) return void this.counts[state === 'there' ? 'duplicates' : 'skipped']++;
     const place = { source, sceneId, sceneKey, importId: this.importId };
     const id = this.#project.targets.stage({ origin: 'detected', ...place, ...found, proposedClass: label || null });

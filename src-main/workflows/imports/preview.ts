@@ -79,8 +79,8 @@ class Tally {
       const { label, role = item.role } = scene ? item.objects![Number(index)] : item;
       this.entries.push({ path: item.path, label: label || null, role: role ?? null, isBox: !!scene, isNew });
     }
-    for (const { box, label } of item.detections ?? []) {
-      const state = known && this.#project?.sceneTargets.stateOfObject(known.id, box);
+    for (const { box, corners, label } of item.detections ?? []) {
+      const state = known && this.#project?.sceneTargets.stateOfObject(known.id, box, corners);
       if (state !== 'removed') counts[!state && isFirst('detection', [box, label]) ? 'detections' : 'duplicates']++;
     }
   }

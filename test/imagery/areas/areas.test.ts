@@ -12,7 +12,7 @@ import {
   touches,
   union,
 } from '../../../src-main/imagery/areas/mask.ts';
-import { placed, shapeOf } from '../../../src-main/imagery/areas/placement.ts';
+import { coarsened, placed, shapeOf } from '../../../src-main/imagery/areas/placement.ts';
 import { unpacked } from '../../../src-main/imagery/areas/shape.ts';
 import { readAreas } from '../../../src-main/imagery/areas/tasks.ts';
 import { wrappedDeg } from '../../../src-main/imagery/geolocation/earth.ts';
@@ -84,6 +84,23 @@ test('an area that is drawn in one pass covers the same ground in another, turne
   const shape = shapeOf(cornersOf([100, 200, 400, 300]), SIZE, gridFrom(5, 50));
   const other = (x, y) => ({ lon: 5 + y / 2000, lat: 50 - x / 1000 });
   expect(groundOf(shape.polygons, other)).toEqual([{ top: 200, bottom: 800, edges: [200, 300] }]);
+});
+
+test('an intricate coast masks to the pixel, and is drawn with fewer points', () => {
+  const teeth = Array.from({ length: 100_000 }, (_, i) => [5 + i / 1e5, 49.5 + (i % 2 ? 0.002 : -0.002)]);
+  const land = placed(
+    { isOnEarth: true, polygons: [[[...teeth, [60, 49.5], [60, 0], [5, 0]]]] as never },
+    SIZE,
+    gridFrom(5, 50),
+  )!;
+  const mask = maskOf(land, SIZE);
+  expect([touches(mask, [0, 0, 1000, 497]), mask.at(-1)!.top <= 502, mask.at(-1)!.edges]).toEqual([
+    false,
+    true,
+    [0, 1000],
+  ]);
+  expect(coarsened(land).flat(2).length).toBeLessThan(40_000);
+  expect(pixelsIn(maskOf(coarsened(land), SIZE)) / 500_000).toBeCloseTo(1, 1);
 });
 
 const POLYGONS = [[ring(5.1, 49.1, 5.9, 49.9), ring(5.2, 49.2, 5.4, 49.4)], [ring(7, 49, 8, 50)]];
