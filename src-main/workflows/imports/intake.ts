@@ -73,8 +73,8 @@ export class Intake {
     this.counts.imported -= this.staged.length - ids.length;
     this.counts.duplicates += this.staged.length - ids.length;
     const searched = new Set([...this.scenes.keys()].filter((id) => sceneTargets.undecided(id).length > 0));
-    const covered = (searched.size > 0 ? targets.read(ids, ['sceneId', 'box']) : []).flatMap(({ sceneId, box }) =>
-      searched.has(sceneId!) ? displaced(this.#project, sceneId!, box) : [],
+    const covered = (searched.size > 0 ? targets.read(ids, ['sceneId', 'box', 'corners']) : []).flatMap(
+      ({ sceneId, ...shape }) => (searched.has(sceneId!) ? displaced(this.#project, sceneId!, shape) : []),
     );
     return {
       scenes: [...this.#scenePatches.values()],

@@ -148,8 +148,8 @@ export async function changeTargets(
 }
 
 /** A box that a person gives takes the place of the undecided detections of the same object. */
-export function displaced(project: Project, sceneId: number, box: Box): Patch<Target>[] {
-  return project.sceneTargets.undecided(sceneId, box).map((id) => ({ id, removed: 1 }));
+export function displaced(project: Project, sceneId: number, { box, corners }: Shape): Patch<Target>[] {
+  return project.sceneTargets.undecided(sceneId, box, corners).map((id) => ({ id, removed: 1 }));
 }
 
 export async function drawTarget(
@@ -176,7 +176,7 @@ export async function drawTarget(
     const change: Change = command
       ? changeFor(project, [id], command, brought)
       : { deeds: [['Draw', 'a box']], edits: { targets: brought } };
-    if (change.edits.targets?.length) change.edits.targets.push(...displaced(project, sceneId, box));
+    if (change.edits.targets?.length) change.edits.targets.push(...displaced(project, sceneId, { box, corners }));
     return commit(project, change);
   });
 }
