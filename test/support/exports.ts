@@ -59,6 +59,17 @@ export function readBriefing(path) {
     text: all(page, 'main')[0].textContent.replace(/\s+/g, ' '),
     tags: new Set(all(page, '*').map(({ tagName }) => tagName)),
     addresses: all(page, '*').flatMap((one) => one.getAttribute('src') ?? one.getAttribute('href') ?? []),
+    changes: all(page, 'article')
+      .filter((card) => !cards.includes(card))
+      .map((card) => ({
+        text: all(card, 'h4')[0].textContent.replace(/\s+/g, ''),
+        pictures: all(card, 'img').map((image) => Buffer.from(image.getAttribute('src').split(',')[1], 'base64')),
+      })),
+    tables: all(page, 'table').map((table) =>
+      all(table, 'tr').map((row) =>
+        [...all(row, 'th'), ...all(row, 'td')].map(({ textContent }) => textContent.trim()),
+      ),
+    ),
     cards: cards.map((card) => {
       const [standing, size, place, note = null] = all(card, 'p').map(({ textContent }) => textContent);
       const outline = all(card, 'polygon')[0]?.getAttribute('points').split(' ').map(Number);

@@ -10,13 +10,15 @@ import { addScenes } from '../../src-main/workflows/imports/import.ts';
 import { takeStep } from '../../src-main/workflows/labels/steps.ts';
 import { searchScene } from '../../src-main/workflows/scenes/detections.ts';
 import { changeTargets, drawTarget, moveTarget } from '../../src-main/workflows/scenes/targets.ts';
+import { layoutsOf } from '../../src-main/workflows/target-list/briefing/layout.ts';
 import { exportTargets } from '../../src-main/workflows/target-list/export.ts';
 import { listTargets } from '../../src-main/workflows/target-list/list.ts';
 import { COLOURS } from '../../src-main/workflows/target-list/report.ts';
+import { boxAround, cornersOf } from '../../src-preload/shared/oriented-box.ts';
 import { suggestionsAmong } from '../../src-preload/shared/suggestions.ts';
 import { sizeOf } from '../../src-preload/shared/target-list.ts';
 import { DetectionSettings, type Box } from '../../src-preload/shared/terms.ts';
-import { mosaicOf, writeSpeckledScene } from '../detection/scenes.ts';
+import { mosaicOf, overlap, writeSpeckledScene } from '../detection/scenes.ts';
 import { cliJson, runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
 import * as exported from '../support/exports.ts';
@@ -80,6 +82,13 @@ async function worked() {
 }
 
 const boxOf = ({ x0, y0, x1, y1 }) => [x0, y0, x1, y1].map(Number);
+
+function hasBrightMiddle(jpeg: Uint8Array) {
+  const picture = new Transformer(jpeg);
+  const [{ width }, pixels] = [picture.metadataSync(), picture.rawPixelsSync()];
+  const greyAt = (x, y) => mean(range(36), (i) => pixels[3 * ((y + Math.floor(i / 6)) * width + x + (i % 6))])!;
+  return greyAt((width >> 1) - 3, (width >> 1) - 3) > 1.7 * greyAt(0, 0);
+}
 
 describe('exports', () => {
   test('each is the list, after a resize, a drawn box, a dismissal and a second search', async () => {
@@ -172,12 +181,10 @@ describe('exports', () => {
 
   test('a picture has its own target in the middle', async () => {
     using scene = await worked();
-    const middles = readKmz(await scene.save('kmz')).map(({ origin, pictures }) => {
-      const picture = new Transformer(pictures[0]);
-      const [{ width }, pixels] = [picture.metadataSync(), picture.rawPixelsSync()];
-      const greyAt = (x, y) => mean(range(36), (i) => pixels[3 * ((y + Math.floor(i / 6)) * width + x + (i % 6))])!;
-      return [origin, greyAt((width >> 1) - 3, (width >> 1) - 3) > 1.7 * greyAt(0, 0)];
-    });
+    const middles = readKmz(await scene.save('kmz')).map(({ origin, pictures }) => [
+      origin,
+      hasBrightMiddle(pictures[0]),
+    ]);
     // The drawn box is on bare ground.
     expect(middles).toEqual([...Array(3).fill(['detected', true]), ['drawn', false]]);
   });
@@ -262,6 +269,74 @@ describe('exports', () => {
     const tokens = readFileSync(join(import.meta.dirname, '../../src-renderer/styles/tokens.css'), 'utf8');
     expect(Object.values(COLOURS)).toEqual([...tokens.matchAll(/--class-\d: .*(#\w+)\)/g)].map((match) => match[1]));
   });
+});
+
+test("a site's briefing has its counts and changes, each pictured on the same ground", async () => {
+  const [folder, stayed] = [
+    scratchFolder(),
+    range(6).map((i): Box => [40 + 55 * i, 40 + ((i * i * 37) % 90), 64 + 55 * i, 56 + ((i * i * 37) % 90)]),
+  ];
+  const project = join(folder, 'site.trihedral');
+  // The later pass says that everything is 9 m east and 4 m south of where it is.
+  const later = [...stayed, [300, 300, 324, 316]].map((box) => box.map((edge, i) => edge + (i % 2 ? 8 : 18)));
+  for (const [day, boxes] of [[...stayed, [100, 250, 124, 266], [200, 330, 224, 346]], later].entries()) {
+    const path = join(folder, `${day}.tif`);
+    writeFileSync(path, exported.locatedSpeckle(400, 400, boxes, day + 1));
+    await cliJson('import', path, '--site', HOSTILE_CLASS, '--time', `2026-05-0${day + 1}T06:00:00Z`, '-p', project);
+  }
+  await cliJson('detect', '--save', '--site', HOSTILE_CLASS, '-p', project);
+  await cliJson('relabel', '--scene', join(folder, '0.tif'), '--as', 'Tank', '-p', project);
+  const out = join(folder, 'site.html');
+  const briefing = async (...filters) => {
+    await cliJson('export-targets', '--site', HOSTILE_CLASS, ...filters, '--out', out, '--overwrite', '-p', project);
+    return readBriefing(out);
+  };
+
+  const { text, cards, changes, tables } = await briefing('--latest');
+  expect(cards).toHaveLength(7);
+  for (const shown of [HOSTILE_CLASS, 'Changes since 2026-05-01 06:00 UTC', '1 arrived, 2 departed, 6 stayed'])
+    expect(text).toContain(shown);
+  expect(changes.map(({ text, pictures }) => [text, ...pictures.map(hasBrightMiddle)])).toEqual([
+    ['Noclassarrived', false, true],
+    ...Array(2).fill(['Tankdeparted', true, false]),
+  ]);
+  expect(tables[1].slice(1)).toEqual([
+    ['Tank', '8', '–'],
+    ['No class', '–', '7'],
+    ['All', '8', '7'],
+  ]);
+  expect(await briefing('--confirmed')).toMatchObject({ cards: { length: 8 }, changes: [] });
+  expect(await cliJson('targets', '--since', '2026-05-02', '-p', project)).toMatchObject(
+    cards.map(({ id }) => ({ id, site: HOSTILE_CLASS })),
+  );
+});
+
+test('no label hides a target, and a crowd gets a close-up in which each has its own', () => {
+  const boxes = [
+    ...range(60).map((i): Box => [
+      5000 + 60 * (i % 10),
+      900 + 60 * Math.floor(i / 10),
+      5030 + 60 * (i % 10),
+      916 + 60 * Math.floor(i / 10),
+    ]),
+    [100, 9000, 130, 9020] as Box,
+  ];
+  const marks = boxes.map((box, id) => ({
+    id,
+    label: `${id}`,
+    outline: cornersOf(box),
+    colour: '',
+    isConfirmed: false,
+  }));
+  const layouts = layoutsOf({ width: 10_000, height: 10_000 }, marks, []);
+  expect(layouts.map(({ marks }) => marks.length)).toEqual([61, 60]);
+  expect(layouts[1].marks.filter(({ labelBox }) => !labelBox)).toEqual([]);
+  for (const { marks } of layouts) {
+    const overlaps = marks.flatMap(({ labelBox }) =>
+      labelBox ? marks.map(({ outline }) => overlap(labelBox, boxAround(outline))) : [],
+    );
+    expect(Math.max(...overlaps)).toBe(0);
+  }
 });
 
 test('confirming teaches nothing, and sending to training does', async () => {

@@ -2,7 +2,7 @@
 import { Transformer } from '@napi-rs/image';
 import { range } from 'd3-array';
 import { greyCurve } from '../../../src-preload/shared/display.ts';
-import type { Box, Point } from '../../../src-preload/shared/terms.ts';
+import type { Box, Point, Stretch } from '../../../src-preload/shared/terms.ts';
 import { MAX_CHIP_SIDE, readChip, regionCentredOn } from '../chip.ts';
 import { isOnEarth } from '../geolocation/earth.ts';
 import { withRaster, type RasterSource } from '../held-open.ts';
@@ -42,19 +42,22 @@ interface Framing {
   /** How many times its box's longer side a picture shows. */
   context: number;
   maxSidePx: number;
+  /** Without one, each picture is given its own. */
+  stretch?: Stretch;
 }
 
 async function greyAbout(
   raster: Raster,
   box: Box,
-  { context, maxSidePx }: Framing,
+  { context, maxSidePx, stretch }: Framing,
 ): Promise<Grey & { region: Region }> {
   const longer = Math.max(box[2] - box[0], box[3] - box[1]);
   const side = Math.ceil(Math.min(Math.max(context * longer, MIN_SIDE_PX), MAX_CHIP_SIDE));
   const region = regionCentredOn(box, { width: side, height: side });
   const values = amplitudeOf(await readChip(raster, region), raster.info.geometry.scale);
   const small = reduced({ width: side, height: side, values }, Math.ceil(side / maxSidePx));
-  return { width: small.width, height: small.height, grey: greyOf(small), region };
+  const grey = stretch ? Uint8ClampedArray.from(small.values, greyCurve(stretch)) : greyOf(small);
+  return { width: small.width, height: small.height, grey, region };
 }
 
 function positionOf({ locate }: Raster, point: Point): LonLat | undefined {

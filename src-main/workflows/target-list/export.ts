@@ -40,7 +40,7 @@ export async function exportTargets(
 
   const { scenes, rejected } = await listTargets(engines, project, request, job);
   const content = await write({
-    ...{ workers: engines.workers, project, job, scenes, selection, preparedAt: new Date().toISOString() },
+    ...{ engines, project, job, scenes, selection, preparedAt: new Date().toISOString() },
     title: request.title?.trim() || subjectOf(project, scenes),
     summary: request.summary?.trim(),
     analyst: request.analyst?.trim() || systemUser(),

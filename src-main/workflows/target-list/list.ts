@@ -13,6 +13,7 @@ import {
   type TargetSize,
 } from '../../../src-preload/shared/target-list.ts';
 import type { Box, Corners, Point, Rejection } from '../../../src-preload/shared/terms.ts';
+import { centreOf } from '../../detection/boxes.ts';
 import { UserError } from '../../errors.ts';
 import { rounded } from '../../imagery/annotations/annotation.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
@@ -24,6 +25,7 @@ import type { Scene } from '../../store/scenes.ts';
 import { scoreScene } from '../scenes/detections.ts';
 import { placeScenes } from '../scenes/place.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
+import { nameAndUpdateSite } from '../sites/update.ts';
 
 /** About a centimetre. */
 const POSITION_DIGITS = 7;
@@ -130,10 +132,7 @@ function listed(
 }
 
 /** A target's centre, and then its corners. */
-function pointsOf(target: SceneTarget): Point[] {
-  const [x0, y0, x1, y1] = target.box;
-  return [[(x0 + x1) / 2, (y0 + y1) / 2], ...outlineOf(target)];
-}
+const pointsOf = (target: SceneTarget): Point[] => [centreOf(target.box), ...outlineOf(target)];
 
 export async function listTargets(
   engines: Engines,
@@ -143,6 +142,9 @@ export async function listTargets(
 ): Promise<TargetList> {
   const { workers } = engines;
   await placeScenes(workers, project, job);
+  // That dismisses a site's fixed clutter in its new passes.
+  for (const siteId of new Set(ids ? [] : sceneIds.flatMap((id) => project.scenes.get(id).siteId ?? [])))
+    await nameAndUpdateSite(engines, project, siteId, job);
   const given = ids && group(project.targets.read(ids, ['sceneId']), ({ sceneId }) => sceneId);
   const scenes = sort(
     sceneIds.map((id) => project.scenes.get(id)),

@@ -1,11 +1,12 @@
 // What the formats of an export share.
-import type { Box } from '../../../src-preload/shared/terms.ts';
+import type { Box, Stretch } from '../../../src-preload/shared/terms.ts';
 import { CLASS_COLOURS } from '../../../src-preload/shared/constants.ts';
 import { lonLatText, pixelText, sizeText } from '../../../src-preload/shared/target-list.ts';
 import { count, percent, utcMinute } from '../../../src-preload/shared/words.ts';
 import { UserError } from '../../errors.ts';
 import type { Picture } from '../../imagery/display/pictures.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';
+import type { Engines } from '../../jobs/engines.ts';
 import { stepOf, type Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
@@ -26,7 +27,7 @@ export const COLOURS: Record<(typeof CLASS_COLOURS)[number], string> = {
 };
 
 export interface Report {
-  workers: WorkerPool;
+  engines: Engines;
   project: Project;
   job: Job;
   scenes: ListedScene[];
@@ -83,8 +84,9 @@ export async function picturesOf(
   source: RasterSource,
   boxes: Box[],
   job: Job,
+  stretch?: Stretch,
 ): Promise<Picture[]> {
-  const batches = batchesOf(boxes, CUT_BATCH).map((batch) => ({ source, boxes: batch, ...PICTURE }));
+  const batches = batchesOf(boxes, CUT_BATCH).map((batch) => ({ source, boxes: batch, stretch, ...PICTURE }));
   const pictures: Picture[] = [];
   for await (const batch of workers.map('pictureBoxes', batches, job.signal))
     job.report('Picturing targets', pictures.push(...batch) / boxes.length);
@@ -92,7 +94,7 @@ export async function picturesOf(
 }
 
 /** By id, for the targets of the scenes that can be read. */
-export async function targetPictures({ workers, scenes, job }: Report): Promise<Map<number, Picture>> {
+export async function targetPictures({ engines: { workers }, scenes, job }: Report): Promise<Map<number, Picture>> {
   const total = scenes.reduce((sum, { targets }) => sum + targets.length, 0);
   if (total > MAX_PICTURED_TARGETS) {
     const limit = `A briefing or KMZ holds ${count(MAX_PICTURED_TARGETS)} targets, and this list has ${count(total)}.`;

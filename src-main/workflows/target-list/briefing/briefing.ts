@@ -1,14 +1,18 @@
 // The list as one page to hand on: for each scene its picture, counts, changes and cards.
 import { basename } from 'node:path';
 import { html } from 'hono/html';
+import type { SiteOverview } from '../../../../src-preload/contract/sites.ts';
+import { CHANGE_WORDS } from '../../../../src-preload/shared/change-words.ts';
 import { geometryFacts } from '../../../../src-preload/shared/geometry-words.ts';
 import { outlineOf } from '../../../../src-preload/shared/target-list.ts';
 import { count, utcMinute } from '../../../../src-preload/shared/words.ts';
+import { centreOf } from '../../../detection/boxes.ts';
 import type { Picture } from '../../../imagery/display/pictures.ts';
 import { stepOf } from '../../../jobs/job.ts';
 import { pageOf, type Markup } from '../../../page.ts';
 import type { Project } from '../../../store/project.ts';
 import { geometryOfScene } from '../../scenes/geometry.ts';
+import { nameAndUpdateSite } from '../../sites/update.ts';
 import type { ListedScene, ListedTarget } from '../list.ts';
 import {
   colourOf,
@@ -22,14 +26,17 @@ import {
   type Report,
 } from '../report.ts';
 import { byClass, countsByClass, swatch, withStatus } from './counts.ts';
-import { chipFigure, regionFor, sceneFigure, type Mark } from './figures.ts';
-import { BRIEFING_STYLES } from './styles.ts';
+import { changesMarkup, changesOf, countsByPass, type PassChanges } from './changes.ts';
+import { chipFigure, sceneFigure } from './figures.ts';
+import { layoutsOf, type TargetMark } from './layout.ts';
+import { briefingStyles } from './styles.ts';
 
 /** About 220 dots an inch across a page. */
 const SCENE_PICTURE_PX = 1600;
 
-const markOf = (project: Project, { row, classId }: ListedTarget): Mark & { id: number } => ({
+const markOf = (project: Project, { row, classId }: ListedTarget, hasArrived = false): TargetMark => ({
   id: row.id,
+  label: `${hasArrived ? '+' : ''}${row.id}`,
   outline: outlineOf(row),
   colour: colourOf(project, classId),
   isConfirmed: row.status === 'confirmed',
@@ -60,30 +67,52 @@ function card(project: Project, target: ListedTarget, picture?: Picture): Markup
   </article>`;
 }
 
-async function figureOf({ workers, project, job }: Report, { scene, file, targets }: ListedScene): Promise<Markup> {
+/** The figure of a scene, and then its close-ups. */
+async function figuresOf(
+  report: Report,
+  { scene, file, targets }: ListedScene,
+  changes?: PassChanges,
+): Promise<Markup[]> {
   if (!file)
-    return html`<p class="notice bad">This scene's file could not be read, so it has no pictures or positions.</p>`;
-  const { source, info } = file;
-  const region = regionFor(
+    return [html`<p class="notice bad">This scene's file could not be read, so it has no pictures or positions.</p>`];
+  const [{ engines, project, job }, { source, info }, notable] = [report, file, changes?.notable ?? []];
+  const arrived = new Set(notable.flatMap(({ change, toId }) => (change === 'arrived' ? [toId] : [])));
+  const departed = notable.flatMap(({ change, boxes }) => (change === 'departed' ? [centreOf(boxes[1])] : []));
+  const layouts = layoutsOf(
     info,
-    targets.map(({ row }) => row),
+    targets.map((target) => markOf(project, target, arrived.has(target.row.id))),
+    departed,
   );
-  const [picture] = await Array.fromAsync(
-    workers.map('pictureRegion', [{ source, region, maxSidePx: SCENE_PICTURE_PX }], job.signal),
+  const wanted = layouts.map(({ region }) => ({ source, region, maxSidePx: SCENE_PICTURE_PX }));
+  const pictures = await Array.fromAsync(engines.workers.map('pictureRegion', wanted, job.signal));
+  const { northDeg } = await geometryOfScene(engines.workers, project, scene.id);
+  const closeUps = layouts.slice(1).map(({ region }, index) => ({ name: 'ABC'[index], region }));
+  const [whole, ...parts] = layouts.map((layout, index) =>
+    sceneFigure({ layout, picture: pictures[index], info, northDeg, departed, closeUps: index === 0 ? closeUps : [] }),
   );
-  const { northDeg } = await geometryOfScene(workers, project, scene.id);
-  const marks = targets.map((target) => markOf(project, target));
-  const isPart = region.width < info.width || region.height < info.height;
-  return html`<figure>
-    ${sceneFigure({ picture, info, northDeg, marks, departed: [] })}
-    <figcaption>
-      ${byClass(targets).map(({ name, classId }) => html`<span>${swatch(colourOf(project, classId))}<bdi>${name}</bdi></span>`)}
-      <span
-        >Solid: confirmed. Dashed: not
-        confirmed.${isPart ? ' This is the part of the scene that holds the targets.' : ''}</span
-      >
-    </figcaption>
-  </figure>`;
+  const { width, height } = layouts[0].region;
+  const key = [
+    targets.length > 0 && 'Solid outline: confirmed. Dashed: not confirmed.',
+    arrived.size > 0 && '+ arrived.',
+    departed.length > 0 && '× departed.',
+    width * height < info.width * info.height && 'The scene goes on beyond this view.',
+  ];
+  return [
+    html`<figure>
+      ${whole}
+      <figcaption>
+        ${byClass(targets).map(({ name, classId }) => html`<span>${swatch(colourOf(project, classId))}<bdi>${name}</bdi></span>`)}
+        <span>${key.filter(Boolean).join(' ')}</span>
+      </figcaption>
+    </figure>`,
+    ...parts.map(
+      (part, index) =>
+        html`<figure class="close-up">
+          ${part}
+          <figcaption>Close-up ${closeUps[index].name}</figcaption>
+        </figure>`,
+    ),
+  ];
 }
 
 function imageryOf({ scene, file }: ListedScene): string[][] {
@@ -96,42 +125,54 @@ function imageryOf({ scene, file }: ListedScene): string[][] {
   ];
 }
 
-async function sectionOf(report: Report, listed: ListedScene, pictures: Map<number, Picture>): Promise<Markup> {
-  const { project } = report;
-  const { scene, targets } = listed;
-  const totals: [number, string][] = [
-    [withStatus(targets, 'confirmed'), 'confirmed'],
-    [withStatus(targets, 'predicted'), 'predicted'],
-    [withStatus(targets, null), 'with no class'],
-  ];
-  const details = html`<div class="columns">
-      <div>
-        <h3>Counts by class</h3>
-        ${countsByClass(project, targets)}
-      </div>
-      <div>
-        <h3>Imagery</h3>
-        <dl>${facts(imageryOf(listed))}</dl>
-      </div>
+async function sectionOf(
+  report: Report,
+  listed: ListedScene,
+  pictures: Map<number, Picture>,
+  site?: SiteOverview,
+): Promise<Markup> {
+  const [{ project }, { scene, targets }] = [report, listed];
+  const changes = site && (await changesOf(report, site, scene.id));
+  const total = (value: number | undefined, what: string, kind?: string): Markup | undefined =>
+    value ? html`<span class="${kind}"><b>${count(value)}</b> ${what}</span>` : undefined;
+  const [figure, ...closeUps] = await figuresOf(report, listed, changes);
+  const counts = html`<div class="columns">
+    <div>
+      <h3>Counts by class</h3>
+      ${countsByClass(project, targets)}
     </div>
-    <h3>Targets</h3>
+    <div>
+      <h3>Imagery</h3>
+      <dl>${facts(imageryOf(listed))}</dl>
+    </div>
+  </div>`;
+  const cards = html`<h3>Targets</h3>
     <div class="cards">${targets.map((target) => card(project, target, pictures.get(target.row.id)))}</div>`;
+  const isSearched = targets.length > 0 || project.passes.state(scene.id).searched === 1;
   return html`<section>
     <h2>${timeOf(scene.time)} <small>${basename(scene.path)}</small></h2>
     <p class="totals">
-      <span><b>${count(targets.length)}</b> ${targets.length === 1 ? 'target' : 'targets'}</span>
-      ${totals.map(([value, what]) => value > 0 && html`<span><b>${count(value)}</b> ${what}</span>`)}
+      ${isSearched ? html`<span><b>${count(targets.length)}</b> ${targets.length === 1 ? 'target' : 'targets'}</span>` : html`<b>Not searched</b>`}
+      ${(['confirmed', 'predicted', null] as const).map((status) => total(withStatus(targets, status), status ?? 'with no class'))}
+      ${(['arrived', 'departed'] as const).map((kind) => total(changes?.comparison.tally[kind], CHANGE_WORDS[kind], kind))}
     </p>
-    ${await figureOf(report, listed)} ${targets.length > 0 && details}
+    ${project.scenes.read([scene.id], ['search'])[0].search?.complete === false && html`<p class="notice bad">The last search stopped before the end of this scene.</p>`}
+    ${figure} ${targets.length > 0 && counts} ${closeUps} ${changes && (await changesMarkup(report, changes))}
+    ${site && countsByPass(project, site, scene.id)} ${targets.length > 0 && cards}
   </section>`;
 }
 
 export async function briefingOf(report: Report): Promise<string> {
-  const { project, job, scenes, title, summary, selection, analyst, preparedAt } = report;
+  const { engines, project, job, scenes, title, summary, selection, analyst, preparedAt } = report;
   const pictures = await targetPictures(report);
-  const sections = await Array.fromAsync(scenes.toReversed(), (scene, index) =>
-    sectionOf({ ...report, job: stepOf(job, 'Picturing scenes', index, scenes.length) }, scene, pictures),
-  );
+  const sites = new Map<number | null, SiteOverview>();
+  // A site's counts and changes are of all its targets, and so would tell of those that a filter has left out.
+  for (const id of new Set(selection ? [] : scenes.flatMap(({ scene }) => scene.siteId ?? [])))
+    sites.set(id, await nameAndUpdateSite(engines, project, id, job));
+  const sections = await Array.fromAsync(scenes.toReversed(), (listed, index) => {
+    const step = stepOf(job, 'Picturing scenes', index, scenes.length);
+    return sectionOf({ ...report, job: step }, listed, pictures, sites.get(listed.scene.siteId));
+  });
   const about = [
     ['Analyst', analyst],
     ['Prepared', utcMinute(preparedAt)],
@@ -146,5 +187,5 @@ export async function briefingOf(report: Report): Promise<string> {
       confidence, which nobody has checked. Sizes are those of the outlines, on flat ground. Positions are in WGS84, and
       as accurate as the image's own.
     </footer>`;
-  return pageOf(title, body, BRIEFING_STYLES);
+  return pageOf(title, body, briefingStyles(`${title}. Prepared by ${analyst}, ${utcMinute(preparedAt)}`));
 }
