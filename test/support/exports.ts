@@ -12,13 +12,14 @@ export const HOSTILE_CLASS = `=T-72 <b>"&amp;"</b> Т`;
 export const HOSTILE_NOTE = `@SUM(1,2); <script>alert(1)</script> ]]> $[name]\n<img src=x> 戦車 🚜`;
 
 /** North up at 0.5 m, with its middle at 15°E 48°N. */
-export function locatedScene({ width, height, values }) {
+export function locatedScene({ width, height, values }, day = '2026-03-04') {
   const tags = capellaTags({ width, height, spacingM: 0.5, bearingDeg: 0, incidenceDeg: 73 });
+  tags[270] = tags[270].replaceAll('2026-03-04', day);
   return tiffOf({ width, height, channels: [Uint16Array.from(values)], tags });
 }
 
-export const locatedSpeckle = (width, height, boxes, seed = 1) =>
-  locatedScene(speckledScene(width, height, boxes, { seed }));
+export const locatedSpeckle = (width, height, boxes, day = 4) =>
+  locatedScene(speckledScene(width, height, boxes, { seed: day }), `2026-03-0${day}`);
 
 const all = (node, name) => Array.from<any>(node.getElementsByTagName(name));
 const strictly = (text, type) =>

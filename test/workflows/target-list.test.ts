@@ -282,8 +282,8 @@ test("a site's briefing has its counts and changes, each pictured on the same gr
   for (const [day, boxes] of [[...stayed, [100, 250, 124, 266], [200, 330, 224, 346]], later].entries()) {
     const path = join(folder, `${day}.tif`);
     writeFileSync(path, exported.locatedSpeckle(400, 400, boxes, day + 1));
-    await cliJson('import', path, '--site', HOSTILE_CLASS, '--time', `2026-05-0${day + 1}T06:00:00Z`, '-p', project);
   }
+  await cliJson('import', join(folder, '0.tif'), join(folder, '1.tif'), '--site', HOSTILE_CLASS, '-p', project);
   await cliJson('detect', '--save', '--site', HOSTILE_CLASS, '-p', project);
   await cliJson('relabel', '--scene', join(folder, '0.tif'), '--as', 'Tank', '-p', project);
   const out = join(folder, 'site.html');
@@ -294,7 +294,7 @@ test("a site's briefing has its counts and changes, each pictured on the same gr
 
   const { text, cards, changes, tables } = await briefing('--latest');
   expect(cards).toHaveLength(7);
-  for (const shown of [HOSTILE_CLASS, 'Changes since 2026-05-01 06:00 UTC', '1 arrived, 2 departed, 6 stayed'])
+  for (const shown of [HOSTILE_CLASS, 'Changes since 2026-03-01 05:06 UTC', '1 arrived, 2 departed, 6 stayed'])
     expect(text).toContain(shown);
   expect(changes.map(({ text, pictures }) => [text, ...pictures.map(hasBrightMiddle)])).toEqual([
     ['Noclassarrived', false, true],
@@ -306,7 +306,7 @@ test("a site's briefing has its counts and changes, each pictured on the same gr
     ['All', '8', '7'],
   ]);
   expect(await briefing('--confirmed')).toMatchObject({ cards: { length: 8 }, changes: [] });
-  expect(await cliJson('targets', '--since', '2026-05-02', '-p', project)).toMatchObject(
+  expect(await cliJson('targets', '--since', '2026-03-02', '-p', project)).toMatchObject(
     cards.map(({ id }) => ({ id, site: HOSTILE_CLASS })),
   );
 });
