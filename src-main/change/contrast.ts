@@ -10,8 +10,8 @@ import type { Spot } from './spots.ts';
 const RADIUS = { object: 0.3, ground: 1.5 };
 const SAMPLES_A_RADIUS = 8;
 
-/** Speckle alone gives up to about 4 dB. */
-const STILL_THERE = { leastDb: 6, shareOfOwn: 0.6 };
+/** Speckle alone gives about 2 dB, and a vehicle may be 10 dB fainter from another side. */
+const STILL_THERE = { leastDb: 4.5, shareOfOwn: 0.3 };
 
 /** The mean power at a place over the median about it, in dB. Null where the scene has no data there. */
 export async function contrastAt(

@@ -1,6 +1,6 @@
 // How far one pass lies from another. The ground, the targets and the stated positions each give a log-likelihood to
 // every offset, and the best sum is taken. Rows of parked vehicles fit at several offsets, and the rest decides.
-import { max, maxIndex, mean, median, range } from 'd3-array';
+import { max, maxIndex, median, range, sum } from 'd3-array';
 import { distance, plus } from '../../src-preload/shared/ground-grid.ts';
 import type { Point, Registration } from '../../src-preload/shared/terms.ts';
 import { matched, neighbours, type Spot } from './spots.ts';
@@ -13,7 +13,7 @@ const LEAST_CELL = { m: 1.5, px: 1.5, ofLength: 0.2 };
 
 /** Standard deviations, in cells: of a box about its object, and of one pass's stated position about another's. */
 const BOX_DEVIATION = 0.7;
-const POSITION_DEVIATION = 7;
+const POSITION_DEVIATION = 5.5;
 
 /** Offsets are tried at half a cell. */
 const STEPS_A_CELL = 2;
@@ -29,9 +29,10 @@ const GROUND_Z = { expected: 6, alone: 5.5 };
 /** The ground's cells are not independent, so however well it matches, a few more objects can outweigh it. */
 const MOST_GROUND_GAIN = 25;
 
-/** An offset this far from the best is another answer, and is a rival if it scores within this much. */
-const RIVAL = { cells: 2.5, gain: 2 };
-const LEAST_FOR_MEDIAN = 3;
+/** An offset this far from the best is another answer. Within `gain` of it, it is as good. */
+const RIVAL = { cells: 2.5, gain: 2, count: 3, shareOfScore: 0.7 };
+/** The median of this many pairs is finer than the ground's cells. */
+const PLENTY = 3;
 
 export function cellOf(spots: Spot[], pixelM: number): number {
   const lengthM = median(spots, (spot) => spot.lengthM) ?? 0;
@@ -85,37 +86,59 @@ function groundGains(zScores: Float32Array): number[] {
   return gains.map((gain) => scale * gain);
 }
 
-/** The log-likelihood that just so many of those that could have stayed did, at the rate that fits best. */
-function stayingCost(stayed: number, could: number): number {
-  const rate = Math.min(stayed / could, 0.9);
-  return stayed * Math.log(rate) + (could - stayed) * Math.log(1 - rate);
+/** The log-likelihood that just these stayed, of those that could have, where any rate of staying is as likely. */
+const stayingCost = (stayed: number, could: number): number =>
+  -Math.log(could + 1) - sum(range(stayed), (index) => Math.log(Math.max(could - index, 1) / (index + 1)));
+
+const middleStep = (pairs: Spot[][]): Point =>
+  [0, 1].map((axis) => median(pairs, ([one, other]) => other.at[axis] - one.at[axis])!) as Point;
+
+/** The best offsets that are apart from each other, best first. */
+function peaksOf(scores: Float64Array): { cells: Point; score: number }[] {
+  const left = scores.slice();
+  return range(RIVAL.count + 1).map(() => {
+    const best = maxIndex(left);
+    const peak = { cells: cellsAt(best), score: left[best] };
+    left.forEach((_, index) => distance(cellsAt(index), peak.cells) <= RIVAL.cells && (left[index] = -Infinity));
+    return peak;
+  });
 }
 
-/** `zScores` is the ground's correlation at each offset in whole cells, where the pixels were at hand. */
-export function register(before: Spot[], after: Spot[], pixelM: number, zScores?: Float32Array): Registration {
+/**
+ * `zScores` is the ground's correlation at each offset in whole cells, where the pixels were at hand. `rivals` are the
+ * offsets that a few missed detections could have put ahead, as where rows are shifted by one place.
+ */
+export function register(
+  before: Spot[],
+  after: Spot[],
+  pixelM: number,
+  zScores?: Float32Array,
+): Registration & { rivals: Point[] } {
   const cellM = cellOf([...before, ...after], pixelM);
   const [votes, ground] = [votesOf(before, after, cellM), zScores && groundGains(zScores)];
-  const scores = votes.map((vote, index) => vote + (ground?.[index] ?? 0) + priorAt(cellsAt(index)));
-  const best = maxIndex(scores);
-  const isAnother = (cells: Point): boolean => distance(cells, cellsAt(best)) > RIVAL.cells;
-  const rival = max(scores, (score, index) => (isAnother(cellsAt(index)) ? score : undefined))!;
+  const [best, ...others] = peaksOf(
+    votes.map((vote, index) => vote + (ground?.[index] ?? 0) + priorAt(cellsAt(index))),
+  );
+  const pairsAt = (cells: Point): Spot[][] => matched(before, after, plus([0, 0], cells, cellM), pixelM);
 
   const peak = zScores ? maxIndex(zScores) : 0;
   const groundCells = cellsAt(peak, OFFSETS_A_SIDE, 1);
-  const byGround = zScores !== undefined && zScores[peak] >= GROUND_Z.alone && !isAnother(groundCells);
-  const pairs = matched(before, after, plus([0, 0], cellsAt(best), cellM), pixelM);
-  const near = neighbours(before, after, REACH_CELLS * cellM);
+  const byGround = (zScores?.[peak] ?? 0) >= GROUND_Z.alone && distance(groundCells, best.cells) <= RIVAL.cells;
+  const [pairs, near] = [pairsAt(best.cells), neighbours(before, after, REACH_CELLS * cellM)];
   const could = Math.min(...[0, 1].map((side) => new Set(near.map((pair) => pair[side])).size));
   // Where nearly all has changed, a few objects fit at some offset by chance.
-  const byTargets = pairs.length > 0 && scores[best] + stayingCost(pairs.length, could) > LOG_OFFSETS;
-  if (!byGround && !byTargets) return { offset: [0, 0], by: 'nothing', doubtful: could > 0 };
+  const byTargets = pairs.length > 0 && best.score + stayingCost(pairs.length, could) > LOG_OFFSETS;
+  if (!byGround && !byTargets) return { offset: [0, 0], by: 'nothing', doubtful: could > 0, rivals: [] };
 
-  const steps = pairs.map(([one, other]) => plus(other.at, one.at, -1));
-  const isPlenty = byTargets && pairs.length >= LEAST_FOR_MEDIAN;
-  const offset =
-    byGround && !isPlenty
-      ? plus([0, 0], groundCells, cellM)
-      : ([0, 1].map((axis) => (isPlenty ? median : mean)(steps, (step) => step[axis])!) as Point);
-  const by = byGround ? (isPlenty ? 'both' : 'ground') : 'targets';
-  return { offset, by, doubtful: scores[best] - rival < RIVAL.gain || (!byGround && !isPlenty) };
+  const isPlenty = byTargets && pairs.length >= PLENTY;
+  const rivals = others
+    .filter(({ score }) => !byGround && score >= RIVAL.shareOfScore * best.score)
+    .map(({ cells }) => pairsAt(cells))
+    .filter(({ length }) => length >= 2 * PLENTY);
+  return {
+    offset: byGround && !isPlenty ? plus([0, 0], groundCells, cellM) : middleStep(pairs),
+    by: byGround ? (isPlenty ? 'both' : 'ground') : 'targets',
+    doubtful: !byGround && (!isPlenty || pairs.length < could / 2 || best.score - others[0].score < RIVAL.gain),
+    rivals: rivals.map(middleStep),
+  };
 }

@@ -32,7 +32,8 @@ export class Passes extends Queries {
   state(sceneId: number): PassState {
     return this.sql.get(
       `SELECT json_array(${REVISION}, stamp, (SELECT max(stamp) FROM targets WHERE scene_id = scenes.id), search,
-          annotated, options, placement IS NULL, ${LIVE},
+          annotated, options, placement IS NULL, ${LIVE}, (SELECT json_group_array(id) FROM areas WHERE NOT removed
+            AND (scene_id = scenes.id OR site_id = scenes.site_id OR coalesce(scene_id, site_id) IS NULL)),
           (SELECT json_group_array(json_array(id, merged_into)) FROM classes WHERE retired)) AS basis,
         coalesce(search ->> 'complete',
           annotated OR EXISTS (SELECT 1 FROM targets WHERE scene_id = scenes.id AND NOT removed)) AS searched

@@ -91,10 +91,11 @@ export class Scenes extends Table<SceneRow> {
 
   list(): SceneSummary[] {
     return this.sql.all(`
-      SELECT id, path, width, height, time, site_id AS siteId,
+      SELECT id, path, width, height, time, site_id AS siteId, placement NOT NULL AS placed,
         (SELECT count(*) FROM targets WHERE scene_id = scenes.id AND ${IS_CHIP}) AS boxes,
         json_array(options ->> 'band', options ->> '$.geometry.scale') AS reading
-      FROM scenes WHERE NOT removed ORDER BY id`);
+      FROM scenes WHERE NOT removed
+      ORDER BY min(id) OVER (PARTITION BY coalesce(site_id, -id)), time NULLS LAST, id`);
   }
 
   setPath(id: number, path: string): void {

@@ -1,6 +1,6 @@
 import { eventIterator, oc } from '@orpc/contract';
 import * as z from 'zod';
-import { Box, Corners, DetectionSettings, Extent, ReadOptions, Remap, Stretch } from '../shared/terms.ts';
+import { Box, Corners, DetectionSettings, Extent, ReadOptions, Remap, SiteName, Stretch } from '../shared/terms.ts';
 import { GreyImage } from './chips.ts';
 import { ImportResult } from './imports.ts';
 import { Outcome, Provenance, TargetDecision, TargetOrigin } from './targets.ts';
@@ -14,6 +14,8 @@ export const SceneSummary = z.object({
   /** ISO 8601, in UTC. */
   time: z.string().nullable(),
   siteId: z.int().nullable(),
+  /** 0 until its file has been read for its time and place, which format 1 did not keep. */
+  placed: z.int(),
   /** Differs wherever the file is read to other values, as for another band. */
   reading: z.string(),
 });
@@ -112,12 +114,14 @@ const Key = z.object({ key: z.string() });
 const Index = z.int().nonnegative();
 
 export const scenes = {
-  /** In the order in which they were added. */
+  /** In the order in which they were added, but with each site's passes together, in order of time. */
   list: oc.output(z.array(SceneSummary)),
   /** The ids of the scenes at whose paths there is no file. */
   missing: oc.output(z.array(z.int())),
   /** Takes each file as a scene, however small. */
-  add: oc.input(z.object({ paths: z.array(z.string()) })).output(ImportResult.extend({ ids: z.array(z.int()) })),
+  add: oc
+    .input(z.object({ paths: z.array(z.string()), site: SiteName.optional() }))
+    .output(ImportResult.extend({ ids: z.array(z.int()) })),
   /** One step of undo. Its chips and its file stay. */
   remove: oc.input(Id).output(Outcome),
   /** Returns how many were relinked: other scenes that moved with this one are found too. */

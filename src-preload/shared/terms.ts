@@ -107,7 +107,12 @@ const inUtc = (text: string): string => new Date(text).toISOString();
 export const Time = z
   .string()
   .trim()
-  .overwrite((text) => text.replace(' ', 'T').replace(/(T[\d:.]+[+-]\d\d)(\d\d)$/, '$1:$2'))
+  .overwrite((text) =>
+    text
+      .replace(' ', 'T')
+      .replace(/T\d\d:\d\d(?!:)/, '$&:00')
+      .replace(/(T[\d:.]+[+-]\d\d)(\d\d)$/, '$1:$2'),
+  )
   .pipe(
     z.union(
       [

@@ -2,7 +2,7 @@ import { keepInAddress } from './address.svelte.ts';
 import { perProject, status } from './status.svelte.ts';
 import { dismissFailure } from './toasts.svelte.ts';
 
-const WORKSPACES = ['start', 'scenes', 'chips', 'update', 'models'] as const;
+const WORKSPACES = ['start', 'scenes', 'chips', 'update', 'models', 'sites'] as const;
 export type WorkspaceId = (typeof WORKSPACES)[number];
 
 class Place {
@@ -12,9 +12,11 @@ class Place {
   /** What Models shows. */
   version = $state<number>();
   page = $state<'versions' | 'classes' | 'history'>('versions');
+  /** The site that Sites shows, where there are several. */
+  siteId = $state<number>();
 
   constructor() {
-    keepInAddress(this, ['workspace', 'candidate', 'version', 'page']);
+    keepInAddress(this, ['workspace', 'candidate', 'version', 'page', 'siteId']);
   }
 }
 

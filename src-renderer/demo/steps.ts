@@ -3,6 +3,7 @@ import type { DemoProgress } from '../../src-preload/contract/scatterers.ts';
 import { counted } from '../../src-preload/shared/words.ts';
 import { currentWorkspace, goTo } from '../core/navigation.svelte.ts';
 import { session, showScene } from '../scenes/session.svelte.ts';
+import { siteState } from '../sites/state.svelte.ts';
 
 /** With a fifth set aside for the test, this leaves enough to cover most aspects. */
 const ENOUGH_LABELS = 25;
@@ -48,6 +49,12 @@ const updatePlace = (): Place => ({
   show: () => goTo('update'),
 });
 
+const sitePlace = (): Place => ({
+  title: 'Go to Sites',
+  isShown: currentWorkspace() === 'sites',
+  show: () => goTo('sites'),
+});
+
 function recogniserSteps(progress: DemoProgress): Step[] {
   const { newType, unknown, labelled, trained, approved, recognised } = progress;
   const isTrained = trained + approved > 0;
@@ -86,6 +93,14 @@ function recogniserSteps(progress: DemoProgress): Step[] {
       done: recognised > 0,
       text: 'The new type is live. Day 2 is a scene that the model has never seen: press Detect there.',
       place: scenePlace(progress, 2),
+    },
+    {
+      title: 'Compare',
+      done: recognised > 0 && siteState().changeId !== undefined,
+      text: sitePlace().isShown
+        ? 'Day 2 lay metres out, and has been co-registered. Press J to see each change before and after, and B to blink.'
+        : `The model finds ${counted(recognised, 'vehicle')} of the new type. The two days are passes over one site: see what changed.`,
+      place: sitePlace(),
     },
   ];
 }
@@ -133,7 +148,7 @@ export function endingOf(progress: DemoProgress): Advice {
     };
   }
   return {
-    text: `That is the whole loop: the model finds ${counted(progress.recognised, 'vehicle')} of the new type on day 2. Press J and then O to see a target's scattering centres.`,
-    place: scenePlace(progress, 2),
+    text: 'That is the whole loop. To hand it on, press Export, and save the briefing.',
+    place: sitePlace(),
   };
 }

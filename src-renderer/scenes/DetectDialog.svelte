@@ -12,9 +12,10 @@
     spacingM: Geometry['spacingM'];
     /** The scene has been searched before. */
     again: boolean;
+    title?: string;
   }
 
-  let { last, defaults, spacingM, again, close }: Props = $props();
+  let { last, defaults, spacingM, again, title = 'Detect targets', close }: Props = $props();
 
   const unit = $derived(spacingM ? 'm' : 'px');
   const usual = $derived(sizeLimitsPx(defaults, spacingM));
@@ -40,7 +41,7 @@
   }
 </script>
 
-<Dialog title="Detect targets" {close} onsubmit={submit}>
+<Dialog {title} {close} onsubmit={submit}>
   <p class="muted">
     {isLearned
       ? 'Finds what the live detector has learned to find.'

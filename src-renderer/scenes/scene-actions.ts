@@ -2,27 +2,29 @@ import { api } from '../core/api.ts';
 import { importNotes } from '../../src-preload/shared/import-words.ts';
 import { counted } from '../../src-preload/shared/words.ts';
 import { fileName } from '../core/format.ts';
+import { currentWorkspace } from '../core/navigation.svelte.ts';
 import { pickPaths } from '../components/pick-paths.ts';
 import { toast } from '../core/toasts.svelte.ts';
 import { announce } from '../labelling/commands.ts';
 import { offerToLeaveDemo } from '../importing/actions.ts';
+import { failIfAny } from './many-scenes.svelte.ts';
 import { showScene } from './session.svelte.ts';
 
-/** A toast has room for this many reasons. */
-const MAX_REASONS = 3;
-
-export async function addScenes(): Promise<void> {
-  const paths = await pickPaths({ title: 'Add scenes', mode: 'files', products: true });
+/** With a site, as its passes. */
+export async function addScenes(site?: string): Promise<void> {
+  const paths = await pickPaths({
+    title: site ? `Add passes over ${site}` : 'Add scenes',
+    mode: 'files',
+    products: true,
+  });
   if (paths.length === 0 || !(await offerToLeaveDemo())) return;
-  const { ids, rejected, duplicates, step, ...counts } = await api.scenes.add({ paths });
-  if (ids.length > 0) showScene(ids[0]);
+  const { ids, rejected, duplicates, step, ...counts } = await api.scenes.add({ paths, site });
+  if (ids.length > 0 && currentWorkspace() === 'scenes') showScene(ids[0]);
   const known = duplicates - counts.relinked;
   const notes = importNotes(counts);
   if (known > 0) notes.push(`Left out ${counted(known, 'copy', 'copies')} of what the project has already.`);
   if (notes.length > 0) announce({ step, ids: [], text: notes.join(' ') });
-  if (rejected.length === 0) return;
-  const reasons = rejected.slice(0, MAX_REASONS).map(({ path, reason }) => `${fileName(path)}: ${reason}`);
-  throw new Error(`${counted(rejected.length, 'file')} could not be added. ${reasons.join('; ')}`);
+  failIfAny(rejected, 'added');
 }
 
 export async function relinkScene(id: number, oldPath: string): Promise<void> {

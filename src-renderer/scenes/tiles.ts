@@ -93,6 +93,13 @@ export class SceneTiles {
     this.layer.changed();
   }
 
+  /** For drawing in another way than the layer does. The layer signals a change when the tile has been painted. */
+  tileAt(level: number, column: number, row: number): HTMLCanvasElement {
+    const canvas = this.#canvasAt(level, column, row);
+    void this.#update(canvas);
+    return canvas;
+  }
+
   #canvasAt(level: number, column: number, row: number): HTMLCanvasElement {
     const key = `${level} ${column} ${row}`;
     let canvas = this.#canvases.get(key)?.deref();

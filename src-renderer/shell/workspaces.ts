@@ -2,6 +2,7 @@ import GitCompareArrows from '@lucide/svelte/icons/git-compare-arrows';
 import House from '@lucide/svelte/icons/house';
 import Layers from '@lucide/svelte/icons/layers';
 import LayoutGrid from '@lucide/svelte/icons/layout-grid';
+import MapPinned from '@lucide/svelte/icons/map-pinned';
 import Radar from '@lucide/svelte/icons/radar';
 import type { Component } from 'svelte';
 import type { WorkspaceId } from '../core/navigation.svelte.ts';
@@ -19,4 +20,5 @@ export const workspaces: Record<WorkspaceId, Workspace> = {
   chips: { title: 'Chips', icon: LayoutGrid, load: () => import('../chips/Chips.svelte') },
   update: { title: 'Update', icon: GitCompareArrows, load: () => import('../update/Update.svelte') },
   models: { title: 'Models', icon: Layers, load: () => import('../models/Models.svelte') },
+  sites: { title: 'Sites', icon: MapPinned, load: () => import('../sites/Sites.svelte') },
 };

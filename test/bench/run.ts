@@ -17,6 +17,8 @@ const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default
   'discovery-large': { needsData: false, load: () => import('./discovery-large.ts') },
   suggestions: { needsData: true, load: () => import('./suggestions.ts') },
   grid: { needsData: false, load: () => import('./grid.ts') },
+  changes: { needsData: true, load: () => import('./changes.ts') },
+  sites: { needsData: false, load: () => import('./sites.ts') },
   formats: { needsData: true, load: () => import('./formats.ts') },
   detection: { needsData: true, load: () => import('./detection.ts') },
   detector: { needsData: true, load: () => import('./detector.ts') },

@@ -54,11 +54,16 @@ test('a newcomer follows the guide from the Start screen until the new type is r
 
   await press('Open day 2');
   await detect();
-  await expect(guide).toContainText(/the whole loop: the model finds [6-9] vehicles of the new type/);
+  await expect(guide).toContainText(/The model finds [6-9] vehicles of the new type/);
   await page.keyboard.press('j');
   await page.keyboard.press('o');
   await expect(page.getByRole('table', { name: 'Scattering centres' }).getByRole('row').nth(3)).toBeVisible();
   await page.keyboard.press('Escape');
+
+  await press('Go to Sites');
+  await expect(page.getByRole('group', { name: 'Kind of change' })).toContainText(/8\s+arrived\s*41\s+departed/);
+  await page.keyboard.press('j');
+  await expect(guide).toContainText('That is the whole loop');
 
   await press('Hide the guide');
   await expect(guide).toBeHidden();

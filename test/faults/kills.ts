@@ -19,6 +19,8 @@ export const KILLS = [
   ['approve', 'app'],
   ['draw', 'app'],
   ['search', 'app'],
+  ['site', 'app'],
+  ['searchSite', 'app'],
   ['erase', 'app'],
   ['backup', 'app'],
   ['export', 'app'],

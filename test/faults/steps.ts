@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { structuralDamage } from '../../src-main/store/damage.ts';
 import type { Project } from '../../src-main/store/project.ts';
+import { searchState } from '../../src-main/workflows/scenes/search-many.ts';
 import { checkFile } from '../../src-main/workflows/system/safekeeping.ts';
 import type { Api } from '../../src-preload/contract/index.ts';
 import { writeSpeckledScene } from '../detection/scenes.ts';
@@ -81,7 +82,19 @@ export function stepsOf(api: Api, promised: Promised, random: () => number) {
     writeSpeckledScene(path, 320 + Math.floor(random() * 200), 1300, IN_SCENE);
     promised.sceneId = (await api.scenes.add({ paths: [path] })).ids[0];
   }
+  const writePasses = () =>
+    [1, 2].map(() => {
+      const path = join(scratchFolder(), 'pass.tif');
+      writeSpeckledScene(
+        path,
+        260 + Math.floor(random() * 400),
+        300 + Math.floor(random() * 100),
+        IN_SCENE.slice(0, 1),
+      );
+      return path;
+    });
 
+  let paths: string[] = [];
   let [candidate, ids, settings] = [undefined, [] as number[], undefined];
   return {
     import: { run: importSome },
@@ -139,6 +152,33 @@ export function stepsOf(api: Api, promised: Promised, random: () => number) {
       // It searches the scene in which boxes were drawn, and they must outlast that.
       prepare: async () => (settings = await api.detections.defaults()),
       run: () => api.detections.run({ id: promised.sceneId, settings }),
+    },
+    site: {
+      prepare: async () => (paths = writePasses()),
+      async run() {
+        const site = `Site ${random()}`;
+        const passCount = (project: Project) => project.sites.sceneIds(project.sites.find(site)?.id ?? 0).length;
+        promised.wholeOrNone = (project) =>
+          assert.ok([0, paths.length].includes(passCount(project)), 'half a site was saved');
+        await api.imports.run({ paths, site, time: '2026-03-02' });
+        promised.wholeOrNone = (project) => assert.equal(passCount(project), paths.length, 'a site was lost');
+      },
+    },
+    searchSite: {
+      async prepare() {
+        ids = (await api.scenes.add({ paths: writePasses(), site: 'Searched' })).ids;
+        await api.sites.place({ sceneIds: ids, time: '2026-03-02' });
+        settings = await api.detections.defaults();
+      },
+      async run() {
+        promised.wholeOrNone = (project) => {
+          const { unsearched, waiting } = searchState(project, ids);
+          const isUnbegun = unsearched.length === ids.length && waiting.length === 0;
+          assert.ok(isUnbegun || unsearched.every((id) => waiting.includes(id)), 'a search could not be resumed');
+        };
+        await api.searches.run({ sceneIds: ids, settings });
+        await api.sites.compare({ fromId: ids[0], toId: ids[1] });
+      },
     },
     erase: {
       async prepare() {

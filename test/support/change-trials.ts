@@ -1,8 +1,9 @@
 // Sites of real MSTAR chips whose arrivals and departures are known, and how many of those the app gets right.
-import { cross, pairs, range, shuffler } from 'd3-array';
+import { cross, least, max, median, pairs, range, shuffler } from 'd3-array';
 import { randomLcg, randomUniform } from 'd3-random';
 import { globSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { bareGround } from '../../src-main/evaluation/experiments/alterations.ts';
 import { readChipFile } from '../../src-main/imagery/open.ts';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
 import { addScenes } from '../../src-main/workflows/imports/import.ts';
@@ -34,6 +35,12 @@ export const LAYOUTS = {
   'most change': { places: scattered, taken: 0.4, leaving: 0.85 },
   'few targets': { places: (uniform) => scattered(uniform).filter((_, i) => i % 7 === 0), taken: 0.4, leaving: 0.4 },
 };
+
+/** A chip's corners are repeated all over a pass, and so would be any bush in them. */
+function cornerPeakOf(chip) {
+  const { values } = bareGround(chip, randomLcg(1), 256, 256);
+  return max(values) / median(values.subarray(0, 4000));
+}
 
 export const chipFiles = (split: 'train' | 'test') =>
   new Map(
@@ -75,7 +82,10 @@ export async function writeSite(
         vehicles,
         ground,
         errorM,
-        clutter: vehicles[0].chip,
+        clutter: least(
+          vehicles.map(({ chip }) => chip),
+          cornerPeakOf,
+        ),
         seed: Math.sqrt(random()),
         time: `2026-03-0${day + 2}`,
       },

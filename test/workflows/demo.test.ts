@@ -20,6 +20,9 @@ test('the command teaches the new type, and leaves a simulated project with a ge
   expect(run.first.unknown - run.labelled).toBeLessThanOrEqual(2);
   expect(run.later.recognised).toBeGreaterThanOrEqual(run.later.ofNewType - 1);
   expect(run.evaluation.accuracy.value).toBeGreaterThan(0.95);
+  // All 36 of the new type and the 5 of one other have left, 15 stay, and day 2 lies 7 m out.
+  expect(run.changes).toMatchObject({ arrived: 8, departed: 41 });
+  expect(readFileSync(run.briefing, 'utf8')).toContain('Simulated depot');
   expect(readFileSync(taken, 'utf8')).toBe('mine');
   {
     using project = new Project(path);

@@ -53,7 +53,10 @@ function meadows(x: number, y: number): number {
 }
 
 /** A GeoTIFF of complex 16-bit integers. The library writes the header alone: it has no complex type. */
-function geoTiffOf({ width, height, values, imaginary }: ReturnType<typeof simulate>, eastwardsM = 0): Uint8Array {
+function geoTiffOf(
+  { width, height, values, imaginary }: ReturnType<typeof simulate>,
+  [eastM, northM]: number[],
+): Uint8Array {
   const samples = new Int16Array(2 * values.length);
   const stored = (value: number): number => Math.max(Math.min(Math.round(value * STORED_GRASS), 32767), -32767);
   for (let i = 0; i < values.length; i++) {
@@ -69,7 +72,7 @@ function geoTiffOf({ width, height, values, imaginary }: ReturnType<typeof simul
     SampleFormat: [5],
     StripByteCounts: [samples.byteLength],
     ModelPixelScale: [spacingM.x, spacingM.y, 0],
-    ModelTiepoint: [0, 0, 0, CORNER.eastingM + eastwardsM, CORNER.northingM, 0],
+    ModelTiepoint: [0, 0, 0, CORNER.eastingM + eastM, CORNER.northingM + northM, 0],
     GTModelTypeGeoKey: 1,
     GTRasterTypeGeoKey: 1,
     GTCitationGeoKey: 'Simulated by Trihedral',
@@ -80,9 +83,12 @@ function geoTiffOf({ width, height, values, imaginary }: ReturnType<typeof simul
 
 export function simulateScene(layout: Layout): Uint8Array {
   const [width, height] = [layout.columns, layout.rows].map((places) => places * PITCH + 2 * MARGIN);
-  return geoTiffOf(simulate({ width, height, placements: placementsOf(layout), ground: meadows, seed: layout.seed }));
+  return geoTiffOf(
+    simulate({ width, height, placements: placementsOf(layout), ground: meadows, seed: layout.seed }),
+    layout.errorM,
+  );
 }
 
 /** Each farm lies somewhere else, so that none is taken for another pass over the same place. */
 export const simulateFarmland = (seed: number): Uint8Array =>
-  geoTiffOf(simulate(farmland(seed)), Math.round(20_000 * seed));
+  geoTiffOf(simulate(farmland(seed)), [Math.round(20_000 * seed), 0]);

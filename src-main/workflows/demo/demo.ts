@@ -7,7 +7,7 @@ import type { Box } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
 import type { Engines } from '../../jobs/engines.ts';
 import { stepOf, type Job } from '../../jobs/job.ts';
-import { KNOWN_TYPES, NEW_TYPE, SCENES } from '../../scattering/simulator/demo-layout.ts';
+import { KNOWN_TYPES, NEW_TYPE, SCENES, SITE_NAME } from '../../scattering/simulator/demo-layout.ts';
 import { SIMULATED_GEOMETRY } from '../../scattering/simulator/simulate.ts';
 import { Project } from '../../store/project.ts';
 import { approve } from '../models/decide.ts';
@@ -56,28 +56,30 @@ async function fill(engines: Engines, project: Project, scenePaths: string[], jo
     runUpdate(engines.compute, project, planUpdate(project, {}), stepOf(job, 'Learning', 1, 2)),
   ]);
   for (const [index, path] of scenePaths.entries()) await writeFile(path, tiffs[index]);
-  const request = { paths: scenePaths, options: { geometry: SIMULATED_GEOMETRY } };
+  const request = { paths: scenePaths, site: SITE_NAME, options: { geometry: SIMULATED_GEOMETRY } };
   const { ids, rejected } = await addScenes(engines.workers, project, request, { ...job, report: () => undefined });
   if (rejected.length > 0) throw new UserError(rejected[0].reason);
   project.transaction(() => {
     approve(project, version, { by: 'Trihedral', reason: 'The first model of the simulated demo' });
+    ids.forEach((id, index) => project.scenes.write([id], { givenTime: SCENES[index].time }));
     // The analyst's undo stops at the demo as it was given.
     project.steps.clear();
     project.demo.mark(ids, version, NEW_TYPE.name);
   });
 }
 
-export function freeScenePath(projectPath: string, sceneName: string): string {
+/** For a file beside the project. */
+export function freePathFor(projectPath: string, title: string, extension = 'tif'): string {
   const { dir, name } = parse(projectPath);
-  let free = join(dir, `${sceneName} (${name}).tif`);
-  for (let number = 2; existsSync(free); number++) free = join(dir, `${sceneName} (${name} ${number}).tif`);
+  let free = join(dir, `${title} (${name}).${extension}`);
+  for (let number = 2; existsSync(free); number++) free = join(dir, `${title} (${name} ${number}).${extension}`);
   return free;
 }
 
 /** Makes the project, with its scenes beside it. No file is replaced, and none is left if it fails or is cancelled. */
 export async function createDemo(engines: Engines, path: string, job: Job): Promise<void> {
   if (existsSync(path)) throw new UserError(`${path} exists already. Choose another name for the demo.`);
-  const scenePaths = SCENES.map(({ name }) => freeScenePath(path, name));
+  const scenePaths = SCENES.map(({ name }) => freePathFor(path, name));
   const project = new Project(path, { create: true });
   try {
     await fill(engines, project, scenePaths, job).finally(() => project[Symbol.dispose]());

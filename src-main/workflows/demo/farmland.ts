@@ -8,7 +8,7 @@ import { farmland } from '../../scattering/simulator/farmland.ts';
 import { SIMULATED_GEOMETRY } from '../../scattering/simulator/simulate.ts';
 import type { Project } from '../../store/project.ts';
 import { bringIn } from '../imports/import.ts';
-import { freeScenePath } from './demo.ts';
+import { freePathFor } from './demo.ts';
 
 /** Those with a role come with their vehicles boxed, as if a colleague had surveyed them. The last is there to be searched. */
 export const FARMS = [
@@ -23,7 +23,7 @@ export const FARMS = [
 export async function addFarmland({ workers }: Engines, project: Project, job: Job): Promise<number> {
   if (!project.demo.isSimulated()) throw new UserError('Simulated scenes are added only to the demo.');
   const items = FARMS.map(({ name, seed, role }) => ({
-    path: freeScenePath(project.path, name),
+    path: freePathFor(project.path, name),
     role,
     objects: role ? farmland(seed).targets : [],
     isComplete: role !== undefined,

@@ -1,6 +1,7 @@
 // The demo's loop, played without an analyst. The simulator's record of each scene stands in for their eye.
 import { least } from 'd3-array';
 import type { SceneTarget } from '../../../src-preload/contract/scenes.ts';
+import type { ComparisonSummary } from '../../../src-preload/contract/sites.ts';
 import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import { matched } from '../../detection/precision.ts';
 import type { Engines } from '../../jobs/engines.ts';
@@ -14,6 +15,9 @@ import { searchScene } from '../scenes/detections.ts';
 import { changeTargets } from '../scenes/targets.ts';
 import { planUpdate } from '../models/update-plan.ts';
 import { runUpdate, update } from '../models/update.ts';
+import { nameAndUpdateSite } from '../sites/update.ts';
+import { exportTargets } from '../target-list/export.ts';
+import { freePathFor } from './demo.ts';
 import { addFarmland, FARMS } from './farmland.ts';
 
 /** What a scene holds, and what the live model made of it. */
@@ -33,6 +37,10 @@ export interface DemoRun {
   later: Survey;
   labelled: number;
   version: number;
+  /** From the first scene to the later one. */
+  changes: ComparisonSummary['tally'];
+  /** Where the site's briefing was saved. */
+  briefing: string;
 }
 
 const isUnknown = ({ prediction }: SceneTarget): boolean => prediction?.classId === null;
@@ -72,7 +80,11 @@ export async function playDemo(engines: Engines, project: Project, job: Job): Pr
   const version = await runUpdate(engines.compute, project, planUpdate(project, {}), job);
   approve(project, version, { reason: 'Played by the demo command' });
   const [later] = await survey(engines, project, laterSceneId!, SCENES[1], job);
-  return { newType: NEW_TYPE.name, first, later, labelled: ids.length, version };
+  const { passes } = await nameAndUpdateSite(engines, project, project.scenes.get(sceneId!).siteId!, job);
+  const briefing = freePathFor(project.path, 'Briefing', 'html');
+  await exportTargets(engines, project, { sceneIds: [laterSceneId!], path: briefing }, job);
+  const changes = passes[1].sincePrevious!.tally;
+  return { newType: NEW_TYPE.name, first, later, labelled: ids.length, version, changes, briefing };
 }
 
 /** How many of a scene's vehicles a search has found, and how many other things. */

@@ -1,5 +1,5 @@
 // What arrived, departed and stayed between two passes.
-import { rollups } from 'd3-array';
+import { rollups, sort } from 'd3-array';
 import type { Change, ChangeKind, Comparison, ComparisonSummary } from '../../../src-preload/contract/sites.ts';
 import { CHANGE_KINDS } from '../../../src-preload/shared/change-words.ts';
 import { plus, type GroundGrid } from '../../../src-preload/shared/ground-grid.ts';
@@ -11,12 +11,13 @@ import { matched, nearPairs } from '../../change/spots.ts';
 import { centreOf } from '../../detection/boxes.ts';
 import { digest } from '../../digest.ts';
 import { UserError } from '../../errors.ts';
+import { covers, wholeMask, type Mask } from '../../imagery/areas/mask.ts';
 import type { Locate } from '../../imagery/geolocation/earth.ts';
 import { locateByTies } from '../../imagery/geolocation/placement.ts';
-import type { RasterSource } from '../../imagery/held-open.ts';
 import { stampOf } from '../../imagery/stamp.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
+import { searchedGround } from '../scenes/areas.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
 import { gridOf, middleOf, placed, spotsOf, type TargetSpot } from './grids.ts';
 import { contrastsIn, groundScores, type ReadablePass } from './pixels.ts';
@@ -28,9 +29,16 @@ interface Side {
   /** The dismissed ones too: they help to co-register. */
   spots: TargetSpot[];
   isSearched: boolean;
+  /** The pixels that its search areas leave in. Where it has such areas, that takes its file. */
+  searched?: Mask;
+  /** Where a person vouches that every target has its box. */
+  reviewed: Mask;
 }
 
 type Readable = Side & ReadablePass;
+
+/** A row that is shifted by one place gains an arrival at one end and a departure at the other. */
+const CLOSE_CALL = 2;
 
 const basisOf = (project: Project, ids: number[]): string =>
   digest(ids.map((id) => project.passes.state(id).basis).join());
@@ -51,13 +59,15 @@ function sidesOf(project: Project, ids: number[]): Side[] {
       ...{ id: scene.id, grid, locate: ties ? locateByTies(ties, scene) : undefined },
       spots: spotsOf(project.passes.targets(scene.id), grid),
       isSearched: project.passes.state(scene.id).searched === 1,
+      searched: project.areas.of(scene.id).every(({ kind }) => kind === 'reviewed') ? wholeMask(scene) : undefined,
+      reviewed: project.areas.reviewed({ ...scene, ...project.scenes.read([scene.id], ['annotated'])[0] }),
     };
   });
 }
 
-async function sourceOf(project: Project, id: number): Promise<RasterSource> {
-  const { path, options, stamp } = await sceneAtHand(project, id);
-  return { path, options, stamp };
+async function withFile(workers: WorkerPool, project: Project, side: Side): Promise<Readable> {
+  const { path, options, stamp } = await sceneAtHand(project, side.id);
+  return { ...side, source: { path, options, stamp }, searched: await searchedGround(workers, project, side.id) };
 }
 
 /** An object that an edge cuts may not have been detected. */
@@ -74,9 +84,13 @@ async function excusesFor(
   offset: Point,
 ): Promise<(ChangeKind | undefined)[]> {
   const there = lone.map((spot) => ({ ...spot, at: plus(spot.at, offset) }));
+  const isReviewed = ({ at }: TargetSpot): boolean => covers(other.reviewed, other.grid.toPixel(at));
   const excuses = there.map((spot): ChangeKind | undefined => {
     if (!holdsWhole(other, spot)) return 'not-covered';
-    return other.isSearched ? undefined : 'not-searched';
+    if (isReviewed(spot)) return undefined;
+    if (!other.isSearched) return 'not-searched';
+    if (!other.searched) return 'unclear';
+    return covers(other.searched, other.grid.toPixel(spot.at)) ? undefined : 'not-covered';
   });
   if (!('source' in own && 'source' in other)) return excuses;
 
@@ -93,13 +107,14 @@ async function excusesFor(
       open.map((index) => there[index]),
     ),
   ]);
-  // What the analyst has dismissed there is known to be no target, however bright.
+  // What the analyst has dismissed or reviewed there is known to be no target, however bright.
   const dismissed = other.spots.filter((spot) => spot.dismissed);
   const judged = new Set(nearPairs(there, dismissed, [0, 0], other.grid.pixelM).map(([spot]) => spot));
   open.forEach((index, place) => {
     const db = otherDb[place];
     if (db === null) excuses[index] = 'not-covered';
-    else if (isStillThere(ownDb[place], db) && !judged.has(there[index])) excuses[index] = 'unclear';
+    else if (isStillThere(ownDb[place], db) && !judged.has(there[index]) && !isReviewed(there[index]))
+      excuses[index] = 'unclear';
   });
   return excuses;
 }
@@ -115,19 +130,10 @@ function changeOf(change: ChangeKind, sides: Side[], [before, after]: (TargetSpo
   };
 }
 
-async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise<Omit<Comparison, 'fromId' | 'toId'>> {
-  const pixelM = Math.max(...sides.map(({ grid }) => grid.pixelM));
-  const readable = sides.filter((side) => 'source' in side);
-  const withPixels = readable.length > 0;
-  // A pass with no position has no ground in common with one that has.
-  const meet = !sides[0].locate === !sides[1].locate;
-  const [all0, all1] = sides.map(({ spots }) => (meet ? spots : []));
-  const zScores =
-    withPixels && meet ? await groundScores(workers, readable, cellOf([...all0, ...all1], pixelM)) : undefined;
-  const registration = register(all0, all1, pixelM, zScores);
-
+/** With no offset, the passes have no ground in common. */
+async function changesAt(workers: WorkerPool, sides: Side[], pixelM: number, offset?: Point): Promise<Change[]> {
   const listed = sides.map(({ spots }) => spots.filter(({ dismissed }) => !dismissed));
-  const pairs = meet ? matched(listed[0], listed[1], registration.offset, pixelM) : [];
+  const pairs = offset ? matched(listed[0], listed[1], offset, pixelM) : [];
   const changes = pairs.map(([before, after]) => {
     const differs = before.classId !== null && after.classId !== null && before.classId !== after.classId;
     return changeOf(differs ? 'changed-class' : 'unchanged', sides, [before, after]);
@@ -135,15 +141,42 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
   const paired = new Set(pairs.flat());
   for (const [side, kind] of (['departed', 'arrived'] as const).entries()) {
     const lone = listed[side].filter((spot) => !paired.has(spot));
-    const offset = plus([0, 0], registration.offset, side === 0 ? 1 : -1);
-    const excuses = meet ? await excusesFor(workers, lone, [sides[side], sides[1 - side]], offset) : undefined;
-    for (const [index, spot] of lone.entries()) {
-      const change = excuses ? (excuses[index] ?? kind) : 'not-covered';
-      changes.push(changeOf(change, sides, side === 0 ? [spot] : [undefined, spot]));
-    }
+    const excuses =
+      offset &&
+      (await excusesFor(workers, lone, [sides[side], sides[1 - side]], plus([0, 0], offset, side === 0 ? 1 : -1)));
+    for (const [index, spot] of lone.entries())
+      changes.push(
+        changeOf(excuses ? (excuses[index] ?? kind) : 'not-covered', sides, side === 0 ? [spot] : [undefined, spot]),
+      );
   }
-  const rank = ({ change }: Change): number => CHANGE_KINDS.indexOf(change);
-  changes.sort((one, other) => rank(one) - rank(other) || (one.toId ?? one.fromId!) - (other.toId ?? other.fromId!));
+  return sort(
+    changes,
+    ({ change }) => CHANGE_KINDS.indexOf(change),
+    ({ fromId, toId }) => toId ?? fromId!,
+  );
+}
+
+const movesIn = (changes: Change[]): number =>
+  changes.filter(({ change }) => change === 'arrived' || change === 'departed').length;
+
+async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise<Omit<Comparison, 'fromId' | 'toId'>> {
+  const pixelM = Math.max(...sides.map(({ grid }) => grid.pixelM));
+  const readable = sides.filter((side) => 'source' in side);
+  const withPixels = readable.length > 0;
+  // A pass with no position cannot be laid on one that has.
+  const meet = !sides[0].locate === !sides[1].locate;
+  const [before, after] = sides.map(({ spots }) => (meet ? spots : []));
+  const zScores =
+    withPixels && meet ? await groundScores(workers, readable, cellOf([...before, ...after], pixelM)) : undefined;
+  const { rivals, ...registration } = register(before, after, pixelM, zScores);
+
+  // The pixels show what the detector missed, so the offset that leaves the fewest changes is taken.
+  const tried = [];
+  for (const offset of [registration.offset, ...rivals])
+    tried.push({ offset, changes: await changesAt(workers, sides, pixelM, meet ? offset : undefined) });
+  const [{ offset, changes }, ...others] = sort(tried, (one) => movesIn(one.changes));
+  const doubtful =
+    others.length > 0 ? movesIn(others[0].changes) - movesIn(changes) <= CLOSE_CALL : registration.doubtful;
   const tally = Object.fromEntries(
     rollups(
       changes,
@@ -151,7 +184,7 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
       ({ change }) => change,
     ),
   );
-  return { registration, tally, withPixels, changes };
+  return { registration: { ...registration, offset, doubtful }, tally, withPixels, changes };
 }
 
 /** As it is stored, if that is current. */
@@ -168,9 +201,7 @@ export async function comparePasses(
   }
   const ids = [fromId, toId].map((id) => project.scenes.get(id).id);
   const [basis, sides] = [basisOf(project, ids), sidesOf(project, ids)];
-  const { changes, ...summary } = await Promise.all(
-    sides.map(async (side) => ({ ...side, source: await sourceOf(project, side.id) })),
-  )
+  const { changes, ...summary } = await Promise.all(sides.map((side) => withFile(workers, project, side)))
     .then((readable) => compare(workers, readable))
     .catch((error) => {
       if (error instanceof UserError) return compare(workers, sides);

@@ -1,6 +1,7 @@
 import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { tallyText } from '../../../../src-preload/shared/change-words.ts';
 import { PROJECT_EXTENSION } from '../../../../src-preload/shared/constants.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
 import { Engines } from '../../../jobs/engines.ts';
@@ -11,8 +12,14 @@ import { print } from '../output.ts';
 import { describeReview } from '../review-text.ts';
 import { terminalJob } from '../session.ts';
 
-export const demoCommand = command('demo', 'on simulated imagery: detect, label an unknown type, update and approve')
-  .option('-p, --project <file>', 'keep the project here, with its scenes beside it (default: keep nothing)')
+export const demoCommand = command(
+  'demo',
+  'on simulated imagery: detect, label an unknown type, update, approve, and report what changed',
+)
+  .option(
+    '-p, --project <file>',
+    'keep the project here, with its scenes and briefing beside it (default: keep nothing)',
+  )
   .option('--detector', 'go on to teach the detector in scenes with clutter, which takes a minute or two')
   .action(async (options) => {
     const { createDemo, DEMO_NAME } = await import('../../../workflows/demo/demo.ts');
@@ -23,7 +30,8 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
     const job = terminalJob();
     await createDemo(engines, path, job);
     using project = new Project(path);
-    const run = await playDemo(engines, project, job);
+    const played = await playDemo(engines, project, job);
+    const run = { ...played, briefing: options.project === undefined ? null : played.briefing };
 
     const { first, later } = run;
     const review = reviewOf(project, run.version);
@@ -38,10 +46,11 @@ export const demoCommand = command('demo', 'on simulated imagery: detect, label 
         `2. The first scene holds ${first.vehicles} vehicles, ${first.ofNewType} of them of a new type. The detector found ${first.detected}, and the model called ${first.unknown} unknown.`,
         `3. ${run.labelled} of those were labelled ${run.newType}, and learned in ${learnSeconds.toFixed(2)} s without the old chips.`,
         `4. Version ${run.version} was approved. In a later scene it recognises ${later.recognised} of the ${later.ofNewType} ${run.newType} vehicles.`,
+        `5. From the one pass to the next: ${tallyText(run.changes)}. ${run.briefing ? `The briefing is ${run.briefing}` : 'With --project, the briefing is kept too.'}`,
         ...(detector
           ? [
-              `5. Among sheds and trees, the CFAR finds ${detector.cfar.found} of ${detector.vehicles} vehicles, with ${counted(detector.cfar.falseAlarms, 'false alarm')}.`,
-              `6. Taught on three other scenes, the detector finds ${detector.learned.found}, with ${counted(detector.learned.falseAlarms, 'false alarm')}.`,
+              `6. Among sheds and trees, the CFAR finds ${detector.cfar.found} of ${detector.vehicles} vehicles, with ${counted(detector.cfar.falseAlarms, 'false alarm')}.`,
+              `7. Taught on three other scenes, the detector finds ${detector.learned.found}, with ${counted(detector.learned.falseAlarms, 'false alarm')}.`,
             ]
           : []),
         '',
