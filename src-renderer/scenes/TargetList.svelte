@@ -23,7 +23,7 @@
   import { status } from '../core/status.svelte.ts';
   import { accepting } from './decisions.ts';
   import ExportTargetsDialog from './ExportTargetsDialog.svelte';
-  import { canAccept } from './listing.ts';
+  import { canAccept, idSetOf } from './listing.ts';
   import { session } from './session.svelte.ts';
   import TargetFilter from './TargetFilter.svelte';
   import TargetRow from './TargetRow.svelte';
@@ -74,7 +74,7 @@
   function toggleSuggestions(): void {
     if (suggested) return void (targets.suggested = undefined);
     const found = suggestionsAmong(saved.all, (id) => classes.byId.get(id)?.train ?? 0);
-    if (found.length > 0) targets.suggested = new Set(found.map(({ id }) => id));
+    if (found.length > 0) targets.suggested = idSetOf(found);
     else if (status.project?.live) toast('Nothing here is left to teach.');
     else toast('No model is live yet, so any target that you label will teach the first.');
   }

@@ -16,6 +16,8 @@ export interface TargetFilter {
 export const canAccept = ({ decision, prediction }: SceneTarget): boolean =>
   decision === 'open' && (prediction?.classId ?? null) !== null;
 
+export const idSetOf = (targets: SceneTarget[]): ReadonlySet<number> => new Set(targets.map(({ id }) => id));
+
 const LAST = Number.MAX_VALUE;
 
 /** By the detector's score, and where scores are equal or missing, by strength. */

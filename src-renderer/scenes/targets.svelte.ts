@@ -4,7 +4,7 @@ import type { Box } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { query, type Query } from '../core/query.svelte.ts';
 import { followSteps, type Step } from '../labelling/commands.ts';
-import { comparerOf, matcherOf } from './listing.ts';
+import { comparerOf, idSetOf, matcherOf } from './listing.ts';
 import { SavedTargets } from './saved-targets.svelte.ts';
 import { session } from './session.svelte.ts';
 
@@ -92,7 +92,7 @@ export class Targets {
   choose(several: SceneTarget[], shown = this.selected): void {
     const isOne = several.length <= 1;
     this.select(isOne ? several.at(0) : shown, { stepping: isOne });
-    if (!isOne) this.#chosenIds = new Set(several.map(({ id }) => id));
+    if (!isOne) this.#chosenIds = idSetOf(several);
   }
 
   selectUnsaved(target: SceneTarget): void {

@@ -46,7 +46,7 @@ const benchmark: Benchmark = async ({ report }) => {
           await teach(scene.slice(0, 12));
           continue;
         }
-        const targets = (await answersFor(scene)).map(({ label, best, possibly, known }, id): any => ({
+        const targets = (await answersFor(scene)).map(({ label, best, possibly, known }, id) => ({
           ...{ id, decision: 'open', teaches: false },
           prediction: {
             known,
@@ -56,7 +56,7 @@ const benchmark: Benchmark = async ({ report }) => {
           },
         }));
         const taught = new Map(project.classes.inUse().map(({ id, train }) => [id, train]));
-        await teach(suggestionsAmong(targets, (id) => taught.get(id)!).map(({ id }) => scene[id]));
+        await teach(suggestionsAmong(targets as never, (id) => taught.get(id)!).map(({ id }) => scene[id]));
       }
       errors[way].push(await errorRate());
     }

@@ -34,7 +34,7 @@ async function search(page: Page) {
 }
 
 /** What an exported record should look like as a row. */
-function rowOf({ id, class: name, status, decision, lengthM, widthM, origin, lat, lon, note }: any) {
+function rowOf({ id, class: name, status, decision, lengthM, widthM, origin, lat, lon, note }: Record<string, string>) {
   const [size, place] = [
     [lengthM, widthM].map((side) => Number(side).toFixed(1)),
     [lat, lon].map((deg) => Number(deg).toFixed(3)),

@@ -21,7 +21,7 @@ export function locatedScene({ width, height, values }, day = '2026-03-04') {
 export const locatedSpeckle = (width, height, boxes, day = 4) =>
   locatedScene(speckledScene(width, height, boxes, { seed: day }), `2026-03-0${day}`);
 
-const all = (node, name) => Array.from<any>(node.getElementsByTagName(name));
+const all = (node, name) => [...node.getElementsByTagName(name)];
 const strictly = (text, type) =>
   new DOMParser({
     onError: (_, message) => {

@@ -364,7 +364,7 @@ test('confirming teaches nothing, and sending to training does', async () => {
   expect(taught()).toEqual([33, 32]);
   expect((await scene.change([first, second], { kind: 'teach' })).text).toBe('Sent 1 target to training.');
   expect(taught()).toEqual([34, 32]);
-  for (const _ of range(3)) takeStep(project, 'undo');
+  range(3).forEach(() => takeStep(project, 'undo'));
   expect([taught(), await scene.rows()]).toEqual([[32, 32], rows]);
 });
 
@@ -387,7 +387,7 @@ test('suggestions go round the classes, from the least taught, and leave out wha
     prediction: { classId, known },
     ...more,
   });
-  const targets: any[] = [
+  const targets = [
     ...[
       target(1, 7, 0.4),
       target(2, 7, 0.1),
@@ -401,7 +401,9 @@ test('suggestions go round the classes, from the least taught, and leave out wha
       target(11, 8, 0, { prediction: null }),
     ],
   ];
-  expect(suggestionsAmong(targets, (id) => (id === 7 ? 200 : 10)).map(({ id }) => id)).toEqual([8, 6, 4, 7, 2]);
+  expect(suggestionsAmong(targets as never, (id) => (id === 7 ? 200 : 10)).map(({ id }) => id)).toEqual([
+    8, 6, 4, 7, 2,
+  ]);
 });
 
 test('a size is on the ground, whichever way the box is turned', () => {
