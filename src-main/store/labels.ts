@@ -1,4 +1,4 @@
-import type { Box, Role } from '../../src-preload/shared/terms.ts';
+import type { Role } from '../../src-preload/shared/terms.ts';
 import { standsFor } from './classes.ts';
 import { IN_LIST, Queries } from './database.ts';
 import { groupOf } from './groups.ts';
@@ -14,8 +14,6 @@ export interface Example {
   /** Shared by the chips of one object or one look. */
   group: string;
   sceneKey: string | null;
-  source: string;
-  box: Box;
   /** Differs wherever the pixels, the geometry or the box do. */
   content: string;
 }
@@ -30,20 +28,17 @@ const CONTENT = `hash || geometry || iif(box = first_box, '', box) || coalesce(c
 const ROLE_ORIGIN = `CASE WHEN given_role NOT NULL THEN 'user' WHEN settled_role NOT NULL THEN 'settled' ELSE 'free' END`;
 
 const EXAMPLES = `
-  SELECT id, class_id AS classId, role, hash, ${groupOf('targets.hash')} AS "group", scene_key AS sceneKey, source, box,
-    ${ROLE_ORIGIN} AS roleOrigin,
-    ${CONTENT}
+  SELECT id, class_id AS classId, role, hash, ${groupOf('targets.hash')} AS "group", scene_key AS sceneKey,
+    ${ROLE_ORIGIN} AS roleOrigin, ${CONTENT}
   FROM targets WHERE NOT removed AND role NOT NULL`;
 
 /** The targets as training and test sets. */
 export class Labels extends Queries {
   /** In the order of their hashes, which does not depend on how they came into the project. */
   examples(classId?: number): Example[] {
-    const rows: (Omit<Example, 'box'> & { box: string })[] =
-      classId === undefined
-        ? this.sql.all(`${EXAMPLES} ORDER BY +hash, id`)
-        : this.sql.all(`${EXAMPLES} AND class_id = ? ORDER BY +hash, id`, classId);
-    return rows.map((row) => ({ ...row, box: JSON.parse(row.box) as Box }));
+    return classId === undefined
+      ? this.sql.all(`${EXAMPLES} ORDER BY +hash, id`)
+      : this.sql.all(`${EXAMPLES} AND class_id = ? ORDER BY +hash, id`, classId);
   }
 
   /** In the order of their hashes. Pixels that some target has under a label teach as that, or test, and are left out. */

@@ -107,7 +107,9 @@ test('the same spot on two passes is one group, though the pixels differ', async
   await runImport(workers, project, { paths: [folder], label: 'A' }, UNWATCHED);
   await groupChips(workers, project, UNWATCHED);
   const groups = Map.groupBy(project.labels.examples(), ({ group }) => group);
-  const stands = [...groups.values()].map((members) => members.map(({ source }) => source.at(-7)).join(''));
+  const stands = [...groups.values()].map((members) =>
+    members.map(({ id }) => project.chips.record(id).source.at(-7)).join(''),
+  );
   expect(stands.toSorted()).toEqual(['00', '11', '22', '33']);
 });
 
