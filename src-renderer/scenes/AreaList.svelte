@@ -79,8 +79,8 @@
         </li>
       {/if}
       {#each listed as area (area.id)}
-        {const point = () => (areas.pointedId = area.id)}
-        {const leave = () => (areas.pointedId = undefined)}
+        {const point = (): void => void (areas.pointedId = area.id)}
+        {const leave = (): void => (areas.pointedId = undefined)}
         <li class="row" onpointerenter={point} onpointerleave={leave} onfocusin={point} onfocusout={leave}>
           <span class="grow truncate" title={area.name}>{area.name} <span class="muted">#{area.id}</span></span>
           <span class="small muted">{remarkOn(area)}</span>

@@ -1,7 +1,7 @@
 // The polygons of a GeoJSON, KML or KMZ file.
 import { extname, join, sep } from 'node:path';
 import { kml } from '@tmcw/togeojson';
-import { DOMParser, onErrorStopParsing } from '@xmldom/xmldom';
+import { DOMParser } from '@xmldom/xmldom';
 import type { Polygon } from '../../../src-preload/shared/areas.ts';
 import type { Point } from '../../../src-preload/shared/terms.ts';
 import { UserError } from '../../errors.ts';
@@ -60,8 +60,11 @@ function gather(object: unknown, found: AreaFile): AreaFile {
   return found;
 }
 
-const fromKml = (text: string): unknown =>
-  kml(new DOMParser({ onError: onErrorStopParsing, locator: false }).parseFromString(text.trim(), 'text/xml'));
+function fromKml(text: string): unknown {
+  // Google Earth reads past a stray entity, and allows a space after the commas of a position. Fatal faults still throw.
+  const parser = new DOMParser({ onError: () => undefined, locator: false });
+  return kml(parser.parseFromString(text.trim().replace(/,\s+/g, ','), 'text/xml'));
+}
 
 const PARSERS: Partial<Record<string, (text: string) => unknown>> = {
   '.geojson': JSON.parse,

@@ -121,6 +121,7 @@ test.each([
   ['land.geojson', GEOJSON],
   ['notepad.JSON', Buffer.from(`\uFEFF${GEOJSON}`, 'utf16le')],
   ['land.kml', `\uFEFF${KML}`],
+  ['typed.kml', KML.replaceAll(',', ', ').replace('<Folder>', '<Folder><name>A & B&nbsp;</name>')],
   ['land.kmz', zipSync({ 'doc.kml': Buffer.from(KML) })],
 ])('%s gives its polygons with their holes', async (name, content) => {
   const { shape, others } = await readAreas(written(name, content));
