@@ -15,6 +15,7 @@ import { exportModel, importModel } from '../../src-main/workflows/models/hand-o
 import { planUpdate } from '../../src-main/workflows/models/update-plan.ts';
 import { update } from '../../src-main/workflows/models/update.ts';
 import { reviewOf } from '../../src-main/workflows/review/review.ts';
+import { detect } from '../../src-main/workflows/scenes/detect.ts';
 import { searchScene } from '../../src-main/workflows/scenes/detections.ts';
 import { changeTargets } from '../../src-main/workflows/scenes/targets.ts';
 import { DetectionSettings } from '../../src-preload/shared/terms.ts';
@@ -113,6 +114,14 @@ test('the command searches with the detector of a model file, unless it is told 
   }
   expect(await cliJson('detect', fresh, '--model', modelFile, '--cfar')).toHaveLength(6);
   expect(await cliJson('detect', fresh, '--model', modelFile, '--min-score', '1')).toEqual([]);
+});
+
+test('it keeps to the ground that is to be searched', async () => {
+  const { detector } = project.versions.model(project.versions.get(2));
+  const within = [{ top: 0, bottom: 85, edges: [0, 280] }];
+  const request = { path: fresh, settings: DetectionSettings.parse({}), detector, within };
+  const found = (await Array.fromAsync(detect(engines, request, UNWATCHED))).flat();
+  expect([found.length, matches(freshTargets.slice(0, 2), found, 0.5).length]).toEqual([2, 2]);
 });
 
 test('it outlasts an update of the classes, searches once it is approved, and goes with a roll back', async () => {
