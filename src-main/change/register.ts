@@ -48,9 +48,11 @@ const priorAt = (cells: Point): number =>
   2 * Math.log((2 * REACH_CELLS) / (Math.sqrt(2 * Math.PI) * POSITION_DEVIATION)) -
   (cells[0] ** 2 + cells[1] ** 2) / (2 * POSITION_DEVIATION ** 2);
 
+const OFFSETS = range(SIDE * SIDE).map((index) => cellsAt(index));
+const PRIORS = OFFSETS.map(priorAt);
+
 /** Each pair of objects votes for the offset that would make them one, the less where each has many neighbours. */
-function votesOf(before: Spot[], after: Spot[], cellM: number): Float64Array {
-  const pairs = neighbours(before, after, REACH_CELLS * cellM);
+function votesOf(pairs: Spot[][], cellM: number): Float64Array {
   const crowding = pairs.length / new Set(pairs.map(([one]) => one)).size;
   const usualGain = Math.max(LOG_OFFSETS - Math.log(crowding), LEAST_GAIN);
   const votes = new Float64Array(SIDE * SIDE);
@@ -58,7 +60,8 @@ function votesOf(before: Spot[], after: Spot[], cellM: number): Float64Array {
   for (const [one, other] of pairs) {
     const areNamed = one.classId !== null && other.classId !== null;
     const gain = usualGain + (areNamed ? CLASS_GAIN[one.classId === other.classId ? 'same' : 'other'] : 0);
-    const [u, v] = plus(other.at, one.at, -1).map((metres) => (metres / cellM + REACH_CELLS) * STEPS_A_CELL);
+    const u = ((other.at[0] - one.at[0]) / cellM + REACH_CELLS) * STEPS_A_CELL;
+    const v = ((other.at[1] - one.at[1]) / cellM + REACH_CELLS) * STEPS_A_CELL;
     const radius = Math.sqrt(2 * variance * gain);
     for (let y = Math.max(Math.ceil(v - radius), 0); y <= Math.min(v + radius, SIDE - 1); y++) {
       for (let x = Math.max(Math.ceil(u - radius), 0); x <= Math.min(u + radius, SIDE - 1); x++) {
@@ -99,7 +102,7 @@ function peaksOf(scores: Float64Array): { cells: Point; score: number }[] {
   return range(RIVAL.count + 1).map(() => {
     const best = maxIndex(left);
     const peak = { cells: cellsAt(best), score: left[best] };
-    left.forEach((_, index) => distance(cellsAt(index), peak.cells) <= RIVAL.cells && (left[index] = -Infinity));
+    left.forEach((_, index) => distance(OFFSETS[index], peak.cells) <= RIVAL.cells && (left[index] = -Infinity));
     return peak;
   });
 }
@@ -115,16 +118,15 @@ export function register(
   zScores?: Float32Array,
 ): Registration & { rivals: Point[] } {
   const cellM = cellOf([...before, ...after], pixelM);
-  const [votes, ground] = [votesOf(before, after, cellM), zScores && groundGains(zScores)];
-  const [best, ...others] = peaksOf(
-    votes.map((vote, index) => vote + (ground?.[index] ?? 0) + priorAt(cellsAt(index))),
-  );
+  const near = neighbours(before, after, REACH_CELLS * cellM);
+  const [votes, ground] = [votesOf(near, cellM), zScores && groundGains(zScores)];
+  const [best, ...others] = peaksOf(votes.map((vote, index) => vote + (ground?.[index] ?? 0) + PRIORS[index]));
   const pairsAt = (cells: Point): Spot[][] => matched(before, after, plus([0, 0], cells, cellM), pixelM);
 
   const peak = zScores ? maxIndex(zScores) : 0;
   const groundCells = cellsAt(peak, OFFSETS_A_SIDE, 1);
   const byGround = (zScores?.[peak] ?? 0) >= GROUND_Z.alone && distance(groundCells, best.cells) <= RIVAL.cells;
-  const [pairs, near] = [pairsAt(best.cells), neighbours(before, after, REACH_CELLS * cellM)];
+  const pairs = pairsAt(best.cells);
   const could = Math.min(...[0, 1].map((side) => new Set(near.map((pair) => pair[side])).size));
   // Where nearly all has changed, a few objects fit at some offset by chance.
   const byTargets = pairs.length > 0 && best.score + stayingCost(pairs.length, could) > LOG_OFFSETS;

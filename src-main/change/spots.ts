@@ -1,5 +1,5 @@
 // Objects on flat ground, and which of one pass are those of another.
-import { max, sort } from 'd3-array';
+import { max } from 'd3-array';
 import { distance, plus } from '../../src-preload/shared/ground-grid.ts';
 import type { Point } from '../../src-preload/shared/terms.ts';
 
@@ -15,30 +15,36 @@ const LEAST_GATE_M = 2.5;
 const LEAST_GATE_PX = 2;
 const GATE_OF_LENGTH = 0.5;
 
-/** The pairs that lie within `reachM` of each other, east to west and north to south. */
-export function neighbours<One extends Spot>(before: One[], after: One[], reachM: number): [One, One][] {
-  const eastwards = sort(after, ({ at }) => at[0]);
+/** The pairs that lie within `reachM` of each other on both axes, where the later pass lies `offset` from the earlier. */
+export function neighbours<One extends Spot>(
+  before: One[],
+  after: One[],
+  reachM: number,
+  offset: Point = [0, 0],
+): [One, One][] {
+  const eastwards = (spots: One[]): One[] => spots.toSorted((one, other) => one.at[0] - other.at[0]);
+  const others = eastwards(after);
   const pairs: [One, One][] = [];
   let first = 0;
-  for (const one of sort(before, ({ at }) => at[0])) {
-    const [east, north] = one.at;
-    while (first < eastwards.length && eastwards[first].at[0] < east - reachM) first++;
-    for (let i = first; i < eastwards.length && eastwards[i].at[0] <= east + reachM; i++) {
-      if (Math.abs(eastwards[i].at[1] - north) <= reachM) pairs.push([one, eastwards[i]]);
+  for (const one of eastwards(before)) {
+    const east = one.at[0] + offset[0];
+    const north = one.at[1] + offset[1];
+    while (first < others.length && others[first].at[0] < east - reachM) first++;
+    for (let i = first; i < others.length && others[i].at[0] <= east + reachM; i++) {
+      if (Math.abs(others[i].at[1] - north) <= reachM) pairs.push([one, others[i]]);
     }
   }
   return pairs;
 }
 
-/** The pairs that may be one object, nearest first, where the later pass lies `offset` from the earlier. */
+/** The pairs that may be one object, nearest first. */
 export function nearPairs<One extends Spot>(before: One[], after: One[], offset: Point, pixelM: number): [One, One][] {
   const gateOf = (lengthM: number): number => Math.max(LEAST_GATE_M, LEAST_GATE_PX * pixelM, GATE_OF_LENGTH * lengthM);
-  const apartM = ([one, other]: One[]): number => distance(plus(one.at, offset), other.at);
-  const reachM = gateOf(max(before, ({ lengthM }) => lengthM) ?? 0) + Math.hypot(...offset);
-  const near = neighbours(before, after, reachM).filter(
-    (pair) => apartM(pair) <= gateOf(Math.min(pair[0].lengthM, pair[1].lengthM)),
-  );
-  return sort(near, apartM);
+  return neighbours(before, after, gateOf(max(before, ({ lengthM }) => lengthM) ?? 0), offset)
+    .map((pair) => ({ pair, apartM: distance(plus(pair[0].at, offset), pair[1].at) }))
+    .filter(({ pair, apartM }) => apartM <= gateOf(Math.min(pair[0].lengthM, pair[1].lengthM)))
+    .sort((one, other) => one.apartM - other.apartM)
+    .map(({ pair }) => pair);
 }
 
 /** Each object is in one pair at most. */

@@ -4,7 +4,7 @@ import { IN_LIST, LIVE, Queries, tick } from './database.ts';
 import type { Target } from './targets.ts';
 
 /** Raised when passes are compared in another way, so that what is stored is worked out again. */
-const REVISION = 1;
+const REVISION = 2;
 
 /** A target as it is compared. Its class is the analyst's, or else the model's. */
 export interface PassTarget extends Pick<Target, 'id' | 'box' | 'corners' | 'strength' | 'classId' | 'clutterOf'> {
@@ -68,10 +68,10 @@ export class Passes extends Queries {
     );
   }
 
-  summary(fromId: number, toId: number): (ComparisonSummary & { basis: string }) | undefined {
+  stored(fromId: number, toId: number): { basis: string; summary: ComparisonSummary } | undefined {
     const query = 'SELECT basis, summary FROM comparisons WHERE from_id = ? AND to_id = ?';
     const row = this.sql.get<{ basis: string; summary: string }>(query, fromId, toId);
-    return row && { ...this.#parsed<ComparisonSummary>(row.summary), basis: row.basis };
+    return row && { basis: row.basis, summary: this.#parsed(row.summary) };
   }
 
   changes(fromId: number, toId: number): Change[] {

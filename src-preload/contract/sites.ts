@@ -38,6 +38,8 @@ export const ComparisonSummary = z.object({
   tally: z.partialRecord(ChangeKind, z.int()),
   /** Both files were at hand. Otherwise it rests on the targets and the footprints alone. */
   withPixels: z.boolean(),
+  /** Both passes have been. */
+  searched: z.boolean(),
 });
 export type ComparisonSummary = z.infer<typeof ComparisonSummary>;
 

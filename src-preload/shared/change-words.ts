@@ -30,9 +30,9 @@ export function registrationText({ registration: { offset, by } }: ComparisonSum
 }
 
 /** Why these changes should be checked by eye. */
-export function doubtsOf({ registration, withPixels, tally }: ComparisonSummary): string[] {
+export function doubtsOf({ registration, withPixels, searched }: ComparisonSummary): string[] {
   return [
-    tally['not-searched'] && 'One of the passes has not been searched, so nothing is said to have arrived or departed.',
+    !searched && 'Until both passes have been searched, what arrived or departed is not known.',
     registration.doubtful && 'The passes may fit together in another way. Flicker between them to check.',
     !withPixels && 'A file is away, so the passes were compared by their targets and footprints alone.',
   ].filter((doubt) => typeof doubt === 'string');

@@ -17,9 +17,13 @@ const MAX_STEPS = 12;
 /** Bilinear within a square grid of vectors, and carried on straight beyond it. */
 export function interpolated(grid: number[][], { width, height }: Size, [x, y]: Point): number[] {
   const side = Math.sqrt(grid.length);
-  const [across, down] = [(x / width) * (side - 1), (y / height) * (side - 1)];
-  const [column, row] = [across, down].map((at) => Math.min(Math.max(Math.floor(at), 0), side - 2));
-  const [u, v, first] = [across - column, down - row, row * side + column];
+  const across = (x / width) * (side - 1);
+  const down = (y / height) * (side - 1);
+  const column = Math.min(Math.max(Math.floor(across), 0), side - 2);
+  const row = Math.min(Math.max(Math.floor(down), 0), side - 2);
+  const u = across - column;
+  const v = down - row;
+  const first = row * side + column;
   const along = (at: number, axis: number): number => grid[at][axis] + u * (grid[at + 1][axis] - grid[at][axis]);
   return grid[0].map((_, axis) => (1 - v) * along(first, axis) + v * along(first + side, axis));
 }
@@ -33,19 +37,18 @@ export class GroundGrid implements GridPoints {
   readonly width: number;
   readonly height: number;
   readonly points: Point[];
+  /** The side of a square as large as a pixel. */
+  readonly pixelM: number;
+  readonly #steps: [across: Point, down: Point];
 
   constructor({ width, height, points }: GridPoints) {
     [this.width, this.height, this.points] = [width, height, points];
+    const [across, down] = (this.#steps = this.stepsAt(this.middle));
+    this.pixelM = Math.sqrt(Math.abs(across[0] * down[1] - across[1] * down[0]));
   }
 
   get middle(): Point {
     return [this.width / 2, this.height / 2];
-  }
-
-  /** The side of a square as large as a pixel. */
-  get pixelM(): number {
-    const [across, down] = this.stepsAt(this.middle);
-    return Math.sqrt(Math.abs(across[0] * down[1] - across[1] * down[0]));
   }
 
   toGround(pixel: Point): Point {
@@ -60,7 +63,7 @@ export class GroundGrid implements GridPoints {
 
   toPixel(ground: Point): Point {
     let pixel = this.middle;
-    const [[a, b], [c, d]] = this.stepsAt(pixel);
+    const [[a, b], [c, d]] = this.#steps;
     for (let step = 0; step < MAX_STEPS; step++) {
       const [east, north] = plus(ground, this.toGround(pixel), -1);
       const move: Point = [(d * east - c * north) / (a * d - b * c), (a * north - b * east) / (a * d - b * c)];

@@ -97,7 +97,7 @@
       <button class="item" disabled={many.isBusy} onclick={() => attempt(() => many.detect())}>
         <ScanSearch size={15} />
         {[0, scenes.length].includes(many.unsearched.length)
-          ? 'Search every scene…'
+          ? 'Search all…'
           : `Search ${count(many.unsearched.length)} more…`}
       </button>
     {/if}

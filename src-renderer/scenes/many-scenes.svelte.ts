@@ -1,3 +1,4 @@
+import { DETECTION_JOB } from '../../src-preload/shared/constants.ts';
 import type { Rejection } from '../../src-preload/shared/terms.ts';
 import { counted } from '../../src-preload/shared/words.ts';
 import { api } from '../core/api.ts';
@@ -17,6 +18,8 @@ export function failIfAny(rejected: Rejection[], what: string): void {
   throw new Error(`${counted(rejected.length, 'file')} could not be ${what}. ${reasons.join('; ')}`);
 }
 
+export const isDetecting = (): boolean => status.jobs.some(({ title }) => title === DETECTION_JOB);
+
 /** Detection in all the scenes of a site or a project. */
 export class ManyScenes {
   readonly #ids: () => number[];
@@ -32,7 +35,7 @@ export class ManyScenes {
   }
 
   get isBusy(): boolean {
-    return status.jobs.length > 0;
+    return isDetecting();
   }
 
   get isKnown(): boolean {

@@ -67,7 +67,9 @@
       value={earlier?.id}
       onchange={({ currentTarget }) => (remembered.earlierId = Number(currentTarget.value))}
     >
-      {#each compared.before.toReversed() as { id, time } (id)}<option value={id}>{utcMinute(time)}</option>{/each}
+      {#each compared.before.toReversed() as { id, time } (id)}<option value={id}>
+          {utcMinute(time).slice(0, -4)}
+        </option>{/each}
     </select>
   </label>
 </div>
@@ -95,7 +97,11 @@
   </div>
   {#if listed.length === 0}
     <p class="part muted grow">
-      {remembered.listed === 'moves' ? 'Nothing arrived, departed or changed class.' : 'None.'}
+      {!comparison.searched
+        ? 'Press D to detect.'
+        : remembered.listed === 'moves'
+          ? 'Nothing arrived, departed or changed class.'
+          : 'None.'}
     </p>
   {:else}
     <VirtualList label="Changes" items={listed} rowPx={44} current={index} onpick={(mark) => compared.open(mark)}>

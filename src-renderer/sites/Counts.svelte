@@ -56,7 +56,7 @@
         {#each passes as pass, index (pass.id)}
           {const x = $derived(CHART.left + (index + 0.5) * slot)}
           <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (the table has buttons) -->
-          <g onclick={() => compared.show(pass)}>
+          <g onclick={() => open(pass)}>
             <rect
               class={['slot', { chosen: pass === compared.later }]}
               x={x - slot / 2}

@@ -19,11 +19,8 @@
 <VirtualList label="Passes" items={passes} rowPx={46} current={index} onpick={(pass) => compared.show(pass)}>
   {#snippet row({ id, path, time, searched, counts, sincePrevious })}
     {const { arrived, departed } = $derived(sincePrevious?.tally ?? {})}
-    <div class="grow" title={path}>
-      <div class="row">
-        <span class="truncate grow">{utcMinute(time).slice(0, -4)}</span>
-        {#if id === earlier?.id}<span class="small muted">before</span>{/if}
-      </div>
+    <div class={['grow', { earlier: id === earlier?.id }]} title={path}>
+      <div class="truncate">{utcMinute(time).slice(0, -4)}</div>
       <div class="row small muted">
         <span class="truncate grow">
           {searched
@@ -39,3 +36,12 @@
     </div>
   {/snippet}
 </VirtualList>
+
+<style>
+  /* The pass that the chosen one is compared with. */
+  .earlier {
+    margin-left: -8px;
+    padding-left: 6px;
+    border-left: 2px solid var(--accent);
+  }
+</style>

@@ -85,7 +85,7 @@
   ]);
 </script>
 
-<div class="site" {@attach returnKeys}>
+<div class={['site', remembered.sitePage]} {@attach returnKeys}>
   <section class="side" aria-label="Site">
     <div class="toolbar">{@render chooser()}</div>
     <PassList {compared} />
@@ -149,6 +149,12 @@
     flex: 1;
     grid-template: minmax(0, 1fr) / clamp(180px, 14vw, 260px) minmax(0, 1fr) clamp(290px, 21vw, 380px);
     min-height: 0;
+  }
+  .counts .middle {
+    grid-column: span 2;
+  }
+  .counts aside {
+    display: none;
   }
   .site > * {
     display: flex;

@@ -5,7 +5,7 @@ import { GroundGrid, plus, type GridPoints } from '../../src-preload/shared/grou
 import type { Point } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { query, type Query } from '../core/query.svelte.ts';
-import { status } from '../core/status.svelte.ts';
+import { isDetecting } from '../scenes/many-scenes.svelte.ts';
 import { markOf, MOVES, type Mark } from './marks.ts';
 import { siteState } from './state.svelte.ts';
 
@@ -70,7 +70,7 @@ export class Compared {
     this.#comparison = query((last) => {
       const [fromId, toId] = ids();
       // A search changes the targets with every tile.
-      const isResting = status.jobs.length > 0 && last?.fromId === fromId && last.toId === toId;
+      const isResting = isDetecting() && last?.fromId === fromId && last.toId === toId;
       if (toId === undefined) return undefined;
       return isResting ? Promise.resolve(last) : api.sites.compare({ fromId, toId });
     });

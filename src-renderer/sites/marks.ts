@@ -5,7 +5,7 @@ import type { Point } from '../../src-preload/shared/terms.ts';
 import { classes } from '../core/classes.svelte.ts';
 import { centreOf } from '../scenes/listing.ts';
 
-/** A sign goes with each colour, so that neither is needed alone. `colour` is for the picture, which is always dark. */
+/** `colour` is for the picture, which is always dark. */
 export const LOOKS: Record<ChangeKind, { sign: string; tone: string; colour: string; meaning: string }> = {
   arrived: { sign: '+', tone: 'good', colour: '#58d0c0', meaning: 'The earlier pass shows empty ground here.' },
   departed: { sign: '−', tone: 'bad', colour: '#ff9468', meaning: 'The later pass shows empty ground here.' },
@@ -41,7 +41,7 @@ export function markOf(change: Change, earlier: GroundGrid, later: GroundGrid): 
 }
 
 const LEAST_RADIUS_PX = 5;
-const NAMED_RADIUS_PX = 16;
+const NAMED_RADIUS_PX = 14;
 const MAX_NAMED = 60;
 
 /** A ring is whole where this pass has the target, and dashed where only the other has. */
@@ -75,12 +75,12 @@ export function drawMarks(
     ring(0, isMove ? colour : `${colour}70`, isMove ? 2 : 1, mark[side] === null ? [4, 4] : []);
     if (mark === selected) ring(4, '#fff', 1.5);
 
-    const isNamed = radius >= NAMED_RADIUS_PX && inView.length <= MAX_NAMED && mark[side] !== null;
+    const isNamed = inView.length <= MAX_NAMED && mark[side] !== null;
     const classId = side === 'fromId' ? (mark.formerClassId ?? mark.classId) : mark.classId;
     const caption = [isMove && sign, isNamed && classId !== null && classNameOf(classId).slice(0, 24)]
       .filter(Boolean)
       .join(' ');
-    if (!caption || radius === LEAST_RADIUS_PX) continue;
+    if (!caption || radius < NAMED_RADIUS_PX) continue;
     const [x, y, half] = [centre[0], centre[1] - radius - 8, context.measureText(caption).width / 2 + 4];
     context.fillStyle = '#000c';
     context.fillRect(x - half, y - 12, 2 * half, 15);

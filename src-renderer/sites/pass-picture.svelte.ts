@@ -12,6 +12,9 @@ import { SceneTiles } from '../scenes/tiles.ts';
 const KEPT_TILES = 200;
 const MOST_DRAWN_TILES = 100;
 
+/** Turned pixels that are drawn as squares look like noise, until they are this large on the screen. */
+const CRISP_ZOOM = 8;
+
 /** A pass's pixels, drawn north up on the ground, whatever its own grid. */
 export class PassPicture {
   /** Grows whenever there is something new to draw. */
@@ -49,7 +52,7 @@ export class PassPicture {
       Math.ceil(Math.log2(((right - left) * (bottom - top)) / TILE_PX ** 2 / MOST_DRAWN_TILES) / 2),
       0,
     );
-    context.imageSmoothingEnabled = resolution > grid.pixelM / 2;
+    context.imageSmoothingEnabled = resolution > grid.pixelM / CRISP_ZOOM;
 
     // Coarser tiles stand in while finer ones load, and close the seams between turned ones.
     for (const level of new Set([coarsest, Math.min(wanted + 1, coarsest), Math.min(wanted, coarsest)])) {

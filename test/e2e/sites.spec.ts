@@ -24,7 +24,7 @@ test('overlapping scenes become a site, whose changes open before and after', as
   await page.getByRole('combobox', { name: 'Site' }).fill('<b>Depot</b>');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('heading', { name: '<b>Depot</b>' })).toBeVisible();
-  await expect(page.getByText('One of the passes has not been searched')).toBeVisible();
+  await expect(page.getByText('Until both passes have been searched')).toBeVisible();
 
   await button(page, 'Detect in 2 passes…').click();
   await button(page, 'Detect').click();

@@ -1,6 +1,6 @@
 // What arrived, departed and stayed between two passes.
 import { rollups, sort } from 'd3-array';
-import type { Change, ChangeKind, Comparison, ComparisonSummary } from '../../../src-preload/contract/sites.ts';
+import type { Change, ChangeKind, Comparison } from '../../../src-preload/contract/sites.ts';
 import { CHANGE_KINDS } from '../../../src-preload/shared/change-words.ts';
 import { plus, type GroundGrid } from '../../../src-preload/shared/ground-grid.ts';
 import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
@@ -45,9 +45,9 @@ const basisOf = (project: Project, ids: number[]): string =>
 
 /** A comparison that was made while a file was away is made again when that is back. */
 export function isCompared(project: Project, fromId: number, toId: number): boolean {
-  const stored = project.passes.summary(fromId, toId);
+  const stored = project.passes.stored(fromId, toId);
   if (stored?.basis !== basisOf(project, [fromId, toId])) return false;
-  return stored.withPixels || [fromId, toId].some((id) => stampOf(project.scenes.get(id).path) === undefined);
+  return stored.summary.withPixels || [fromId, toId].some((id) => stampOf(project.scenes.get(id).path) === undefined);
 }
 
 function sidesOf(project: Project, ids: number[]): Side[] {
@@ -119,7 +119,9 @@ async function excusesFor(
   return excuses;
 }
 
-function changeOf(change: ChangeKind, sides: Side[], [before, after]: (TargetSpot | undefined)[]): Change {
+type Pairing = { change: ChangeKind; before?: TargetSpot; after?: TargetSpot };
+
+function changeOf({ change, before, after }: Pairing, sides: Side[]): Change {
   const { box } = (after ?? before)!;
   const { lon = null, lat = null } = sides[after ? 1 : 0].locate?.(...centreOf(box)) ?? {};
   return {
@@ -131,12 +133,12 @@ function changeOf(change: ChangeKind, sides: Side[], [before, after]: (TargetSpo
 }
 
 /** With no offset, the passes have no ground in common. */
-async function changesAt(workers: WorkerPool, sides: Side[], pixelM: number, offset?: Point): Promise<Change[]> {
+async function pairingsAt(workers: WorkerPool, sides: Side[], pixelM: number, offset?: Point): Promise<Pairing[]> {
   const listed = sides.map(({ spots }) => spots.filter(({ dismissed }) => !dismissed));
   const pairs = offset ? matched(listed[0], listed[1], offset, pixelM) : [];
-  const changes = pairs.map(([before, after]) => {
+  const pairings = pairs.map(([before, after]): Pairing => {
     const differs = before.classId !== null && after.classId !== null && before.classId !== after.classId;
-    return changeOf(differs ? 'changed-class' : 'unchanged', sides, [before, after]);
+    return { change: differs ? 'changed-class' : 'unchanged', before, after };
   });
   const paired = new Set(pairs.flat());
   for (const [side, kind] of (['departed', 'arrived'] as const).entries()) {
@@ -145,19 +147,16 @@ async function changesAt(workers: WorkerPool, sides: Side[], pixelM: number, off
       offset &&
       (await excusesFor(workers, lone, [sides[side], sides[1 - side]], plus([0, 0], offset, side === 0 ? 1 : -1)));
     for (const [index, spot] of lone.entries())
-      changes.push(
-        changeOf(excuses ? (excuses[index] ?? kind) : 'not-covered', sides, side === 0 ? [spot] : [undefined, spot]),
-      );
+      pairings.push({
+        change: excuses ? (excuses[index] ?? kind) : 'not-covered',
+        [side === 0 ? 'before' : 'after']: spot,
+      });
   }
-  return sort(
-    changes,
-    ({ change }) => CHANGE_KINDS.indexOf(change),
-    ({ fromId, toId }) => toId ?? fromId!,
-  );
+  return pairings;
 }
 
-const movesIn = (changes: Change[]): number =>
-  changes.filter(({ change }) => change === 'arrived' || change === 'departed').length;
+const movesIn = ({ pairings }: { pairings: Pairing[] }): number =>
+  pairings.filter(({ change }) => change === 'arrived' || change === 'departed').length;
 
 async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise<Omit<Comparison, 'fromId' | 'toId'>> {
   const pixelM = Math.max(...sides.map(({ grid }) => grid.pixelM));
@@ -173,10 +172,15 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
   // The pixels show what the detector missed, so the offset that leaves the fewest changes is taken.
   const tried = [];
   for (const offset of [registration.offset, ...rivals])
-    tried.push({ offset, changes: await changesAt(workers, sides, pixelM, meet ? offset : undefined) });
-  const [{ offset, changes }, ...others] = sort(tried, (one) => movesIn(one.changes));
-  const doubtful =
-    others.length > 0 ? movesIn(others[0].changes) - movesIn(changes) <= CLOSE_CALL : registration.doubtful;
+    tried.push({ offset, pairings: await pairingsAt(workers, sides, pixelM, meet ? offset : undefined) });
+  const [best, next] = sort(tried, movesIn);
+  const doubtful = tried.length > 1 ? movesIn(next) - movesIn(best) <= CLOSE_CALL : registration.doubtful;
+  const changes = sort(
+    best.pairings.map((pairing) => changeOf(pairing, sides)),
+    ({ change }) => CHANGE_KINDS.indexOf(change),
+    ({ fromId, toId }) => toId ?? fromId!,
+  );
+  const searched = sides.every(({ isSearched }) => isSearched);
   const tally = Object.fromEntries(
     rollups(
       changes,
@@ -184,7 +188,7 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
       ({ change }) => change,
     ),
   );
-  return { registration: { ...registration, offset, doubtful }, tally, withPixels, changes };
+  return { registration: { ...registration, offset: best.offset, doubtful }, tally, withPixels, searched, changes };
 }
 
 /** As it is stored, if that is current. */
@@ -196,7 +200,7 @@ export async function comparePasses(
 ): Promise<Comparison> {
   if (fromId === toId) throw new UserError('A pass cannot be compared with itself.');
   if (isCompared(project, fromId, toId)) {
-    const { basis, ...summary } = project.passes.summary(fromId, toId)!;
+    const { summary } = project.passes.stored(fromId, toId)!;
     return { fromId, toId, ...summary, changes: project.passes.changes(fromId, toId) };
   }
   const ids = [fromId, toId].map((id) => project.scenes.get(id).id);
@@ -207,11 +211,9 @@ export async function comparePasses(
       if (error instanceof UserError) return compare(workers, sides);
       throw error;
     });
-  const stored = project.passes.summary(fromId, toId);
+  const stored = project.passes.stored(fromId, toId);
   // Saving what is there already would set off every query again.
-  if (stored?.basis !== basis || stored.withPixels !== summary.withPixels)
-    project.transaction(() =>
-      project.passes.saveComparison(fromId, toId, basis, summary satisfies ComparisonSummary, changes),
-    );
+  if (stored?.basis !== basis || stored.summary.withPixels !== summary.withPixels)
+    project.transaction(() => project.passes.saveComparison(fromId, toId, basis, summary, changes));
   return { fromId, toId, ...summary, changes };
 }

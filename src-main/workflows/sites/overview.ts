@@ -13,15 +13,13 @@ export function siteOverview(project: Project, id: number): SiteOverview {
   const passes = timed.map((pass, index): Pass => {
     const { basis, searched } = project.passes.state(pass.id);
     const { counted } = kept[index];
-    const since = index > 0 ? project.passes.summary(timed[index - 1].id, pass.id) : undefined;
+    const since = index > 0 ? project.passes.stored(timed[index - 1].id, pass.id)?.summary : undefined;
     // A pass that fits nothing is left where its file puts it.
     offset = since && since.registration.by !== 'nothing' ? plus(offset, since.registration.offset) : [0, 0];
     return {
       ...{ ...pass, searched: searched === 1, offset },
       counts: counted?.basis === basis ? counted.counts : project.passes.counts(pass.id),
-      sincePrevious: since
-        ? { registration: since.registration, tally: since.tally, withPixels: since.withPixels }
-        : null,
+      sincePrevious: since ?? null,
     };
   });
   return { id, name, passes, untimed: kept.slice(timed.length).map(({ id, path }) => ({ id, path })) };
