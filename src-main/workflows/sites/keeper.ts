@@ -65,7 +65,7 @@ export class SiteKeeper implements AsyncDisposable {
     if (waiting <= MOST_UNSEEN) return updateAll(unseen);
     if (waiting === this.#abandoned) return;
     await this.#jobs.run('Comparing passes', updateAll).catch((error) => {
-      this.#abandoned = left();
+      if (isCancellation(error)) this.#abandoned = left();
       throw error;
     });
   }
