@@ -11,6 +11,7 @@ import { NEW_TYPE } from '../src-main/scattering/simulator/demo-layout.ts';
 import { VEHICLES } from '../src-main/scattering/simulator/vehicles.ts';
 import { Project } from '../src-main/store/project.ts';
 import { createDemo, DEMO_NAME } from '../src-main/workflows/demo/demo.ts';
+import { decide, visit } from './e2e/screen.ts';
 import { startServer } from './support/cli.ts';
 import { scratchFolder } from './support/data.ts';
 import { addChips } from './support/projects.ts';
@@ -71,6 +72,20 @@ try {
   await page.getByRole('heading', { name: 'Candidate v2' }).waitFor();
   await page.getByRole('button', { name: 'Dismiss' }).waitFor({ state: 'hidden' });
   await save('review');
+
+  await decide(page, 'Approve', 'No old class got worse');
+  await visit(page, 'Sites');
+  await press('Detect in 2 passes…');
+  await page.getByRole('button', { name: 'Detect', exact: true }).click();
+  await page.getByRole('button', { name: /^Cancel/ }).waitFor();
+  await page.getByRole('button', { name: /^Cancel/ }).waitFor({ state: 'hidden' });
+  await page
+    .getByRole('option', { name: /arrived/ })
+    .nth(2)
+    .click();
+  await page.keyboard.press('-');
+  await page.keyboard.press('-');
+  await save('sites');
 } finally {
   await server.stop();
   rmSync(scratch, { recursive: true });

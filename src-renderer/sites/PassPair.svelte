@@ -29,7 +29,7 @@
   const remembered = siteState();
   const { earlier, view } = $derived(compared);
   let [showsEarlier, isFlickering, isBare] = $state([false, false, false]);
-  let laterPane: PassPane;
+  let laterPane = $state<PassPane>();
 
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a cache, which nothing follows
   const pictures = new Map<string, PassPicture>();
@@ -84,7 +84,7 @@
       run: () => (remembered.isSideBySide = !remembered.isSideBySide),
     },
     { keys: 'h', title: 'Hide or show the rings', run: () => (isBare = !isBare) },
-    { keys: 'f', title: 'Fit the pass', run: () => laterPane.fit() },
+    { keys: 'f', title: 'Fit the pass', run: () => laterPane?.fit() },
     {
       keys: ['[Shift]++', '=', 'NumpadAdd'],
       shown: '+',
@@ -123,7 +123,7 @@
     </button>
   {/if}
   <span class="grow"></span>
-  <button class="icon" title="Fit the pass (F)" onclick={() => laterPane.fit()}><Maximize size={15} /></button>
+  <button class="icon" title="Fit the pass (F)" onclick={() => laterPane?.fit()}><Maximize size={15} /></button>
 </div>
 {#if shown}
   <div class={['panes', { isPair }]}>

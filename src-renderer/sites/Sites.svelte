@@ -16,7 +16,7 @@
     const [site, offered] = current ? [await api.sites.overview(current), []] : [undefined, await api.sites.offers()];
     return { sites, site, offer: offered.at(0) };
   });
-  const { sites = [], site, offer } = $derived(asked.value ?? {});
+  const { sites, site, offer } = $derived(asked.value ?? { sites: [], site: undefined, offer: undefined });
 </script>
 
 {#if asked.error}

@@ -34,7 +34,7 @@ export class Compared {
   readonly #ids = $derived([this.earlier?.id, this.later?.id].join());
 
   readonly #comparison: Query<Comparison>;
-  readonly #grids: Query<Map<number, GridPoints>>;
+  readonly #grids: Query<[sceneId: number, GridPoints][]>;
 
   /** Undefined while the last answer is that for other passes. */
   readonly comparison = $derived.by(() => {
@@ -78,7 +78,7 @@ export class Compared {
       sceneId,
       await api.sites.grid({ sceneId }),
     ];
-    this.#grids = query(() => Promise.all(ids().map(gridOf)).then((grids) => new Map(grids)));
+    this.#grids = query(() => Promise.all(ids().map(gridOf)));
   }
 
   get view(): View {
@@ -108,7 +108,7 @@ export class Compared {
   }
 
   #gridOf(sceneId: number, offset: Point): GroundGrid | undefined {
-    const points = this.#grids.value?.get(sceneId);
+    const points = this.#grids.value?.find(([id]) => id === sceneId)?.[1];
     return points && new GroundGrid(points).moved(plus([0, 0], offset, -1));
   }
 }

@@ -1,3 +1,4 @@
+import { union } from 'd3-array';
 import Projection from 'ol/proj/Projection.js';
 import { TILE_PX, topLevelOf } from '../../src-preload/shared/display.ts';
 import { plus, type GroundGrid } from '../../src-preload/shared/ground-grid.ts';
@@ -21,6 +22,7 @@ export class PassPicture {
   paintings = $state(0);
   failure = $state<string>();
   #tiles?: SceneTiles;
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- it only keeps tiles alive
   readonly #kept = new Set<HTMLCanvasElement>();
   readonly #closing = new AbortController();
 
@@ -55,7 +57,7 @@ export class PassPicture {
     context.imageSmoothingEnabled = resolution > grid.pixelM / CRISP_ZOOM;
 
     // Coarser tiles stand in while finer ones load, and close the seams between turned ones.
-    for (const level of new Set([coarsest, Math.min(wanted + 1, coarsest), Math.min(wanted, coarsest)])) {
+    for (const level of union([coarsest, Math.min(wanted + 1, coarsest), Math.min(wanted, coarsest)])) {
       const side = TILE_PX * 2 ** level;
       for (let row = Math.floor(top / side); row * side < bottom; row++) {
         for (let column = Math.floor(left / side); column * side < right; column++) {
