@@ -77,8 +77,8 @@ try {
   await visit(page, 'Sites');
   await press('Detect in 2 passes…');
   await page.getByRole('button', { name: 'Detect', exact: true }).click();
-  await page.getByRole('button', { name: /^Cancel/ }).waitFor();
-  await page.getByRole('button', { name: /^Cancel/ }).waitFor({ state: 'hidden' });
+  await page.getByRole('button', { name: 'Cancel: Detecting' }).waitFor();
+  await page.getByRole('button', { name: 'Cancel: Detecting' }).waitFor({ state: 'hidden' });
   await page
     .getByRole('option', { name: /arrived/ })
     .nth(2)
