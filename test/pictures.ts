@@ -84,7 +84,6 @@ try {
     .nth(2)
     .click();
   await page.keyboard.press('-');
-  await page.keyboard.press('-');
   await save('sites');
 } finally {
   await server.stop();

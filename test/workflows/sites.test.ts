@@ -74,7 +74,16 @@ test('the command line dates passes, searches them and lists their changes', asy
   const arrival = found.find(({ id }) => id === changes[0].toId);
   expect([arrival.lon, arrival.lat]).toEqual([changes[0].lon, changes[0].lat]);
 
-  await cliJson('undo', '-p', project);
+  await cliJson('assign', second, '--time', '2026-03-01', '-p', project);
+  expect(await cliJson('sites', '-p', project)).toEqual([
+    { site: '=Depot', scenes: 2, first: '2026-03-01T00:00:00.000Z', last: '2026-03-02T05:06:07.250Z' },
+  ]);
+  expect(await cliJson('sites', '=Depot', '-p', project)).toMatchObject([
+    { scene: second, targets: 4, changes: null },
+    { scene: first, counts: [{ class: null, count: 4 }], changes: { arrived: 1, departed: 1, unchanged: 3 } },
+  ]);
+
+  for (let step = 0; step < 2; step++) await cliJson('undo', '-p', project);
   expect(await runCli('changes', '--site', '=Depot', '-p', project)).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('no site named =Depot'),

@@ -81,8 +81,8 @@ export const sitesCommand = projectCommand('sites', "list the sites, or one site
       const { text } = renameSite(project, project.sites.named(name).id, options.rename);
       return print(options, [{ text }], () => text);
     }
-    if (name === undefined) return printSites(project, engines, options);
-    printCounts(project, await currentSite(engines, project, project.sites.named(name).id), options);
+    if (name === undefined) await printSites(project, engines, options);
+    else printCounts(project, await currentSite(engines, project, project.sites.named(name).id), options);
   });
 
 export const assignCommand = projectCommand('assign', 'give scenes of the project a site or a time')
