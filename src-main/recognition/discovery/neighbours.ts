@@ -30,10 +30,13 @@ const TELLING_GAP = 0.5;
 /** Descriptors double the work, so they are used only if views tell little of this share of the first anchors. */
 const UNMATCHED_SHARE = 0.2;
 
-const unmatchedAmong = ({ cosines, energies }: Neighbours): number[] =>
-  range(energies.length).filter(
-    (chip) => closeness(cosines[chip * NEIGHBOURS]) - closeness(cosines[(chip + 1) * NEIGHBOURS - 1]) < TELLING_GAP,
+/** Among few anchors the last neighbour is unlike any chip, so a nearer one stands in. */
+function unmatchedAmong({ cosines, energies }: Neighbours, anchorCount: number): number[] {
+  const last = Math.min(Math.max(Math.floor(anchorCount / 6), NEIGHBOURS / 2), NEIGHBOURS - 1);
+  return range(energies.length).filter(
+    (chip) => closeness(cosines[chip * NEIGHBOURS]) - closeness(cosines[chip * NEIGHBOURS + last]) < TELLING_GAP,
   );
+}
 
 /** Copies one row of what was found, of `count` anchors, to a chip's neighbours. */
 function copyRow(found: Nearest, row: number, count: number, into: Neighbours, chip: number, own: number): void {
@@ -70,7 +73,8 @@ export class NeighbourIndex {
     this.#basis = tf.tidy(() => this.#matrix(window.withMirrorImages(components)).transpose());
     this.#anchors = turns.map((samples) => this.#components(samples));
     const isVaried =
-      unmatchedAmong(this.#searchViews(fields, range(chips.length))).length >= UNMATCHED_SHARE * chips.length;
+      unmatchedAmong(this.#searchViews(fields, range(chips.length)), chips.length).length >=
+      UNMATCHED_SHARE * chips.length;
     if (isVaried) this.#descriptors = new DescriptorIndex(chips, this.#frame);
   }
 
@@ -87,7 +91,7 @@ export class NeighbourIndex {
   /** `own` gives each chip's place in the graph, since an anchor is not its own neighbour. */
   search(chips: Chip[], own: number[]): Neighbours {
     const neighbours = this.#searchViews(fieldsOf(chips, this.#frame), own);
-    const unmatched = unmatchedAmong(neighbours);
+    const unmatched = unmatchedAmong(neighbours, this.#anchors[0].shape[0]);
     if (!this.#descriptors || unmatched.length === 0) return neighbours;
     const count = Math.min(NEIGHBOURS + 1, this.#anchors[0].shape[0]);
     const found = this.#descriptors.search(
