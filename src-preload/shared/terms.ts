@@ -81,7 +81,7 @@ export const Answer = z.object({
   possibly: z.string().nullable(),
   /** Higher means more surely a learned class. Below zero, the answer is "unknown". */
   known: z.number(),
-  /** The chance that `best` is right, if the chip is of a learned class. */
+  /** The chance that `best` is right. Only the default method allows for a chip of no learned class. */
   confidence: z.number(),
 });
 export type Answer = z.infer<typeof Answer>;

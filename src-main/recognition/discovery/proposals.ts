@@ -27,7 +27,7 @@ const FIRM_VOTE = 1;
 /** A label is in doubt where its own class has less than this share of another's vote. */
 const DOUBTED_SHARE = 0.25;
 
-/** A cluster is of a learned class if the model names this share of it so. It names a part of most strangers too. */
+/** A cluster is of a learned class if the model names this share of it so. It names a part of most unknown classes too. */
 const NAMED_SHARE = 0.8;
 
 /** Bare ground has less than this share of a target's energy. */
