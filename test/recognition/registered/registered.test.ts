@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { UserError } from '../../../src-main/errors.ts';
 import { tf } from '../../../src-main/tensor/tensorflow.ts';
 import { generatedChips } from '../../support/generated-chips.ts';
-import { accuracy, chipOf, enlarged, knownShare, learn, pixelOf, predict, scorerOf, settings } from './support.ts';
+import { accuracy, chipOf, enlarged, knownShare, learn, pixelOf, predict, scorerOf } from './support.ts';
 
 const unseen = (target, count = 20, options = {}) => generatedChips(target, count, { seed: 2, ...options });
 const blank = (value) => chipOf(64, 64, () => value);
