@@ -80,7 +80,7 @@ export function sceneFigure({ layout, picture, info, northDeg, departed, closeUp
   >
     <image href="${addressOf(picture)}" x="${x}" y="${y}" width="${width}" height="${height}" />
     ${departed.map(toFigure).map(([x, y]) => html`<path class="gone" d="M${short(x - 5)} ${short(y - 5)}l10 10m0 -10l-10 10" />`)}
-    ${marks.map(outlineMarkup)} ${marks.map(labelMarkup)} ${frames}
+    ${frames} ${marks.map(outlineMarkup)} ${marks.map(labelMarkup)}
     <g class="strip" transform="translate(0 ${short(layout.height)})">
       <rect width="${WIDTH}" height="${STRIP + 1}" />
       <path d="M14 14v6h${short(bar.px)}v-6" />
