@@ -4,7 +4,7 @@ import { IN_LIST, LIVE, Queries, tick } from './database.ts';
 import type { Target } from './targets.ts';
 
 /** Raised when passes are compared in another way, so that what is stored is worked out again. */
-const REVISION = 2;
+const REVISION = 3;
 
 /** A target as it is compared. Its class is the analyst's, or else the model's. */
 export interface PassTarget extends Pick<Target, 'id' | 'box' | 'corners' | 'strength' | 'classId' | 'clutterOf'> {

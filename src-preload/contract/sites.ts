@@ -38,6 +38,8 @@ export const ComparisonSummary = z.object({
   tally: z.partialRecord(ChangeKind, z.int()),
   /** Both files were at hand. Otherwise it rests on the targets and the footprints alone. */
   withPixels: z.boolean(),
+  /** Otherwise a spacing is not known, and the offset is in pixels. */
+  inMetres: z.boolean(),
   /** Both passes have been. */
   searched: z.boolean(),
 });
@@ -94,7 +96,7 @@ export const sites = {
   /** A pass as its file places it, in metres east and north of its site's middle. */
   grid: oc
     .input(z.object({ sceneId: z.int() }))
-    .output(z.object({ width: z.int(), height: z.int(), points: z.array(Point) })),
+    .output(z.object({ width: z.int(), height: z.int(), points: z.array(Point), inMetres: z.boolean() })),
 
   /** One step of undo. A new name makes a site. Null takes scenes out of theirs, or gives them their files' time again. */
   place: oc

@@ -23,10 +23,10 @@ export function tallyText(tally: ComparisonSummary['tally']): string {
 
 const GUIDES = { both: 'the ground and the targets', ground: 'the ground', targets: 'the targets' };
 
-export function registrationText({ registration: { offset, by } }: ComparisonSummary): string {
+export function registrationText({ registration: { offset, by }, inMetres }: ComparisonSummary): string {
   if (by === 'nothing')
     return 'Not co-registered: the passes show nothing in common, so their stated positions are used.';
-  return `Co-registered by ${GUIDES[by]}: the passes were ${Math.hypot(...offset).toFixed(1)} m apart.`;
+  return `Co-registered by ${GUIDES[by]}: the passes were ${Math.hypot(...offset).toFixed(1)} ${inMetres ? 'm' : 'pixels'} apart.`;
 }
 
 /** Why these changes should be checked by eye. */

@@ -102,7 +102,13 @@
     { keys: 'Shift+(Arrow.*)', shown: 'Shift Arrows', title: 'Pan', repeats: true, run: pan },
   ]);
 
-  const common = $derived({ view, onpick, marks: isBare ? [] : compared.marks, selected: compared.selected });
+  const common = $derived({
+    view,
+    onpick,
+    inMetres: compared.inMetres,
+    marks: isBare ? [] : compared.marks,
+    selected: compared.selected,
+  });
   const isPair = $derived(earlier !== undefined && remembered.isSideBySide);
   const isEarlierOnTop = $derived(earlier !== undefined && !isPair && showsEarlier);
 </script>

@@ -21,16 +21,19 @@
     view: View;
     picture: PassPicture;
     grid: GroundGrid | undefined;
+    inMetres: boolean;
     marks: Mark[];
     side: 'fromId' | 'toId';
     selected: Mark | undefined;
     onpick: (point: Point, resolution: number) => void;
   }
 
-  let { title, view, picture, grid, marks, side, selected, onpick }: Props = $props();
+  let { title, view, picture, grid, inMetres, marks, side, selected, onpick }: Props = $props();
 
   let resolution = $state(1);
-  const scaleBar = $derived(scaleBarOf(resolution, SCALE_BAR_PX, { spacingM: { x: 1, y: 1 }, plane: 'ground' }));
+  const scaleBar = $derived(
+    scaleBarOf(resolution, SCALE_BAR_PX, { spacingM: inMetres ? { x: 1, y: 1 } : undefined, plane: 'ground' }),
+  );
   const canvas = document.createElement('canvas');
   canvas.style.cssText = 'position: absolute; width: 100%; height: 100%';
 

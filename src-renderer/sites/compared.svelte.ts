@@ -18,6 +18,8 @@ const VIEW = {
 /** A change that is stepped to is shown with a radius of at least this much. */
 const LEGIBLE_PX = 36;
 
+type Grid = GridPoints & { inMetres: boolean };
+
 /** The two passes of a site that are on screen, and what changed between them. */
 export class Compared {
   readonly #remembered = siteState();
@@ -34,7 +36,7 @@ export class Compared {
   readonly #ids = $derived([this.earlier?.id, this.later?.id].join());
 
   readonly #comparison: Query<Comparison>;
-  readonly #grids: Query<[sceneId: number, GridPoints][]>;
+  readonly #grids: Query<[sceneId: number, Grid][]>;
 
   /** Undefined while the last answer is that for other passes. */
   readonly comparison = $derived.by(() => {
@@ -74,15 +76,16 @@ export class Compared {
       if (toId === undefined) return undefined;
       return isResting ? Promise.resolve(last) : api.sites.compare({ fromId, toId });
     });
-    const gridOf = async (sceneId: number): Promise<[number, GridPoints]> => [
-      sceneId,
-      await api.sites.grid({ sceneId }),
-    ];
+    const gridOf = async (sceneId: number): Promise<[number, Grid]> => [sceneId, await api.sites.grid({ sceneId })];
     this.#grids = query(() => Promise.all(ids().map(gridOf)));
   }
 
   get view(): View {
     return (this.#remembered.views[this.#site().id] ??= new View(VIEW));
+  }
+
+  get inMetres(): boolean {
+    return this.#grids.value?.every(([, grid]) => grid.inMetres) ?? true;
   }
 
   get error(): string | undefined {

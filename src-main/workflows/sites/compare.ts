@@ -19,7 +19,7 @@ import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
 import { searchedGround } from '../scenes/areas.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
-import { gridOf, middleOf, placed, spotsOf, type TargetSpot } from './grids.ts';
+import { gridOf, isInMetres, middleOf, placed, spotsOf, type TargetSpot } from './grids.ts';
 import { contrastsIn, groundScores, type ReadablePass } from './pixels.ts';
 
 interface Side {
@@ -28,6 +28,7 @@ interface Side {
   locate?: Locate;
   /** The dismissed ones too: they help to co-register. */
   spots: TargetSpot[];
+  inMetres: boolean;
   isSearched: boolean;
   /** The pixels that its search areas leave in. Where it has such areas, that takes its file. */
   searched?: Mask;
@@ -58,6 +59,7 @@ function sidesOf(project: Project, ids: number[]): Side[] {
     return {
       ...{ id: scene.id, grid, locate: ties ? locateByTies(ties, scene) : undefined },
       spots: spotsOf(project.passes.targets(scene.id), grid),
+      inMetres: isInMetres(scene),
       isSearched: project.passes.state(scene.id).searched === 1,
       searched: project.areas.of(scene.id).every(({ kind }) => kind === 'reviewed') ? wholeMask(scene) : undefined,
       reviewed: project.areas.reviewed({ ...scene, ...project.scenes.read([scene.id], ['annotated'])[0] }),
@@ -180,6 +182,7 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
     ({ change }) => CHANGE_KINDS.indexOf(change),
     ({ fromId, toId }) => toId ?? fromId!,
   );
+  const inMetres = sides.every((side) => side.inMetres);
   const searched = sides.every(({ isSearched }) => isSearched);
   const tally = Object.fromEntries(
     rollups(
@@ -188,7 +191,14 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
       ({ change }) => change,
     ),
   );
-  return { registration: { ...registration, offset: best.offset, doubtful }, tally, withPixels, searched, changes };
+  return {
+    registration: { ...registration, offset: best.offset, doubtful },
+    tally,
+    withPixels,
+    inMetres,
+    searched,
+    changes,
+  };
 }
 
 /** As it is stored, if that is current. */

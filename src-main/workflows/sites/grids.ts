@@ -22,7 +22,10 @@ export function middleOf(scene: Placed): LonLat | undefined {
   return ties ? locateByTies(ties, scene)(scene.width / 2, scene.height / 2) : undefined;
 }
 
-/** A scene with no position lies by its pixels, from its top left corner. With no spacing, each counts as a metre. */
+export const isInMetres = ({ options, placement }: Placed): boolean =>
+  Boolean(placement?.ties ?? options.geometry?.spacingM ?? placement?.spacingM);
+
+/** A scene with no position lies by its pixels, from its top left corner. With no spacing, they stand in for metres. */
 export function gridOf(scene: Placed, origin: LonLat | undefined): GroundGrid {
   const { width, height, options, placement } = scene;
   if (origin && placement?.ties) return gridAbout(origin, placement.ties, scene);
@@ -47,7 +50,8 @@ export function spotsOf(targets: PassTarget[], grid: GroundGrid): TargetSpot[] {
   });
 }
 
-export function gridInSite(project: Project, sceneId: number): GroundGrid {
+export function gridInSite(project: Project, sceneId: number): GroundGrid & { inMetres: boolean } {
   const [{ siteId }, [scene]] = [project.scenes.get(sceneId), placed(project, [sceneId])];
-  return gridOf(scene, siteId === null ? middleOf(scene) : originOf(project, siteId));
+  const grid = gridOf(scene, siteId === null ? middleOf(scene) : originOf(project, siteId));
+  return Object.assign(grid, { inMetres: isInMetres(scene) });
 }
