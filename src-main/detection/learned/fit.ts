@@ -24,6 +24,11 @@ const PEAK_RATE = { fresh: 4e-3, continued: 2e-3 };
 const CURVE_POINTS = 200;
 const BATCHES_FOR_MOMENTS = 24;
 
+/** A network to go on from, and the share of its weights that is blended into the result. */
+interface Start extends Network {
+  kept: number;
+}
+
 interface State {
   adam: AdamState;
   difficulty: Float32Array;
@@ -47,7 +52,7 @@ export const randomFor = (seed: number, purpose: string | number): (() => number
 
 export async function fit(
   sites: Sites,
-  start: Network | undefined,
+  start: Start | undefined,
   fitting: Fitting,
 ): Promise<Network & { curves: TrainingCurves }> {
   const { budget, seed } = fitting;
@@ -108,7 +113,11 @@ export async function fit(
     });
   }
 
-  const [weights, random] = [adam.state.weights.map(({ values }) => values.slice()), randomFor(seed, 'moments')];
+  const kept = start?.kept ?? 0;
+  const weights = adam.state.weights.map(({ values }, index) =>
+    values.map((value, i) => value + kept * (first[index].values[i] - value)),
+  );
+  const random = randomFor(seed, 'moments');
   const moments = momentsOver(weights, BATCHES_FOR_MOMENTS, () => batchOf(random).images);
   return { weights, moments, curves: { steps: adam.steps, points } };
 }

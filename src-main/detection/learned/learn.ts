@@ -17,6 +17,9 @@ const EXEMPLARS = { count: 240, sidePx: 128 };
 /** One exemplar in so many is not rehearsed, and shows what has been forgotten. */
 const CHECKED_EVERY = 4;
 
+/** Where scenes are absent, so much of the earlier weights is kept. It halves what is forgotten. */
+const KEPT_SHARE = 0.3;
+
 /** The threshold is chosen on this much of the training scenes. */
 const THRESHOLD_PIXELS = 24e6;
 
@@ -79,7 +82,7 @@ export async function learnDetector({
     index % CHECKED_EVERY === 0 ? 'checked' : 'rehearsed',
   );
   const sites = new Sites(patches, rehearsed);
-  const network = await fit(sites, earlier, fitting);
+  const network = await fit(sites, earlier && { ...earlier, kept: inherited.length > 0 ? KEPT_SHARE : 0 }, fitting);
 
   const random = randomFor(fitting.seed, 'last steps');
   const targets = sum(checked, targetsIn);
