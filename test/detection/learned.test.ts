@@ -14,8 +14,9 @@ import { Sites } from '../../src-main/detection/learned/sites.ts';
 import { coreInWindow, HALO_PX, tilesOver } from '../../src-main/detection/learned/tiles.ts';
 import { readView } from '../../src-main/detection/learned/view.ts';
 import { averagePrecision, matched, precisionCurve } from '../../src-main/detection/precision.ts';
+import { wholeMask } from '../../src-main/imagery/areas/mask.ts';
 import { tf } from '../../src-main/tensor/tensorflow.ts';
-import { boxAround, cornersOf, turned } from '../../src-preload/shared/oriented-box.ts';
+import { boxAround, turned } from '../../src-preload/shared/oriented-box.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
 import { rasterOf, speckledScene } from './scenes.ts';
 
@@ -107,14 +108,14 @@ describe('training', () => {
     levelAt: (x, y) =>
       Math.abs((x - 90) * 0.866 + (y - 98) / 2) < 30 && Math.abs((y - 98) * 0.866 - (x - 90) / 2) < 8 ? 5000 : 100,
   });
-  const whole = { targets: [{ box: boxAround(ship), corners: ship }], reviewed: [cornersOf([0, 0, 256, 192])] };
+  const whole = { targets: [{ box: boxAround(ship), corners: ship }], reviewed: wholeMask(scene) };
   let patches;
   beforeAll(async () => void (patches = await patchesOf(scene, whole)));
 
   test('knows ground only where it is reviewed, dismissed or a target, and reads nothing else', async () => {
     const [patch, ...others] = await patchesOf(speckledScene(1600, 192, []), {
       ...{ targets: whole.targets, dismissed: [[200, 20, 220, 40]], undecided: [[20, 160, 40, 180]] },
-      reviewed: [cornersOf([0, 150, 100, 192])],
+      reviewed: [{ top: 150, bottom: 192, edges: [0, 100] }],
     });
     const places = {
       target: [90, 98],
