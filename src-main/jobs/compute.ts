@@ -36,6 +36,12 @@ export class Compute {
   #closed = false;
   #nextCallId = 0;
   readonly #callers = new Map<number, { job: Job; supplier?: Supplier }>();
+  readonly #threads?: number;
+
+  /** TensorFlow takes every core unless it is given a number of `threads`. */
+  constructor(threads?: number) {
+    this.#threads = threads;
+  }
 
   get pid(): number | undefined {
     return this.#running?.child.pid;
@@ -95,7 +101,7 @@ export class Compute {
 
   #start(): Running {
     const child = fork(entryPath('compute-process'), {
-      env: { ...process.env, ...tensorflowEnvironment() },
+      env: { ...process.env, ...tensorflowEnvironment(), ...(this.#threads && { TF_NUM_INTRAOP_THREADS: `${this.#threads}` }) },
       execArgv: [],
       serialization: 'advanced',
       // TensorFlow's own messages are of use only as the cause of a crash.

@@ -15,8 +15,8 @@ export class WorkerPool {
   readonly size: number;
   #threads?: Tinypool;
 
-  constructor(maxThreads = MAX_THREADS) {
-    this.size = Math.min(availableParallelism(), maxThreads);
+  constructor(maxThreads = Infinity) {
+    this.size = Math.min(availableParallelism(), maxThreads, MAX_THREADS);
   }
 
   async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {

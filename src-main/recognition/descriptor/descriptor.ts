@@ -4,7 +4,9 @@ import { quantileSorted, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { warpOf, type Frame } from '../../preprocess/frame.ts';
 import { warpedBox } from '../../preprocess/isolate.ts';
+import { scratch } from '../../preprocess/scratch.ts';
 import { warpedAmplitude } from '../../preprocess/upright.ts';
+import { roundedCount } from '../../tensor/rounded-count.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor, type Tensor3D, type Tensor4D } from '../../tensor/tensorflow.ts';
 import { ANGLES, QUANTILES, SCALES, WINDOW_SIGMAS } from './layout.ts';
@@ -43,7 +45,12 @@ function morletBank(): number[][][][] {
   );
   return taps.map((_, y) => taps.map((_, x) => [filters.map((filter) => filter[y * taps.length + x])]));
 }
-const MORLET_BANK = morletBank();
+const MORLET_BANK = tf.keep(tf.tensor4d(morletBank()));
+
+/** [2 · ANGLES, ANGLES]: adds each angle's real and imaginary parts. */
+const PAIRING = tf.keep(
+  tf.tensor2d(range(2 * ANGLES).map((part) => range(ANGLES).map((angle) => +(part % ANGLES === angle)))),
+);
 
 /** For each scale past the first, [windows, pixels]: Gaussians about the middle. */
 const WINDOWS = range(SCALES).map((scale) => {
@@ -111,10 +118,6 @@ interface Transform {
 
 /** Wavelet scattering (Bruna and Mallat, 2013). Both take [chips, SIDE, SIDE, 1]; `valid` is 0 at nodata. */
 function scatteringOf(tones: Tensor4D, valid: Tensor4D): Transform {
-  const bank = tf.tensor4d(MORLET_BANK);
-  const pairing = tf.tensor2d(
-    range(2 * ANGLES).map((part) => range(ANGLES).map((angle) => +(part % ANGLES === angle))),
-  );
   const count = tones.shape[0];
   const halvings = (image: Tensor4D, levels: number): Tensor4D[] =>
     levels === 1 ? [image] : [image, ...halvings(tf.avgPool(image, 2, 2, 'valid'), levels - 1)];
@@ -129,10 +132,10 @@ function scatteringOf(tones: Tensor4D, valid: Tensor4D): Transform {
     windows[scale]!.matMul(responses.reshape([count, -1, ANGLES])).dataSync<'float32'>();
   const powerOf = (image: Tensor4D, stride: number): Tensor =>
     image
-      .conv2d(bank, stride, 'same')
+      .conv2d(MORLET_BANK, stride, 'same')
       .square()
       .reshape([-1, 2 * ANGLES])
-      .matMul(pairing);
+      .matMul(PAIRING);
 
   const pyramid = halvings(tones, SCALES);
   const transform: Transform = {
@@ -188,11 +191,14 @@ function featuresOf({ pyramid, moduli, powers, secondOrder }: Transform, chip: n
   return [...quantiles, ...textures, ...folded];
 }
 
+const [ratioMemory, validMemory] = [scratch(Float32Array), scratch(Float32Array)];
+
 /** Each chip's descriptor at a frame's spacing. */
 export function descriptorsOf(chips: Chip[], frame: Frame): Descriptor[] {
   return range(0, chips.length, BATCH_CHIPS).flatMap((first) => {
     const batch = chips.slice(first, first + BATCH_CHIPS);
-    const [ratios, valid] = [new Float32Array(batch.length * SIDE ** 2), new Float32Array(batch.length * SIDE ** 2)];
+    const rows = roundedCount(batch.length);
+    const [ratios, valid] = [ratioMemory(rows * SIDE ** 2).fill(1), validMemory(rows * SIDE ** 2)];
     const optional = batch.map((chip, i) => {
       const warp = warpOf(chip.geometry, frame);
       const amplitudes = warpedAmplitude(chip, warp, SIDE);
@@ -207,7 +213,7 @@ export function descriptorsOf(chips: Chip[], frame: Frame): Descriptor[] {
       const { width = NaN, height = NaN } = warpedBox(chip, warp) ?? {};
       return [level, Math.log1p(Math.max(width, height)), Math.log1p(Math.min(width, height))];
     });
-    const shape: [number, number, number, number] = [batch.length, SIDE, SIDE, 1];
+    const shape: [number, number, number, number] = [rows, SIDE, SIDE, 1];
     const transform = withTensors(() => scatteringOf(tf.tensor4d(ratios, shape).log(), tf.tensor4d(valid, shape)));
     return optional.map((features, i) => Float32Array.from([...features, ...featuresOf(transform, i)]));
   });

@@ -1,6 +1,7 @@
 // A class's atoms, and how they rebuild a field: at its best shift, as a weighted sum of the few that are most like it.
 import { maxIndex, range } from 'd3-array';
 import { identity, solve } from '../../tensor/kernels.ts';
+import { roundedCount, roundedLength } from '../../tensor/rounded-count.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
 import type { Reconstruction } from '../recogniser.ts';
@@ -14,7 +15,7 @@ import { WIDE_SHIFTS, Window } from './window.ts';
 const NEIGHBOURS = 16;
 
 /** Keeps nearly equal atoms from cancelling each other with large weights. */
-const RIDGE = 0.04;
+const RIDGE = tf.keep(tf.tidy(() => identity(NEIGHBOURS).mul(0.04)));
 
 /** Enough for fast products, and few enough that their views stay in the processor's cache. */
 const BATCH_CHIPS = 16;
@@ -66,8 +67,9 @@ const viewMemory = scratch(Float32Array);
 
 export class Atoms implements Disposable {
   readonly window: Window;
-  /** [atoms, coarse cells], mirror images included. */
+  /** [padded atoms, coarse cells], mirror images included. */
   readonly coarse: Tensor2D;
+  readonly #count: number;
   readonly #views: Views;
   readonly #triesEveryShift: boolean;
   #values?: Tensor2D;
@@ -76,13 +78,16 @@ export class Atoms implements Disposable {
     this.#triesEveryShift = triesEveryShift;
     this.window = new Window(views.extent);
     this.coarse = coarseAtoms(views.atoms, this.window);
+    this.#count = (2 * views.atoms.length) / this.window.size;
     this.#views = views;
   }
 
-  /** [atoms, window samples], mirror images included. It is made when it is first needed. */
+  /** [atoms, padded window samples], mirror images included. It is made when it is first needed. */
   get #matrix(): Tensor2D {
-    const shape: [number, number] = [this.coarse.shape[0], this.window.size];
-    return (this.#values ??= tf.keep(tf.tensor2d(this.window.withMirrorImages(this.#views.atoms), shape)));
+    const stride = roundedLength(this.window.size);
+    return (this.#values ??= tf.keep(
+      tf.tensor2d(this.window.withMirrorImages(this.#views.atoms, stride), [this.#count, stride]),
+    ));
   }
 
   /** The prototype that an atom is a turn or a mirror image of. */
@@ -92,39 +97,39 @@ export class Atoms implements Disposable {
 
   /** `leftOut` names, for each field, the prototypes whose atoms may not be used. */
   match(fields: Field[], leftOut?: Set<number>[]): Match[] {
-    return range(0, fields.length, BATCH_CHIPS).flatMap((first) => {
-      const batch = fields.slice(first, first + BATCH_CHIPS);
-      return this.#rebuilt(batch, this.#neighbours(batch, leftOut?.slice(first)));
-    });
+    const neighbours = this.#neighbours(fields, leftOut);
+    return range(0, fields.length, BATCH_CHIPS).flatMap((first) =>
+      this.#rebuilt(fields.slice(first, first + BATCH_CHIPS), neighbours.slice(first, first + BATCH_CHIPS)),
+    );
   }
 
   /** For each field, the atoms that are most like it when both are downsampled. */
   #neighbours(fields: Field[], leftOut?: Set<number>[]): Int32Array[] {
-    const atomCount = this.coarse.shape[0];
+    const [stride] = this.coarse.shape;
     const cosines = withTensors(() => coarseFields(fields).matMul(this.coarse, false, true).dataSync<'float32'>());
     return fields.map((_, i) => {
-      const own = cosines.subarray(i * atomCount, (i + 1) * atomCount);
+      const own = cosines.subarray(i * stride, i * stride + this.#count);
       return largest(leftOut ? own.map((cosine, atom) => (leftOut[i].has(this.prototypeOf(atom)) ? -1 : cosine)) : own);
     });
   }
 
   /** Ridge regression of each shifted window x on the atoms A: w = (A Aᵀ + λI)⁻¹ A x, which explains wᵀA x. */
   #rebuilt(fields: Field[], neighbours: Int32Array[]): Match[] {
-    const { size } = this.window;
+    const [rows, stride] = [roundedCount(fields.length), this.#matrix.shape[1]];
     return withTensors(() => {
-      const chosen = new Int32Array(fields.length * NEIGHBOURS);
+      const chosen = new Int32Array(rows * NEIGHBOURS);
       neighbours.forEach((atoms, i) => chosen.set(atoms, i * NEIGHBOURS));
-      const A = this.#matrix.gather(tf.tensor2d(chosen, [fields.length, NEIGHBOURS], 'int32'));
-      const gram = A.matMul(A, false, true).add<Tensor3D>(identity(NEIGHBOURS).mul(RIDGE));
+      const A = this.#matrix.gather(tf.tensor2d(chosen, [rows, NEIGHBOURS], 'int32'));
+      const gram = A.matMul(A, false, true).add<Tensor3D>(RIDGE);
 
       /** Takes as many shifts for each field, and gives the energy of the first. */
       const bestAmong = (shifts: number[][]): Match[] => {
         const count = shifts[0].length;
-        const views = viewMemory(fields.length * count * size);
+        const views = viewMemory(rows * count * stride);
         const energies = fields.map((field, i) =>
-          shifts[i].map((shift, k) => this.window.read(field, shift, views, (i * count + k) * size)),
+          shifts[i].map((shift, k) => this.window.read(field, shift, views, (i * count + k) * stride)),
         );
-        const products = tf.matMul<Tensor3D>(A, tf.tensor3d(views, [fields.length, count, size]), false, true);
+        const products = tf.matMul<Tensor3D>(A, tf.tensor3d(views, [rows, count, stride]), false, true);
         // [fields, NEIGHBOURS, shifts]
         const [w, Ax] = [solve(gram, products).dataSync<'float32'>(), products.dataSync<'float32'>()];
         return neighbours.map((atoms, i) => {

@@ -1,5 +1,6 @@
 // A field downsampled to a quarter of its resolution, where a shift of a pixel or two hardly shows. One product of
 // these tells which classes, and which of their atoms, are worth a full match.
+import { roundedCount, roundedLength } from '../../tensor/rounded-count.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import { emptyField, FIELD_SIDE, type Field } from './field.ts';
 import { MAX_EXTENT, Window } from './window.ts';
@@ -23,24 +24,25 @@ function writeDownsampled(field: Field, into: Float32Array, start: number): void
 /** Each class on a field's shortlist asks for its cells again. */
 const cellsByField = new WeakMap<Field, Float32Array>();
 
-/** [fields, cells] */
+/** [fields, cells], padded with rows of zeros. */
 export function coarseFields(fields: Field[]): Tensor2D {
-  const rows = new Float32Array(fields.length * CELLS.size);
+  const rows = new Float32Array(roundedCount(fields.length) * CELLS.size);
   fields.forEach((field, i) => {
     const [held, start] = [cellsByField.get(field), i * CELLS.size];
     if (held) return rows.set(held, start);
     writeDownsampled(field, rows, start);
     cellsByField.set(field, rows.subarray(start, start + CELLS.size));
   });
-  return tf.tensor2d(rows, [fields.length, CELLS.size]);
+  return tf.tensor2d(rows, [rows.length / CELLS.size, CELLS.size]);
 }
 
 /** A review scores many models that share their classes. */
 const cellsByAtoms = new WeakMap<Float32Array, Float32Array>();
 
-/** [atoms, window samples] to [2 · atoms, cells]: the atoms, then their mirror images. */
+/** [atoms, window samples] to [2 · atoms, cells]: the atoms, their mirror images, then rows of zeros. */
 export function coarseAtoms(atoms: Float32Array, { places, size }: Window): Tensor2D {
   const count = atoms.length / size;
+  const shape: [number, number] = [roundedLength(2 * count), CELLS.size];
   if (!cellsByAtoms.has(atoms)) {
     const field = emptyField();
     const rows = new Float32Array(count * CELLS.size);
@@ -48,7 +50,9 @@ export function coarseAtoms(atoms: Float32Array, { places, size }: Window): Tens
       for (let i = 0; i < size; i++) field[places[i]] = atoms[atom * size + i];
       writeDownsampled(field, rows, atom * CELLS.size);
     }
-    cellsByAtoms.set(atoms, CELLS.withMirrorImages(rows));
+    const padded = new Float32Array(shape[0] * shape[1]);
+    padded.set(CELLS.withMirrorImages(rows));
+    cellsByAtoms.set(atoms, padded);
   }
-  return tf.tensor2d(cellsByAtoms.get(atoms)!, [2 * count, CELLS.size]);
+  return tf.tensor2d(cellsByAtoms.get(atoms)!, shape);
 }

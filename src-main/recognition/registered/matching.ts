@@ -116,7 +116,7 @@ function coarseScores(chips: Chip[], matchers: Matcher[], look: Look): number[][
         if (missing.length === chips.length) shared ??= coarseFields(look.fieldsOf(chips, frame));
         return withTensors(() => {
           const fields = missing.length === chips.length ? shared! : coarseFields(look.fieldsOf(missing, frame));
-          return [...fields.matMul(coarse, false, true).max(1).dataSync()];
+          return [...fields.matMul(coarse, false, true).max(1).dataSync().subarray(0, missing.length)];
         });
       });
       scores.set(

@@ -130,13 +130,14 @@ export class Window {
     return energy;
   }
 
-  /** [rows, size] to [2 · rows, size]: the rows, then their mirror images. */
-  withMirrorImages(rows: Float32Array): Float32Array {
-    const { size } = this;
-    const both = new Float32Array(2 * rows.length);
-    both.set(rows);
-    for (let start = 0; start < rows.length; start += size) {
-      for (let i = 0; i < size; i++) both[rows.length + start + i] = rows[start + this.#opposites[i]];
+  /** [rows, size] to [2 · rows, stride]: the rows, then their mirror images. */
+  withMirrorImages(rows: Float32Array, stride = this.size): Float32Array {
+    const [size, opposites, count] = [this.size, this.#opposites, rows.length / this.size];
+    const both = new Float32Array(2 * count * stride);
+    for (let row = 0; row < count; row++) {
+      const samples = rows.subarray(row * size, (row + 1) * size);
+      both.set(samples, row * stride);
+      for (let i = 0, at = (count + row) * stride; i < size; i++, at++) both[at] = samples[opposites[i]];
     }
     return both;
   }

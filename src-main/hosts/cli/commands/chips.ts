@@ -100,7 +100,7 @@ export const classifyCommand = withImageryOptions(withModelOptions(command('clas
   .argument('<paths...>', 'chip files, or folders of them')
   .action(async (paths, options) => {
     endWhenUnread();
-    await using engines = new Engines();
+    await using engines = Engines.inTandem();
     engines.compute.warmUp();
     const model = await chosenModel(options);
     if (!model) throw new UserError('Name a model, with --project or --model.');
