@@ -15,6 +15,9 @@ const CANCEL_GRACE_MS = 300;
 /** A task is tried again in a new process once, so that one that always crashes does not loop. */
 const MAX_CRASHES = 2;
 
+/** A heap that starts small is collected in full again and again, and each time V8 drops code that it has compiled. */
+const HEAP_OPTIONS = ['--min-semi-space-size=32', '--initial-old-space-size=256'];
+
 class ProcessEnded extends UserError {
   /** We ended it, to cancel some other task. */
   readonly onPurpose: boolean;
@@ -101,8 +104,12 @@ export class Compute {
 
   #start(): Running {
     const child = fork(entryPath('compute-process'), {
-      env: { ...process.env, ...tensorflowEnvironment(), ...(this.#threads && { TF_NUM_INTRAOP_THREADS: `${this.#threads}` }) },
-      execArgv: [],
+      env: {
+        ...process.env,
+        ...tensorflowEnvironment(),
+        ...(this.#threads && { TF_NUM_INTRAOP_THREADS: `${this.#threads}` }),
+      },
+      execArgv: HEAP_OPTIONS,
       serialization: 'advanced',
       // TensorFlow's own messages are of use only as the cause of a crash.
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

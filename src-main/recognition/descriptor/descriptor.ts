@@ -191,6 +191,14 @@ function featuresOf({ pyramid, moduli, powers, secondOrder }: Transform, chip: n
   return [...quantiles, ...textures, ...folded];
 }
 
+function writeRatios(amplitudes: Float32Array, ground: number, ratios: Float32Array, valid: Float32Array): void {
+  for (let pixel = 0; pixel < amplitudes.length; pixel++) {
+    const ratio = Math.fround(amplitudes[pixel] / ground);
+    valid[pixel] = +Number.isFinite(ratio);
+    ratios[pixel] = valid[pixel] ? (1 + Math.max(ratio, 0)) / 2 : 1;
+  }
+}
+
 const [ratioMemory, validMemory] = [scratch(Float32Array), scratch(Float32Array)];
 
 /** Each chip's descriptor at a frame's spacing. */
@@ -203,11 +211,7 @@ export function descriptorsOf(chips: Chip[], frame: Frame): Descriptor[] {
       const warp = warpOf(chip.geometry, frame);
       const amplitudes = warpedAmplitude(chip, warp, SIDE);
       const ground = groundOf(amplitudes);
-      for (let pixel = 0, at = i * SIDE ** 2; pixel < SIDE ** 2; pixel++, at++) {
-        const ratio = Math.fround(amplitudes[pixel] / ground);
-        valid[at] = +Number.isFinite(ratio);
-        ratios[at] = valid[at] ? (1 + Math.max(ratio, 0)) / 2 : 1;
-      }
+      writeRatios(amplitudes, ground, ratios.subarray(i * SIDE ** 2), valid.subarray(i * SIDE ** 2));
       // An 8-bit chip has been stretched for display, so its level says nothing.
       const level = chip.values instanceof Uint8Array || ground === 0 ? NaN : Math.log(ground);
       const { width = NaN, height = NaN } = warpedBox(chip, warp) ?? {};

@@ -1,12 +1,13 @@
 // Linear discriminant analysis of descriptors. It is worked out from the classes' exemplars alone, and calibrated on
 // their held-out groups.
-import { deviation, extent, greatest, group, mean, range, rollup, sum } from 'd3-array';
+import { deviation, extent, greatest, group, mean, range, sum } from 'd3-array';
 import { identity, whitening } from '../../tensor/kernels.ts';
 import { withTensors } from '../../tensor/scope.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import type { Descriptor } from './descriptor.ts';
-import { descriptorAt, type Exemplars } from './exemplars.ts';
+import type { Exemplars } from './exemplars.ts';
 import { DESCRIPTOR_LENGTH, LEVEL, OPTIONAL_FEATURES } from './layout.ts';
+import { departuresOf, FOLDS, Members } from './members.ts';
 
 /** With so many groups in all, half of each correlation between features is believed. */
 const HALF_SHRINKAGE_GROUPS = 100;
@@ -14,18 +15,8 @@ const HALF_SHRINKAGE_GROUPS = 100;
 /** Added to each feature's variance, so that none is ever taken for exact. */
 const LEAST_VARIANCE = 1e-4;
 
-const FOLDS = 4;
-
 /** The log odds that a unit of log squared distance may be worth. Held-out groups choose among them. */
 const SHARPNESSES = range(2, 6.1, 1 / 2).map((power) => 2 ** power);
-
-/** One group is worth 1, however many exemplars it has. */
-interface Row {
-  descriptor: Descriptor;
-  owner: number;
-  group: number;
-  weight: number;
-}
 
 export interface Likeness {
   /** By class: the log of its probability. */
@@ -34,66 +25,47 @@ export interface Likeness {
   deviations: number[];
 }
 
-/** Of each feature, over the rows that have it. */
-function meanOf(rows: Row[], features: number[]): number[] {
-  const [sums, weights] = [new Float64Array(features.length), new Float64Array(features.length)];
-  for (const { descriptor, weight } of rows) {
-    for (let i = 0; i < features.length; i++) {
-      const value = descriptor[features[i]];
-      if (Number.isNaN(value)) continue;
-      sums[i] += weight * value;
-      weights[i] += weight;
-    }
-  }
-  return features.map((_, i) => sums[i] / weights[i] || 0);
-}
-
 /** Class means and a shared covariance, over some of the features. */
 class Gaussians {
   readonly #features: number[];
   readonly #groupCounts: number[];
   /** [classes, features] */
-  readonly #means: number[][];
+  readonly #means: Float64Array[];
   /** [features, features] */
   readonly #whitening: Float32Array;
 
-  constructor(rows: Row[], features: number[], classCount: number) {
-    const byOwner = group(rows, ({ owner }) => owner);
-    const owned = range(classCount).map((owner) => byOwner.get(owner) ?? []);
+  /** With a `fold`, from the rows that it does not hold out. */
+  constructor(classes: Members[], features: number[], fold?: number) {
+    const moments = classes.map((members) => members.momentsOf(features, fold));
     this.#features = features;
-    this.#groupCounts = owned.map((own) => sum(own, ({ weight }) => weight));
-    this.#means = owned.map((own) => meanOf(own, features));
+    this.#groupCounts = moments.map(({ groupCount }) => groupCount);
+    this.#means = moments.map(({ mean }) => mean);
     const total = sum(this.#groupCounts);
-    const residuals = new Float32Array(rows.length * features.length);
-    rows.forEach(({ descriptor, owner, weight }, row) => {
-      const [gain, means] = [Math.sqrt(weight / total), this.#means[owner]];
-      for (let i = 0; i < features.length; i++) {
-        residuals[row * features.length + i] = gain * (descriptor[features[i]] - means[i]) || 0;
-      }
-    });
     const shrinkage = HALF_SHRINKAGE_GROUPS / (HALF_SHRINKAGE_GROUPS + total);
     this.#whitening = withTensors(() => {
-      const R = tf.tensor2d(residuals, [rows.length, features.length]);
-      const variances = R.square().sum(0).mul(shrinkage).add(LEAST_VARIANCE);
-      const covariance = R.matMul(R, true).mul(1 - shrinkage);
-      return whitening(covariance.add<Tensor2D>(identity(features.length).mul(variances))).dataSync<'float32'>();
+      const I = identity(features.length);
+      const covariance = tf.addN(moments.map(({ scatter }) => tf.tensor2d(scatter, I.shape))).div(total);
+      const variances = I.mul(covariance.mul(shrinkage).add(LEAST_VARIANCE));
+      return whitening(covariance.mul(1 - shrinkage).add<Tensor2D>(variances)).dataSync<'float32'>();
     });
   }
 
   /** [descriptors, classes]: the log of the squared Mahalanobis distance, less what an uncertain mean adds to it. */
   logDistances(descriptors: Descriptor[]): number[][] {
     const [features, classCount] = [this.#features, this.#means.length];
-    const values = new Float32Array(descriptors.length * features.length);
     // Taking one mean off all keeps the squares small enough for 32 bits.
     const [origin] = this.#means;
-    descriptors.forEach((descriptor, row) => {
-      for (let i = 0; i < features.length; i++)
-        values[row * features.length + i] = descriptor[features[i]] - origin[i] || 0;
-    });
+    const means = new Float32Array(classCount * features.length);
+    this.#means.forEach((own, owner) =>
+      means.set(
+        own.map((value, i) => value - origin[i]),
+        owner * features.length,
+      ),
+    );
     const squares = withTensors(() => {
       const W = tf.tensor2d(this.#whitening, [features.length, features.length]);
-      const x = tf.tensor2d(values, [descriptors.length, features.length]).matMul(W, false, true);
-      const m = tf.tensor2d(this.#means).sub(tf.tensor1d(origin)).matMul(W, false, true);
+      const x = departuresOf(descriptors, features, origin).matMul(W, false, true);
+      const m = tf.tensor2d(means, [classCount, features.length]).matMul(W, false, true);
       return x
         .square()
         .sum(1, true)
@@ -117,35 +89,25 @@ function logProbabilityOf(owner: number, logDistances: number[], sharpness: numb
 }
 
 /** The likeness of descriptors that have these features. */
-function calibrated(rows: Row[], features: number[], classCount: number): (descriptors: Descriptor[]) => Likeness[] {
-  // A class's first group is never held out, so that every fold knows every class.
+function calibrated(classes: Members[], features: number[]): (descriptors: Descriptor[]) => Likeness[] {
   const heldOut = range(FOLDS).flatMap((fold) => {
-    const isHeld = (row: Row): boolean => row.group > 0 && row.group % FOLDS === fold;
-    const held = rows.filter(isHeld);
-    if (held.length === 0) return [];
-    const gaussians = new Gaussians(
-      rows.filter((row) => !isHeld(row)),
-      features,
-      classCount,
+    const held = classes.flatMap(({ rows }, owner) =>
+      rows.filter((row) => row.fold === fold).map(({ descriptor, weight }) => ({ descriptor, weight, owner })),
     );
-    const distances = gaussians.logDistances(held.map(({ descriptor }) => descriptor));
-    return held.map((row, i) => ({
-      owner: row.owner,
-      weight: row.weight,
-      distances: distances[i],
-      own: distances[i][row.owner],
-    }));
+    if (held.length === 0) return [];
+    const distances = new Gaussians(classes, features, fold).logDistances(held.map(({ descriptor }) => descriptor));
+    return held.map(({ owner, weight }, i) => ({ owner, weight, distances: distances[i], own: distances[i][owner] }));
   });
   const sharpness = greatest(SHARPNESSES, (value) =>
     sum(heldOut, ({ distances, owner, weight }) => weight * logProbabilityOf(owner, distances, value)),
   )!;
   const overall = mean(heldOut, ({ own }) => own)!;
-  const usual = range(classCount).map((owner) =>
+  const usual = classes.map((_, owner) =>
     mean([overall, ...heldOut.filter((row) => row.owner === owner).map(({ own }) => own)])!,
   );
   const spread = deviation(heldOut, ({ own, owner }) => own - usual[owner]) || Infinity;
 
-  const gaussians = new Gaussians(rows, features, classCount);
+  const gaussians = new Gaussians(classes, features);
   return (descriptors) =>
     gaussians.logDistances(descriptors).map((distances) => ({
       logProbabilities: distances.map((_, owner) => logProbabilityOf(owner, distances, sharpness)),
@@ -154,8 +116,7 @@ function calibrated(rows: Row[], features: number[], classCount: number): (descr
 }
 
 export class Discriminant {
-  readonly #classCount: number;
-  readonly #rows: Row[];
+  readonly #classes: Members[];
   /** The optional features that most exemplars of every class have. */
   readonly #optional: number[];
   readonly #levels: [number, number];
@@ -168,25 +129,12 @@ export class Discriminant {
   }
 
   private constructor(classes: Exemplars[]) {
-    const owned = classes.map((exemplars, owner) => {
-      const sizes = rollup(
-        exemplars.groups,
-        ({ length }) => length,
-        (number) => number,
-      );
-      return Array.from(exemplars.groups, (number, row): Row => ({
-        descriptor: descriptorAt(exemplars, row),
-        owner,
-        group: number,
-        weight: 1 / sizes.get(number)!,
-      }));
-    });
-    this.#classCount = classes.length;
-    this.#rows = owned.flat();
+    this.#classes = classes.map((exemplars) => Members.of(exemplars));
+    const owned = this.#classes.map(({ rows }) => rows);
     this.#optional = range(OPTIONAL_FEATURES).filter((feature) =>
       owned.every((own) => mean(own, ({ descriptor }) => +Number.isNaN(descriptor[feature]))! < 1 / 2),
     );
-    this.#levels = extent(this.#rows, ({ descriptor }) => descriptor[LEVEL]) as [number, number];
+    this.#levels = extent(owned.flat(), ({ descriptor }) => descriptor[LEVEL]) as [number, number];
   }
 
   likenessOf(descriptors: Descriptor[]): Likeness[] {
@@ -200,7 +148,7 @@ export class Discriminant {
     const likenesses: Likeness[] = [];
     for (const [key, indices] of group(descriptors.keys(), (index) => optional[index].join())) {
       const features = [...optional[indices[0]], ...range(OPTIONAL_FEATURES, DESCRIPTOR_LENGTH)];
-      if (!this.#calibrated.has(key)) this.#calibrated.set(key, calibrated(this.#rows, features, this.#classCount));
+      if (!this.#calibrated.has(key)) this.#calibrated.set(key, calibrated(this.#classes, features));
       const found = this.#calibrated.get(key)!(indices.map((index) => descriptors[index]));
       indices.forEach((index, i) => (likenesses[index] = found[i]));
     }

@@ -8,7 +8,7 @@ import type { Reconstruction } from '../recogniser.ts';
 import type { Field } from './field.ts';
 import type { Views } from './class-model.ts';
 import { scratch } from '../../preprocess/scratch.ts';
-import { coarseAtoms, coarseFields } from './coarse.ts';
+import { cellsOf, coarseAtoms, stacked } from './coarse.ts';
 import { WIDE_SHIFTS, Window } from './window.ts';
 
 /** Enough atoms to span the aspects about a chip's own. More would start to rebuild other targets too. */
@@ -106,7 +106,7 @@ export class Atoms implements Disposable {
   /** For each field, the atoms that are most like it when both are downsampled. */
   #neighbours(fields: Field[], leftOut?: Set<number>[]): Int32Array[] {
     const [stride] = this.coarse.shape;
-    const cosines = withTensors(() => coarseFields(fields).matMul(this.coarse, false, true).dataSync<'float32'>());
+    const cosines = withTensors(() => stacked(cellsOf(fields)).matMul(this.coarse, false, true).dataSync<'float32'>());
     return fields.map((_, i) => {
       const own = cosines.subarray(i * stride, i * stride + this.#count);
       return largest(leftOut ? own.map((cosine, atom) => (leftOut[i].has(this.prototypeOf(atom)) ? -1 : cosine)) : own);

@@ -1,5 +1,6 @@
 // A field downsampled to a quarter of its resolution, where a shift of a pixel or two hardly shows. One product of
 // these tells which classes, and which of their atoms, are worth a full match.
+import { scratch } from '../../preprocess/scratch.ts';
 import { roundedCount, roundedLength } from '../../tensor/rounded-count.ts';
 import { tf, type Tensor2D } from '../../tensor/tensorflow.ts';
 import { emptyField, FIELD_SIDE, type Field } from './field.ts';
@@ -24,16 +25,26 @@ function writeDownsampled(field: Field, into: Float32Array, start: number): void
 /** Each class on a field's shortlist asks for its cells again. */
 const cellsByField = new WeakMap<Field, Float32Array>();
 
-/** [fields, cells], padded with rows of zeros. */
-export function coarseFields(fields: Field[]): Tensor2D {
-  const rows = new Float32Array(roundedCount(fields.length) * CELLS.size);
-  fields.forEach((field, i) => {
-    const [held, start] = [cellsByField.get(field), i * CELLS.size];
-    if (held) return rows.set(held, start);
-    writeDownsampled(field, rows, start);
-    cellsByField.set(field, rows.subarray(start, start + CELLS.size));
+export function cellsOf(fields: Field[]): Float32Array[] {
+  const rows = new Float32Array(fields.filter((field) => !cellsByField.has(field)).length * CELLS.size);
+  let start = 0;
+  return fields.map((field) => {
+    if (!cellsByField.has(field)) {
+      writeDownsampled(field, rows, start);
+      cellsByField.set(field, rows.subarray(start, (start += CELLS.size)));
+    }
+    return cellsByField.get(field)!;
   });
-  return tf.tensor2d(rows, [rows.length / CELLS.size, CELLS.size]);
+}
+
+const rowMemory = scratch(Float32Array);
+
+/** [fields, cells], padded with rows that mean nothing. It holds only until the next call. */
+export function stacked(cells: Float32Array[]): Tensor2D {
+  const count = roundedCount(cells.length);
+  const rows = rowMemory(count * CELLS.size);
+  cells.forEach((row, i) => rows.set(row, i * CELLS.size));
+  return tf.tensor2d(rows, [count, CELLS.size]);
 }
 
 /** A review scores many models that share their classes. */

@@ -3,12 +3,11 @@ import { group, max, mean, min, range, sort } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import { warpOf, type Frame } from '../../preprocess/frame.ts';
 import { withTensors } from '../../tensor/scope.ts';
-import type { Tensor2D } from '../../tensor/tensorflow.ts';
 import { remembered } from '../evidence-cache.ts';
 import { smallClassBias } from '../open-set.ts';
 import { Atoms, fitOf, type Match } from './atoms.ts';
 import type { CalibratedViews, Calibration } from './class-model.ts';
-import { coarseFields } from './coarse.ts';
+import { cellsOf, stacked } from './coarse.ts';
 import type { Field } from './field.ts';
 import { prototypesOf } from './prototypes.ts';
 
@@ -107,24 +106,22 @@ export function oncePerWarp<Value>(workOut: (chips: Chip[], frame: Frame) => Val
 /** [matchers, chips] */
 function coarseScores(chips: Chip[], matchers: Matcher[], look: Look): number[][] {
   const scores = new Map<Matcher, number[]>();
-  for (const alike of group(matchers, ({ options }) => warpKeyOf(chips, options.frame)).values()) {
-    let shared: Tensor2D | undefined;
-    for (const matcher of alike) {
-      const { key, frame, bias } = matcher.options;
-      const cosines = remembered(chips, `${key} ${look.key} coarse`, (missing) => {
-        const { coarse } = matcher.atoms;
-        if (missing.length === chips.length) shared ??= coarseFields(look.fieldsOf(chips, frame));
-        return withTensors(() => {
-          const fields = missing.length === chips.length ? shared! : coarseFields(look.fieldsOf(missing, frame));
-          return [...fields.matMul(coarse, false, true).max(1).dataSync().subarray(0, missing.length)];
-        });
-      });
+  for (const [warp, alike] of group(matchers, ({ options }) => warpKeyOf(chips, options.frame))) {
+    // With these remembered, a new class needs the fields of only those chips that shortlist it.
+    const cells = remembered(chips, `${look.key} ${warp} cells`, (missing) =>
+      cellsOf(look.fieldsOf(missing, alike[0].options.frame)),
+    );
+    const atoms = alike.map((matcher) => matcher.atoms.coarse);
+    const cosines = withTensors(() => {
+      const fields = stacked(cells);
+      return atoms.map((coarse) => fields.matMul(coarse, false, true).max(1).dataSync());
+    });
+    alike.forEach((matcher, i) =>
       scores.set(
         matcher,
-        cosines.map((cosine) => fitOf(Math.max(cosine, 0) ** 2) + bias),
-      );
-    }
-    shared?.dispose();
+        chips.map((_, chip) => fitOf(Math.max(cosines[i][chip], 0) ** 2) + matcher.options.bias),
+      ),
+    );
   }
   return matchers.map((matcher) => scores.get(matcher)!);
 }
