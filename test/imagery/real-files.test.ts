@@ -63,7 +63,9 @@ describe.skipIf(!hasData)('real files', () => {
     const [{ imported, duplicates, rejected }] = jsonLines(
       (await runCli('import', ...paths, ...newProject(), '--json')).stdout,
     );
-    expect([imported + duplicates, rejected]).toEqual([sound.length, refusals]);
+    // GDAL too reads this sample as 5 x 5 zeros.
+    const blank = { path: expect.stringMatching(/cropped_sidd\.nitf$/), reason: expect.stringMatching(/blank/) };
+    expect([imported + duplicates, rejected]).toEqual([sound.length - 1, [...refusals, blank]]);
   });
 
   test('labels lists the classes and boxes of every set', async () => {

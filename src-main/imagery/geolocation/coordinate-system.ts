@@ -33,7 +33,7 @@ const REGISTRY = new Map(definitions);
 
 /**
  * Where the libraries disagree with PROJ. For a code: a better definition, or null for none. For a name in ESRI's
- * well-known text, which lacks datum shifts: its code, or null where several share it. docs/formats.md tells how the file is made.
+ * well-known text, which lacks datum shifts: its code, or null where several share it. docs/architecture.md tells how the file is made.
  */
 const CORRECTIONS: {
   definitions: Partial<Record<number, string | null>>;

@@ -30,7 +30,7 @@ import { nameAndUpdateSite } from '../sites/update.ts';
 /** About a centimetre. */
 const POSITION_DIGITS = 7;
 
-/** The fields that docs/targets.md describes. */
+/** The fields that docs/command-line.md describes. */
 export interface TargetRow {
   id: number;
   scene: string;
