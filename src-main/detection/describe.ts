@@ -3,7 +3,7 @@ import { degrees, radians } from '../../src-preload/shared/geometry.ts';
 import { onGround } from '../../src-preload/shared/measure.ts';
 import type { Corners, Detection, Extent, Point } from '../../src-preload/shared/terms.ts';
 import type { Raster } from '../imagery/raster.ts';
-import { centreOf } from './boxes.ts';
+import { centreOf } from '../../src-preload/shared/boxes.ts';
 
 export const rounded = (value: number, digits = 1): number => Math.round(value * 10 ** digits) / 10 ** digits;
 

@@ -2,7 +2,7 @@
 import { greatest, sort } from 'd3-array';
 import Flatbush from 'flatbush';
 import type { Box } from '../../src-preload/shared/terms.ts';
-import { overlapOf } from './boxes.ts';
+import { overlapOf } from '../../src-preload/shared/boxes.ts';
 
 /** A detection finds a target if their boxes overlap by this much, as in PASCAL VOC. */
 export const MIN_OVERLAP = 0.5;

@@ -9,7 +9,7 @@
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import { Batches } from '../core/query.svelte.ts';
   import { isDismissed } from '../../src-preload/shared/target-list.ts';
-  import { centreOf } from './listing.ts';
+  import { centreOf } from '../../src-preload/shared/boxes.ts';
   import type { SceneMap } from './scene-map.svelte.ts';
   import type { Targets } from './targets.svelte.ts';
   import Marks from '../scattering/Marks.svelte';

@@ -1,7 +1,6 @@
 // Which of a scene's targets are listed, and in what order.
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import { classIdOf, isUnknown } from '../../src-preload/shared/target-list.ts';
-import type { Box } from '../../src-preload/shared/terms.ts';
 
 export interface TargetFilter {
   /** `all` leaves out the dismissed. */
@@ -54,5 +53,3 @@ export function matcherOf({ state, kind, minStrength, minScore }: TargetFilter):
     (minStrength === 0 || (target.strength ?? Infinity) >= minStrength) &&
     (target.score ?? 1) >= minScore;
 }
-
-export const centreOf = ([x0, y0, x1, y1]: Box): [number, number] => [(x0 + x1) / 2, (y0 + y1) / 2];

@@ -7,7 +7,7 @@ import Projection from 'ol/proj/Projection.js';
 import View from 'ol/View.js';
 import type { SceneView } from '../../src-preload/contract/scenes.ts';
 import type { Box } from '../../src-preload/shared/terms.ts';
-import { centreOf } from './listing.ts';
+import { centreOf } from '../../src-preload/shared/boxes.ts';
 import { session } from './session.svelte.ts';
 import { SceneTiles } from './tiles.ts';
 

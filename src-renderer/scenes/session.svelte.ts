@@ -3,7 +3,8 @@ import type { Box, DetectionSettings, Remap } from '../../src-preload/shared/ter
 import { keepInAddress } from '../core/address.svelte.ts';
 import { goTo } from '../core/navigation.svelte.ts';
 import { perProject } from '../core/status.svelte.ts';
-import { centreOf, type TargetFilter } from './listing.ts';
+import { centreOf } from '../../src-preload/shared/boxes.ts';
+import type { TargetFilter } from './listing.ts';
 
 /** What the Scenes workspace remembers from one scene, and one visit, to the next. */
 class Session {

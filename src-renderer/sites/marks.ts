@@ -3,7 +3,7 @@ import type { Change, ChangeKind } from '../../src-preload/contract/sites.ts';
 import { distance, type GroundGrid } from '../../src-preload/shared/ground-grid.ts';
 import type { Point } from '../../src-preload/shared/terms.ts';
 import { classes } from '../core/classes.svelte.ts';
-import { centreOf } from '../scenes/listing.ts';
+import { centreOf } from '../../src-preload/shared/boxes.ts';
 
 /** `colour` is for the picture, which is always dark. */
 export const LOOKS: Record<ChangeKind, { sign: string; tone: string; colour: string; meaning: string }> = {

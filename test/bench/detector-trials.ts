@@ -64,7 +64,7 @@ export function searched(engines: Engines, scenes, detector?) {
   });
 }
 
-const targetsIn = (results): number => sum(results as any[], ({ objects }) => objects.length);
+const targetsIn = (results): number => sum(results as { objects: unknown[] }[], ({ objects }) => objects.length);
 
 export const apOf = (results) =>
   100 *

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { randomLcg } from 'd3-random';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { overlapOf } from '../../src-main/detection/boxes.ts';
+import { overlapOf } from '../../src-preload/shared/boxes.ts';
 import { Augmenter, CROP_CELLS, CROP_PX } from '../../src-main/detection/learned/crops.ts';
 import { decode } from '../../src-main/detection/learned/decode.ts';
 import { OUTPUT, OUTPUT_COUNT, STRIDE_PX } from '../../src-main/detection/learned/layers.ts';

@@ -188,7 +188,11 @@ test('no screen has a serious accessibility finding, in either theme', async ({ 
   await check('Models');
 });
 
-test('Review opens the candidate that was asked for, and an approval says what it rejects', async ({ page, scratch, openApp }) => {
+test('Review opens the candidate that was asked for, and an approval says what it rejects', async ({
+  page,
+  scratch,
+  openApp,
+}) => {
   const project = await projectIn(scratch);
   await openApp(project);
   await train(page);

@@ -3,7 +3,7 @@ import { mean, quantile, sort, sum } from 'd3-array';
 import { sizeLimitsPx } from '../../../src-preload/shared/measure.ts';
 import type { Box, Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import type { RasterInfo } from '../../imagery/raster.ts';
-import { isOfSize, longerSideOf } from '../boxes.ts';
+import { isOfSize, longerSideOf } from '../../../src-preload/shared/boxes.ts';
 import { rounded } from '../describe.ts';
 import { CELL_PX } from './cells.ts';
 import { HIT_SPREADS, strictnessOf, type Hit } from './hits.ts';

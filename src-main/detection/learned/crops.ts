@@ -1,7 +1,7 @@
 // Augmentation: each crop is turned, mirrored, zoomed and toned anew, and may have a target from elsewhere laid on it.
 import { boxAround } from '../../../src-preload/shared/oriented-box.ts';
 import type { Box, Corners, Point } from '../../../src-preload/shared/terms.ts';
-import { boxArea, centreOf, grown, intersectionOf, overlapOf } from '../boxes.ts';
+import { boxArea, centreOf, grown, intersectionOf, overlapOf } from '../../../src-preload/shared/boxes.ts';
 import { axesOf, boxAbout, correlationOf, distanceFrom, ellipseOf, type Ellipse } from '../ellipse.ts';
 import { cellCentre } from './decode.ts';
 import type { Outline, Patch } from './detector.ts';

@@ -1,7 +1,7 @@
 // From the network's answers for cells to one detection for each target.
 import { sort, sum } from 'd3-array';
 import type { Box, Corners, Point } from '../../../src-preload/shared/terms.ts';
-import { centreOf, holds, overlapOf } from '../boxes.ts';
+import { centreOf, holds, overlapOf } from '../../../src-preload/shared/boxes.ts';
 import { boxAbout, rectangleOf } from '../ellipse.ts';
 import { indexOfBoxes } from '../precision.ts';
 import { OUTPUT, OUTPUT_COUNT, STRIDE_PX, USUAL_HALF_PX } from './layers.ts';

@@ -1,7 +1,7 @@
 // Learning a detector: its network, its threshold, and the exemplars by which a later one can go on from it.
 import { max, mean, range, shuffler, sum } from 'd3-array';
 import type { Box } from '../../../src-preload/shared/terms.ts';
-import { centreOf, holds } from '../boxes.ts';
+import { centreOf, holds } from '../../../src-preload/shared/boxes.ts';
 import { averagePrecision, matched, precisionCurve, type OperatingPoint } from '../precision.ts';
 import { decode, LEAST_SCORE } from './decode.ts';
 import type { Detector, Network, Patch } from './detector.ts';

@@ -1,7 +1,7 @@
 // The loss and its gradient. Few cells hold a target, so plain loops are quicker here than tensors.
 import { min, sum } from 'd3-array';
 import type { Box, Point } from '../../../src-preload/shared/terms.ts';
-import { boxArea, generalisedOverlapOf, intersectionOf, overlapOf } from '../boxes.ts';
+import { boxArea, generalisedOverlapOf, intersectionOf, overlapOf } from '../../../src-preload/shared/boxes.ts';
 import { axesOf, distanceFrom, ellipseOf } from '../ellipse.ts';
 import { MIN_OVERLAP } from '../precision.ts';
 import { CROP_CELLS, ellipseIn, WHOLE_CROP, type Crop } from './crops.ts';

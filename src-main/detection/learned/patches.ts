@@ -5,7 +5,7 @@ import type { Box, Corners, Point } from '../../../src-preload/shared/terms.ts';
 import { covers, touches } from '../../imagery/areas/mask.ts';
 import type { Size } from '../../imagery/pixels.ts';
 import type { Raster } from '../../imagery/raster.ts';
-import { boxArea, centreOf, grown, holds, intersectionOf, overlapOf } from '../boxes.ts';
+import { boxArea, centreOf, grown, holds, intersectionOf, overlapOf } from '../../../src-preload/shared/boxes.ts';
 import { axesOf, ellipseOf, rectangleOf } from '../ellipse.ts';
 import type { SceneTruth } from '../truth.ts';
 import { MASK_PX, type Outline, type Patch } from './detector.ts';

@@ -2,7 +2,7 @@
 import { mean, quantile } from 'd3-array';
 import { onGround } from '../../../src-preload/shared/measure.ts';
 import type { Box, Geometry } from '../../../src-preload/shared/terms.ts';
-import { longerSideOf } from '../boxes.ts';
+import { longerSideOf } from '../../../src-preload/shared/boxes.ts';
 import type { Sampling } from './detector.ts';
 
 /** The longer side of a usual target's box. Larger ones cost time and hide their surroundings; smaller ones lose detail. */

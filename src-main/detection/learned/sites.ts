@@ -1,7 +1,7 @@
 // The places about which training takes its crops. Those that the network gets wrong come up more often.
 import { bisect, cross, cumsum, deviation, range, sum } from 'd3-array';
 import type { Point } from '../../../src-preload/shared/terms.ts';
-import { centreOf, holds } from '../boxes.ts';
+import { centreOf, holds } from '../../../src-preload/shared/boxes.ts';
 import type { Outline, Patch } from './detector.ts';
 import { isKnown } from './patches.ts';
 

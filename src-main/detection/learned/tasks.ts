@@ -2,7 +2,7 @@
 import { sizeLimitsPx } from '../../../src-preload/shared/measure.ts';
 import type { Box, Corners, Detection, DetectionSettings, Point } from '../../../src-preload/shared/terms.ts';
 import { withRaster, type RasterSource } from '../../imagery/held-open.ts';
-import { boxArea, intersectionOf, isOfSize } from '../boxes.ts';
+import { boxArea, intersectionOf, isOfSize } from '../../../src-preload/shared/boxes.ts';
 import { described, rounded } from '../describe.ts';
 import type { SceneTruth } from '../truth.ts';
 import type { Found } from './decode.ts';

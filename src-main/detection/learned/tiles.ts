@@ -3,7 +3,7 @@ import { cross, range } from 'd3-array';
 import type { Box } from '../../../src-preload/shared/terms.ts';
 import type { Size } from '../../imagery/pixels.ts';
 import type { RasterInfo } from '../../imagery/raster.ts';
-import { grown, intersectionOf } from '../boxes.ts';
+import { grown, intersectionOf } from '../../../src-preload/shared/boxes.ts';
 import { LATTICE_PX } from './layers.ts';
 import type { Zoom } from './sampling.ts';
 import { zoomedSize } from './view.ts';

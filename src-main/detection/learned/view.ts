@@ -3,7 +3,7 @@
 import type { Box } from '../../../src-preload/shared/terms.ts';
 import { amplitudeOf, type Samples, type Size } from '../../imagery/pixels.ts';
 import type { Raster } from '../../imagery/raster.ts';
-import { grown, intersectionOf } from '../boxes.ts';
+import { grown, intersectionOf } from '../../../src-preload/shared/boxes.ts';
 import type { Zoom } from './sampling.ts';
 
 /** A code is this many times log(1 + amplitude / level), which reaches 55 dB over the level in a byte. */

@@ -1,7 +1,7 @@
 // `detect --save`: the search that the app makes, with its results read back from the project.
 import { existsSync } from 'node:fs';
 import type { DetectionSettings, ReadOptions } from '../../../src-preload/shared/terms.ts';
-import { centreOf } from '../../detection/boxes.ts';
+import { centreOf } from '../../../src-preload/shared/boxes.ts';
 import { UserError } from '../../errors.ts';
 import { listFiles } from '../../imagery/datasets/walk.ts';
 import { locateByTies } from '../../imagery/geolocation/placement.ts';

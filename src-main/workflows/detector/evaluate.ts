@@ -4,7 +4,7 @@ import type { DetectorFigures, Mistake } from '../../../src-preload/contract/det
 import { onGround } from '../../../src-preload/shared/measure.ts';
 import { areaOf, cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import { DetectionSettings, type Geometry } from '../../../src-preload/shared/terms.ts';
-import { centreOf, holds } from '../../detection/boxes.ts';
+import { centreOf, holds } from '../../../src-preload/shared/boxes.ts';
 import { LEAST_SCORE } from '../../detection/learned/decode.ts';
 import { averagePrecision, indexOfBoxes, matched, precisionCurve, type Match } from '../../detection/precision.ts';
 import { covers, pixelsIn } from '../../imagery/areas/mask.ts';

@@ -1,7 +1,7 @@
 // What the analyst's work says of each scene, and which scenes teach the detector and which test it.
 import { group, rollup, sort } from 'd3-array';
 import type { Role } from '../../../src-preload/shared/terms.ts';
-import { overlapOf } from '../../detection/boxes.ts';
+import { overlapOf } from '../../../src-preload/shared/boxes.ts';
 import { indexOfBoxes } from '../../detection/precision.ts';
 import type { SceneTruth } from '../../detection/truth.ts';
 import { digest } from '../../digest.ts';

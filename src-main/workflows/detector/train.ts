@@ -3,7 +3,7 @@ import { encode } from 'cbor-x';
 import { groups, shuffler, sort, union } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { DetectorRequest } from '../../../src-preload/contract/detector.ts';
-import { boxArea } from '../../detection/boxes.ts';
+import { boxArea } from '../../../src-preload/shared/boxes.ts';
 import { usualBudget } from '../../detection/learned/budget.ts';
 import { DETECTOR_REVISION, type Patch, type Sampling } from '../../detection/learned/detector.ts';
 import { planPatches } from '../../detection/learned/patches.ts';

@@ -1,7 +1,7 @@
 import { pMapIterable } from 'p-map';
 import { DEFAULT_SIZES } from '../../../src-preload/shared/measure.ts';
 import type { Box, Detection, DetectionSettings } from '../../../src-preload/shared/terms.ts';
-import { centreOf, grown } from '../../detection/boxes.ts';
+import { centreOf, grown } from '../../../src-preload/shared/boxes.ts';
 import { strictnessOf, type Hit } from '../../detection/cfar/hits.ts';
 import type { Findings } from '../../detection/cfar/tiles.ts';
 import type { Detector } from '../../detection/learned/detector.ts';

@@ -8,7 +8,7 @@ import type { Point } from '../../../src-preload/shared/terms.ts';
 import { isStillThere } from '../../change/contrast.ts';
 import { cellOf, register } from '../../change/register.ts';
 import { matched, nearPairs } from '../../change/spots.ts';
-import { centreOf } from '../../detection/boxes.ts';
+import { centreOf } from '../../../src-preload/shared/boxes.ts';
 import { digest } from '../../digest.ts';
 import { UserError } from '../../errors.ts';
 import { covers, wholeMask, type Mask } from '../../imagery/areas/mask.ts';

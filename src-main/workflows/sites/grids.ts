@@ -3,7 +3,7 @@ import { distance, GroundGrid } from '../../../src-preload/shared/ground-grid.ts
 import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import type { Point } from '../../../src-preload/shared/terms.ts';
 import type { Spot } from '../../change/spots.ts';
-import { centreOf } from '../../detection/boxes.ts';
+import { centreOf } from '../../../src-preload/shared/boxes.ts';
 import { gridAbout, locateByTies } from '../../imagery/geolocation/placement.ts';
 import type { LonLat } from '../../imagery/raster.ts';
 import type { PassTarget } from '../../store/passes.ts';

@@ -13,7 +13,7 @@ import {
   type TargetSize,
 } from '../../../src-preload/shared/target-list.ts';
 import type { Box, Corners, Point, Rejection } from '../../../src-preload/shared/terms.ts';
-import { centreOf } from '../../detection/boxes.ts';
+import { centreOf } from '../../../src-preload/shared/boxes.ts';
 import { UserError } from '../../errors.ts';
 import { rounded } from '../../imagery/annotations/annotation.ts';
 import type { RasterSource } from '../../imagery/held-open.ts';

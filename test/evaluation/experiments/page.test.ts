@@ -31,6 +31,6 @@ test('class names stay text', async () => {
 });
 
 test.each(Object.keys(studies))('each variant of %s has valid settings of its own', (name) => {
-  const runs = planRuns([name]).map(({ protocol, learner }) => JSON.stringify([protocol, learner]));
+  const runs = planRuns([name], {}).map(({ protocol, learner }) => JSON.stringify([protocol, learner]));
   expect(new Set(runs).size).toBe(studies[name].protocols.length * (studies[name].variants.length + 1));
 });

@@ -2,7 +2,7 @@
 import { writeCoco } from '../../../src-main/imagery/annotations/coco.ts';
 import { writeDota } from '../../../src-main/imagery/annotations/dota.ts';
 import { writeVoc } from '../../../src-main/imagery/annotations/voc.ts';
-import { writeYamlClasses, writeYolo } from '../../../src-main/imagery/annotations/yolo.ts';
+import { writeDataYaml, writeYolo } from '../../../src-main/imagery/annotations/yolo.ts';
 import { greyPng } from '../../support/image-writers.ts';
 import { geoKeyTags, tiffOf } from '../../support/tiff-writer.ts';
 import { encodedAs, mat5Of, mat73Of, nitfOf, noise, npyOf, phoenixOf } from '../formats/samples.ts';
@@ -59,7 +59,24 @@ const classes = objects.map(({ label }) => label);
 export const SETS: Record<string, Record<string, string>> = {
   VOC: { 'scene.xml': writeVoc(scene) },
   COCO: { 'all.json': writeCoco([scene], classes) },
+  CVAT: {
+    'annotations.xml': `<annotations><version>1.1</version><image name="scene.png" width="${scene.width}" height="${scene.height}">
+      <box label="ship" xtl="1" ytl="1" xbr="4" ybr="3" rotation="20"/></image></annotations>`,
+  },
+  LabelMe: {
+    'scene.json': JSON.stringify({
+      imagePath: 'scene.png',
+      shapes: objects.map(({ label, box }) => ({
+        label,
+        shape_type: 'rectangle',
+        points: [box.slice(0, 2), box.slice(2)],
+      })),
+    }),
+  },
   DOTA: { 'scene.txt': writeDota(scene) },
-  YOLO: { 'scene.txt': writeYolo(scene, classes) },
-  'YOLO classes': { 'data.yaml': writeYamlClasses(classes, {}), 'scene.txt': writeYolo(scene, classes) },
+  YOLO: { 'scene.txt': writeYolo(scene, classes, 'upright') },
+  'YOLO classes': {
+    'data.yaml': writeDataYaml(classes, { train: '.', val: '.' }),
+    'scene.txt': writeYolo(scene, classes, 'oriented'),
+  },
 };

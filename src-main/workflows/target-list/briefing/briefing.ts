@@ -6,7 +6,7 @@ import { CHANGE_WORDS } from '../../../../src-preload/shared/change-words.ts';
 import { geometryFacts } from '../../../../src-preload/shared/geometry-words.ts';
 import { outlineOf } from '../../../../src-preload/shared/target-list.ts';
 import { count, utcMinute } from '../../../../src-preload/shared/words.ts';
-import { centreOf } from '../../../detection/boxes.ts';
+import { centreOf } from '../../../../src-preload/shared/boxes.ts';
 import type { Picture } from '../../../imagery/display/pictures.ts';
 import { stepOf } from '../../../jobs/job.ts';
 import { pageOf, type Markup } from '../../../page.ts';

@@ -6,7 +6,7 @@ import { plus } from '../../../../src-preload/shared/ground-grid.ts';
 import { lonLatText, outlineOf, pixelText } from '../../../../src-preload/shared/target-list.ts';
 import type { Box } from '../../../../src-preload/shared/terms.ts';
 import { count, utcMinute } from '../../../../src-preload/shared/words.ts';
-import { centreOf } from '../../../detection/boxes.ts';
+import { centreOf } from '../../../../src-preload/shared/boxes.ts';
 import { UserError } from '../../../errors.ts';
 import type { Picture } from '../../../imagery/display/pictures.ts';
 import type { Markup } from '../../../page.ts';

@@ -3,7 +3,7 @@ import { greatest, groups, mean } from 'd3-array';
 import Flatbush from 'flatbush';
 import { boxAround } from '../../../../src-preload/shared/oriented-box.ts';
 import type { Box, Corners, Point } from '../../../../src-preload/shared/terms.ts';
-import { centreOf } from '../../../detection/boxes.ts';
+import { centreOf } from '../../../../src-preload/shared/boxes.ts';
 import type { Size } from '../../../imagery/pixels.ts';
 import type { Region } from '../../../imagery/raster.ts';
 

@@ -1,5 +1,5 @@
 // Upright boxes.
-import type { Box, Point } from '../../src-preload/shared/terms.ts';
+import type { Box, Point } from './terms.ts';
 
 export const centreOf = (box: Box): Point => [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
 
