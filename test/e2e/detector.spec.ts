@@ -15,6 +15,11 @@ test('the demo goes on to teach the detector, whose mistakes open in their scene
   await openApp(project);
   const step = page.getByRole('region', { name: 'Guide' }).locator('[aria-current=step]');
 
+  await button(page, 'Go to Sites').click();
+  await page
+    .getByRole('option', { name: /arrived/ })
+    .first()
+    .click();
   await button(page, 'Next: teach the detector').click();
   await expect(step).toContainText('Detect in clutter');
   await button(page, 'Detect…').click();

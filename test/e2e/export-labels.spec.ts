@@ -17,7 +17,7 @@ test('labels are exported from the Chips workspace, and never into a folder in u
   await visit(page, 'Chips');
   await button(page, 'Export…').click();
   const dialog = page.getByRole('dialog', { name: 'Export labels' });
-  await dialog.getByRole('radio', { name: 'YOLO' }).check();
+  await dialog.getByRole('radio', { name: /^YOLO Images/ }).check();
 
   await button(page, 'Choose where…').click();
   await typePath(page, project);

@@ -50,7 +50,7 @@ test('predictions, mended labels and class keys', async ({ page, scratch, openAp
     await expect(inspector).toContainText('Label imported');
     await labelAs(page, 'barge');
     await expect(inspector).toContainText('Labelled by');
-    await expect(button(page, 'Barge 25')).toBeVisible();
+    await expect(button(page, 'Barge provisional 25')).toBeVisible();
     await expect(button(page, 'Use Anvil')).toBeHidden();
   });
 
@@ -79,7 +79,7 @@ test('predictions, mended labels and class keys', async ({ page, scratch, openAp
     await expect(inspector.getByText('unknown', { exact: true })).toBeVisible();
     await tiles(page).click();
     for (const key of '12') await keyboard.press(key);
-    await expect(button(page, 'Barge 26')).toBeVisible();
+    await expect(button(page, 'Barge provisional 26')).toBeVisible();
     await keyboard.press('ControlOrMeta+z');
     await keyboard.press('ControlOrMeta+z');
     await expect(page.getByRole('heading', { name: 'Retired' })).toBeHidden();
