@@ -1,15 +1,16 @@
 // A class's atoms, and how they rebuild a field: at its best shift, as a weighted sum of the few that are most like it.
 import { maxIndex, range } from 'd3-array';
 import { identity, solve } from '../../tensor/kernels.ts';
-import { roundedCount, roundedLength } from '../../tensor/rounded-count.ts';
+import { roundedCount } from '../../tensor/rounded-count.ts';
 import { withTensors } from '../../tensor/scope.ts';
-import { tf, type Tensor2D, type Tensor3D } from '../../tensor/tensorflow.ts';
+import { tf, type Tensor3D } from '../../tensor/tensorflow.ts';
 import type { Reconstruction } from '../recogniser.ts';
 import type { Field } from './field.ts';
 import type { Views } from './class-model.ts';
 import { scratch } from '../../preprocess/scratch.ts';
-import { cellsOf, coarseAtoms, stacked } from './coarse.ts';
-import { WIDE_SHIFTS, Window } from './window.ts';
+import { AtomTensors } from './atom-tensors.ts';
+import { cellsOf, stacked } from './coarse.ts';
+import { WIDE_SHIFTS } from './window.ts';
 
 /** Enough atoms to span the aspects about a chip's own. More would start to rebuild other targets too. */
 const NEIGHBOURS = 16;
@@ -66,28 +67,14 @@ const ADJACENT_SHIFTS = WIDE_SHIFTS.map(({ x, y }, shift) =>
 const viewMemory = scratch(Float32Array);
 
 export class Atoms implements Disposable {
-  readonly window: Window;
-  /** [padded atoms, coarse cells], mirror images included. */
-  readonly coarse: Tensor2D;
-  readonly #count: number;
+  readonly tensors: AtomTensors;
   readonly #views: Views;
   readonly #triesEveryShift: boolean;
-  #values?: Tensor2D;
 
   constructor(views: Views, { triesEveryShift = false } = {}) {
-    this.#triesEveryShift = triesEveryShift;
-    this.window = new Window(views.extent);
-    this.coarse = coarseAtoms(views.atoms, this.window);
-    this.#count = (2 * views.atoms.length) / this.window.size;
+    this.tensors = AtomTensors.hold(views);
     this.#views = views;
-  }
-
-  /** [atoms, padded window samples], mirror images included. It is made when it is first needed. */
-  get #matrix(): Tensor2D {
-    const stride = roundedLength(this.window.size);
-    return (this.#values ??= tf.keep(
-      tf.tensor2d(this.window.withMirrorImages(this.#views.atoms, stride), [this.#count, stride]),
-    ));
+    this.#triesEveryShift = triesEveryShift;
   }
 
   /** The prototype that an atom is a turn or a mirror image of. */
@@ -105,21 +92,23 @@ export class Atoms implements Disposable {
 
   /** For each field, the atoms that are most like it when both are downsampled. */
   #neighbours(fields: Field[], leftOut?: Set<number>[]): Int32Array[] {
-    const [stride] = this.coarse.shape;
-    const cosines = withTensors(() => stacked(cellsOf(fields)).matMul(this.coarse, false, true).dataSync<'float32'>());
+    const { coarse, count } = this.tensors;
+    const [stride] = coarse.shape;
+    const cosines = withTensors(() => stacked(cellsOf(fields)).matMul(coarse, false, true).dataSync<'float32'>());
     return fields.map((_, i) => {
-      const own = cosines.subarray(i * stride, i * stride + this.#count);
+      const own = cosines.subarray(i * stride, i * stride + count);
       return largest(leftOut ? own.map((cosine, atom) => (leftOut[i].has(this.prototypeOf(atom)) ? -1 : cosine)) : own);
     });
   }
 
   /** Ridge regression of each shifted window x on the atoms A: w = (A Aᵀ + λI)⁻¹ A x, which explains wᵀA x. */
   #rebuilt(fields: Field[], neighbours: Int32Array[]): Match[] {
-    const [rows, stride] = [roundedCount(fields.length), this.#matrix.shape[1]];
+    const { window, full } = this.tensors;
+    const [rows, stride] = [roundedCount(fields.length), full.shape[1]];
     return withTensors(() => {
       const chosen = new Int32Array(rows * NEIGHBOURS);
       neighbours.forEach((atoms, i) => chosen.set(atoms, i * NEIGHBOURS));
-      const A = this.#matrix.gather(tf.tensor2d(chosen, [rows, NEIGHBOURS], 'int32'));
+      const A = full.gather(tf.tensor2d(chosen, [rows, NEIGHBOURS], 'int32'));
       const gram = A.matMul(A, false, true).add<Tensor3D>(RIDGE);
 
       /** Takes as many shifts for each field, and gives the energy of the first. */
@@ -127,7 +116,7 @@ export class Atoms implements Disposable {
         const count = shifts[0].length;
         const views = viewMemory(rows * count * stride);
         const energies = fields.map((field, i) =>
-          shifts[i].map((shift, k) => this.window.read(field, shift, views, (i * count + k) * stride)),
+          shifts[i].map((shift, k) => window.read(field, shift, views, (i * count + k) * stride)),
         );
         const products = tf.matMul<Tensor3D>(A, tf.tensor3d(views, [rows, count, stride]), false, true);
         // [fields, NEIGHBOURS, shifts]
@@ -159,17 +148,17 @@ export class Atoms implements Disposable {
     const matches = this.match(fields);
     const best = maxIndex(matches, ({ explained }) => explained);
     const { explained, shift, atoms, weights } = matches[best];
-    const samples = new Float32Array(this.window.size);
-    this.window.read(fields[best], shift, samples);
+    const { window, full } = this.tensors;
+    const samples = new Float32Array(window.size);
+    window.read(fields[best], shift, samples);
     const rebuilt = withTensors(() => {
-      const A = this.#matrix.gather(tf.tensor1d(atoms, 'int32'));
+      const A = full.gather(tf.tensor1d(atoms, 'int32'));
       return tf.tensor2d(weights, [1, NEIGHBOURS]).matMul(A).dataSync<'float32'>();
     });
-    return { explained, window: this.window.picture(samples), reconstruction: this.window.picture(rebuilt) };
+    return { explained, window: window.picture(samples), reconstruction: window.picture(rebuilt) };
   }
 
   [Symbol.dispose](): void {
-    this.coarse.dispose();
-    this.#values?.dispose();
+    this.tensors[Symbol.dispose]();
   }
 }

@@ -47,23 +47,16 @@ export function stacked(cells: Float32Array[]): Tensor2D {
   return tf.tensor2d(rows, [count, CELLS.size]);
 }
 
-/** A review scores many models that share their classes. */
-const cellsByAtoms = new WeakMap<Float32Array, Float32Array>();
-
 /** [atoms, window samples] to [2 · atoms, cells]: the atoms, their mirror images, then rows of zeros. */
 export function coarseAtoms(atoms: Float32Array, { places, size }: Window): Tensor2D {
   const count = atoms.length / size;
-  const shape: [number, number] = [roundedLength(2 * count), CELLS.size];
-  if (!cellsByAtoms.has(atoms)) {
-    const field = emptyField();
-    const rows = new Float32Array(count * CELLS.size);
-    for (let atom = 0; atom < count; atom++) {
-      for (let i = 0; i < size; i++) field[places[i]] = atoms[atom * size + i];
-      writeDownsampled(field, rows, atom * CELLS.size);
-    }
-    const padded = new Float32Array(shape[0] * shape[1]);
-    padded.set(CELLS.withMirrorImages(rows));
-    cellsByAtoms.set(atoms, padded);
+  const field = emptyField();
+  const rows = new Float32Array(count * CELLS.size);
+  const padded = new Float32Array(roundedLength(2 * count) * CELLS.size);
+  for (let atom = 0; atom < count; atom++) {
+    for (let i = 0; i < size; i++) field[places[i]] = atoms[atom * size + i];
+    writeDownsampled(field, rows, atom * CELLS.size);
   }
-  return tf.tensor2d(cellsByAtoms.get(atoms)!, shape);
+  padded.set(CELLS.withMirrorImages(rows));
+  return tf.tensor2d(padded, [padded.length / CELLS.size, CELLS.size]);
 }

@@ -42,18 +42,15 @@ const separations = new WeakMap<Float32Array, WeakMap<Float32Array, number>>();
 export class Matcher implements Disposable {
   readonly options: MatcherOptions;
   readonly expected: Calibration;
+  readonly atoms: Atoms;
   readonly #views: CalibratedViews;
-  #atoms?: Atoms;
   #probes?: Field[];
 
   constructor(views: CalibratedViews, options: MatcherOptions) {
     this.options = options;
     this.expected = views.expected;
+    this.atoms = new Atoms(views, options);
     this.#views = views;
-  }
-
-  get atoms(): Atoms {
-    return (this.#atoms ??= new Atoms(this.#views, this.options));
   }
 
   /** How far below their own usual fit these prototypes are fitted by a rival. It is 0 for twin classes. */
@@ -69,7 +66,7 @@ export class Matcher implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#atoms?.[Symbol.dispose]();
+    this.atoms[Symbol.dispose]();
   }
 }
 
@@ -111,10 +108,9 @@ function coarseScores(chips: Chip[], matchers: Matcher[], look: Look): number[][
     const cells = remembered(chips, `${look.key} ${warp} cells`, (missing) =>
       cellsOf(look.fieldsOf(missing, alike[0].options.frame)),
     );
-    const atoms = alike.map((matcher) => matcher.atoms.coarse);
     const cosines = withTensors(() => {
       const fields = stacked(cells);
-      return atoms.map((coarse) => fields.matMul(coarse, false, true).max(1).dataSync());
+      return alike.map(({ atoms }) => fields.matMul(atoms.tensors.coarse, false, true).max(1).dataSync());
     });
     alike.forEach((matcher, i) =>
       scores.set(

@@ -52,6 +52,11 @@ export class Classifier {
     this.#outline = { method, revision, settings, ...mapRecords(model, referenceTo) };
   }
 
+  /** Loads the model while the caller reads chips. A failure is left for those to report. */
+  warmUp(): void {
+    this.#run('predict', { model: this.#outline, chips: [] }, UNWATCHED).catch(() => undefined);
+  }
+
   async scores(chips: Chip[], job: Job = UNWATCHED, evidence?: ScoringOrder['evidence']): Promise<Score[]> {
     const scores: Score[] = [];
     for (const batch of batchesOf(chips, SCORING_BATCH)) {

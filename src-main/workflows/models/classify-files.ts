@@ -5,7 +5,7 @@ import type { Engines } from '../../jobs/engines.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { Model } from '../../recognition/model.ts';
 import { batchesOf } from '../batches.ts';
-import { withEstimates } from '../estimates.ts';
+import { estimatedBatches } from '../estimates.ts';
 import type { Adviser } from './advice.ts';
 import { Classifier, SCORING_BATCH } from './classifier.ts';
 
@@ -19,20 +19,12 @@ export async function* classifyFiles(
   job: Job,
 ): AsyncGenerator<FileAnswer[]> {
   const classifier = new Classifier(compute, model);
+  classifier.warmUp();
   const { files, rejected } = await listFiles(paths);
   yield rejected;
 
-  const items = await withEstimates(
-    workers,
-    files.map((path) => ({ path })),
-    options,
-    job,
-  );
-  const batches = workers.map(
-    'readChipFiles',
-    batchesOf(items, SCORING_BATCH).map((batch) => ({ items: batch, options })),
-    job.signal,
-  );
+  const items = files.map((path) => ({ path }));
+  const batches = workers.map('readChipFiles', estimatedBatches(workers, batchesOf(items, SCORING_BATCH), options), job.signal);
   const answered = pMapIterable(
     batches,
     async (read): Promise<FileAnswer[]> => {
