@@ -1,9 +1,13 @@
 // The entry point of the compute process.
 import { createBirpc } from 'birpc';
+import { setFlagsFromString } from 'node:v8';
 import { computeTasks, type ComputeName } from './compute-tasks.ts';
 import type { Job } from './job.ts';
 import { outcomeOf, valueOf, type Outcome } from './outcome.ts';
 import type { Supplier, Supply } from './supply.ts';
+
+// Most code here only passes tensors about, and optimising it in full costs more than it saves. Hot loops still are.
+setFlagsFromString('--invocation-count-for-turbofan=30000');
 
 export interface ComputeCalls {
   run(callId: number, name: ComputeName, input: unknown): Promise<Outcome<unknown>>;

@@ -38,6 +38,7 @@ export class Compute {
   #running?: Running;
   #closed = false;
   #nextCallId = 0;
+  #sent: Promise<unknown> = Promise.resolve();
   readonly #callers = new Map<number, { job: Job; supplier?: Supplier }>();
   readonly #threads?: number;
 
@@ -66,6 +67,11 @@ export class Compute {
         if (!(error instanceof ProcessEnded) || (!error.onPurpose && ++crashes === MAX_CRASHES)) throw error;
       }
     }
+  }
+
+  /** Settles once the process has taken all that was sent to it. Long work before that would hold up the sending. */
+  sent(): Promise<unknown> {
+    return this.#sent;
   }
 
   /** Loads TensorFlow while the caller does other work. A failure is left for the first real task to report. */
@@ -126,7 +132,7 @@ export class Compute {
       },
       {
         // A failed send means that the process has ended, which is dealt with below.
-        post: (message: Serializable) => child.send(message, () => undefined),
+        post: (message: Serializable) => void (this.#sent = new Promise((resolve) => child.send(message, resolve))),
         on: (listener) => child.on('message', listener),
         timeout: -1,
       },

@@ -18,13 +18,13 @@ export function copyMapped(source: Image<Writable | Uint8Array>, mapping: Mappin
   const [left, top] = mapping(0, 0);
   const [stepX, stepY] = mapping(1, 0).map((place, axis) => place - (axis === 0 ? left : top));
   const step = stepX + stepY * width;
-  for (let row = 0; row < into.height; row++) {
-    const [x, y] = mapping(0, row);
-    const isInside = (column: number): boolean =>
-      x + column * stepX >= 0 && x + column * stepX < width && y + column * stepY >= 0 && y + column * stepY < height;
-    let [first, end] = [0, into.width];
-    while (first < end && !isInside(first)) first++;
-    while (end > first && !isInside(end - 1)) end--;
+  const [downX, downY] = mapping(0, 1).map((place, axis) => place - (axis === 0 ? left : top));
+  const isInside = (x: number, y: number): boolean => x >= 0 && x < width && y >= 0 && y < height;
+  for (let row = 0, x = left, y = top; row < into.height; row++, x += downX, y += downY) {
+    let first = 0;
+    let end = into.width;
+    while (first < end && !isInside(x + first * stepX, y + first * stepY)) first++;
+    while (end > first && !isInside(x + (end - 1) * stepX, y + (end - 1) * stepY)) end--;
     let from = y * width + x + first * step;
     if (step === 1) target.set(values.subarray(from, from + end - first), row * into.width + first);
     else

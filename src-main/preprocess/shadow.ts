@@ -1,5 +1,5 @@
 // The way in which one target's shadow falls. Only the order of the pixels is used, so no stretch changes it.
-import { bisectLeft, bisectRight, blur2 } from 'd3-array';
+import { bisectLeft, bisectRight, blur2, range } from 'd3-array';
 import type { Chip } from '../imagery/chip.ts';
 import type { Point } from './orientation.ts';
 import type { Image } from './resample.ts';
@@ -31,10 +31,13 @@ function ranksOf(chip: Chip, [stepX, stepY]: Point): Image {
     Math.min(2 * REACH, Math.floor(side)),
   );
   const middle = uprightAmplitude({ ...chip, geometry: {} }, { width: width * stepX, height: height * stepY });
-  const values = new Float32Array(width * height).map(
-    (_, i) => middle.values[Math.floor(i / width) * stepY * middle.width + (i % width) * stepX],
-  );
-  const sorted = values.filter((value, i) => i % RANKING_STEP === 0 && !Number.isNaN(value)).sort();
+  const values = new Float32Array(width * height);
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) values[i++] = middle.values[y * stepY * middle.width + x * stepX];
+  }
+  const sorted = Float32Array.from(range(0, values.length, RANKING_STEP), (i) => values[i])
+    .filter((value) => !Number.isNaN(value))
+    .sort();
   const ranks = new Map<number, number>([[NaN, 0.5]]);
   for (let i = 0; i < values.length; i++) {
     let rank = ranks.get(values[i]);

@@ -31,9 +31,15 @@ function checkStructure(bytes: Uint8Array): void {
   if (at !== bytes.length) throw new RangeError('The CBOR has the wrong length');
 }
 
+/** `every` takes ten times as long, and a model has millions. */
+function areFinite(values: Float32Array | Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
+  return true;
+}
+
 function isFiniteThroughout(value: unknown): boolean {
   if (typeof value === 'number') return Number.isFinite(value);
-  if (value instanceof Float32Array || value instanceof Float64Array) return value.every(Number.isFinite);
+  if (value instanceof Float32Array || value instanceof Float64Array) return areFinite(value);
   return ArrayBuffer.isView(value) || typeof value !== 'object' || Object.values(value ?? {}).every(isFiniteThroughout);
 }
 

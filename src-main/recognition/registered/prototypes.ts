@@ -74,7 +74,10 @@ function clustered(cosines: Float32Array, chipCounts: number[], wanted: number):
     let [a, b, least] = [0, 0, Infinity];
     for (let i = 0; i < live.length; i++) {
       for (let j = 0, row = live[i] * count; j < i; j++) {
-        if (costs[row + live[j]] < least) [a, b, least] = [live[j], live[i], costs[row + live[j]]];
+        if (costs[row + live[j]] >= least) continue;
+        a = live[j];
+        b = live[i];
+        least = costs[row + a];
       }
     }
     live.splice(live.indexOf(b), 1);

@@ -48,7 +48,7 @@ const SURE_SHARE = 1 / 3;
 const SMOOTHING_LINES = 3;
 
 /** The first and last line that the target fills, from the field's centre. */
-function filledSpan(profile: number[], groundPerLine: number): [number, number] {
+function filledSpan(profile: Float64Array, groundPerLine: number): [number, number] {
   blur(profile, SMOOTHING_LINES);
   const fullest = max(profile)!;
   const floor = Math.min(GROUND_SWING * groundPerLine + STRAY_SHARE * fullest, SURE_SHARE * fullest);
@@ -61,8 +61,8 @@ function filledSpan(profile: number[], groundPerLine: number): [number, number] 
 
 /** The extent that holds the targets and shadows in these fields, and an `earlier` one. */
 export function extentOf(fields: Field[], earlier?: Extent): Extent {
-  const byColumn = new Array<number>(FIELD_SIDE).fill(0);
-  const byRow = new Array<number>(FIELD_SIDE).fill(0);
+  const byColumn = new Float64Array(FIELD_SIDE);
+  const byRow = new Float64Array(FIELD_SIDE);
   const isOuter = (line: number): boolean => line < CORNER_SIDE || line >= FIELD_SIDE - CORNER_SIDE;
   let inCorners = 0;
   for (const field of fields) {

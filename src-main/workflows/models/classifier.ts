@@ -135,6 +135,7 @@ export function scoreChips(
 ): AsyncIterable<ChipPrediction[]> {
   const classifier = new Classifier(compute, model);
   const score = async (batch: number[]): Promise<ChipPrediction[]> => {
+    await compute.sent();
     const hashOf = new Map(project.targets.read(batch, ['hash']).map(({ id, hash }) => [id, hash ?? '']));
     const hashes = batch.map((id) => hashOf.get(id) ?? '');
     const earlier = hashes.map((hash) => project.evidence.of(hash));

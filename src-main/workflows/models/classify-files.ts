@@ -24,7 +24,11 @@ export async function* classifyFiles(
   yield rejected;
 
   const items = files.map((path) => ({ path }));
-  const batches = workers.map('readChipFiles', estimatedBatches(workers, batchesOf(items, SCORING_BATCH), options), job.signal);
+  const batches = workers.map(
+    'readChipFiles',
+    estimatedBatches(workers, batchesOf(items, SCORING_BATCH), options),
+    job.signal,
+  );
   const answered = pMapIterable(
     batches,
     async (read): Promise<FileAnswer[]> => {

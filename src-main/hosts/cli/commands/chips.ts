@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { Role } from '../../../../src-preload/shared/terms.ts';
 import { UserError } from '../../../errors.ts';
 import { listFiles } from '../../../imagery/datasets/walk.ts';
-import { Engines } from '../../../jobs/engines.ts';
+import { Engines, HALF_OF_CORES } from '../../../jobs/engines.ts';
 import { Project } from '../../../store/project.ts';
 import { importNotes } from '../../../../src-preload/shared/import-words.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
@@ -100,7 +100,7 @@ export const classifyCommand = withImageryOptions(withModelOptions(command('clas
   .argument('<paths...>', 'chip files, or folders of them')
   .action(async (paths, options) => {
     endWhenUnread();
-    await using engines = Engines.inTandem();
+    await using engines = new Engines(HALF_OF_CORES, HALF_OF_CORES);
     engines.compute.warmUp();
     const model = await chosenModel(options);
     if (!model) throw new UserError('Name a model, with --project or --model.');

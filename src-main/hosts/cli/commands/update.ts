@@ -4,9 +4,9 @@ import * as z from 'zod';
 import { DetectorRequest } from '../../../../src-preload/contract/detector.ts';
 import type { Decision, Review } from '../../../../src-preload/contract/models.ts';
 import { supersededText } from '../../../../src-preload/shared/evaluation/wording.ts';
-import { Engines } from '../../../jobs/engines.ts';
+import { Engines, HALF_OF_CORES } from '../../../jobs/engines.ts';
 import type { Job } from '../../../jobs/job.ts';
-import { methods } from '../../../recognition/methods.ts';
+import { DEFAULT_METHOD, methodNamed, methods } from '../../../recognition/methods.ts';
 import { readModelFile } from '../../../recognition/model-file.ts';
 import { Project } from '../../../store/project.ts';
 import { counted } from '../../../../src-preload/shared/words.ts';
@@ -110,7 +110,9 @@ export const updateCommand = withDecisionOptions(
   .option('--approve', 'make it live at once')
   .action(async (options) => {
     using project = new Project(options.project);
-    await using engines = new Engines();
+    const method = methodNamed(options.method ?? project.versions.live()?.method ?? DEFAULT_METHOD);
+    const trainsNetwork = options.detector ?? method.sharedSettings;
+    await using engines = new Engines(undefined, trainsNetwork ? undefined : HALF_OF_CORES);
     engines.compute.warmUp();
     const job = await measuringJob(engines, project);
     const learnDetector = options.detector && { minutes: options.minutes };
