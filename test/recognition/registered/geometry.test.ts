@@ -6,6 +6,7 @@ import { Atoms } from '../../../src-main/recognition/registered/atoms.ts';
 import { emptyField, fieldsOf, placeOf } from '../../../src-main/recognition/registered/field.ts';
 import { turned } from '../../../src-main/recognition/registered/turn.ts';
 import { extentOf, Window } from '../../../src-main/recognition/registered/window.ts';
+import { tf } from '../../../src-main/tensor/tensorflow.ts';
 import { generatedChips } from '../../support/generated-chips.ts';
 import { chipOf, learn, pixelOf } from './support.ts';
 
@@ -89,15 +90,29 @@ test('a window that grows holds the earlier one and the new views', () => {
 test('a match is the ridge regression of the shifted window on its atoms', () => {
   const [{ whole: part, frame }] = learn(generatedChips(0, 40)).appearances;
   using atoms = new Atoms(part);
-  const { size } = atoms.window;
+  const { size } = atoms.tensors.window;
   const fields = fieldsOf(generatedChips(0, 1, { seed: 2 }), frame);
   const [match] = atoms.match(fields);
-  const all = atoms.window.withMirrorImages(part.atoms);
+  const all = atoms.tensors.window.withMirrorImages(part.atoms);
   const A = new Matrix(Array.from(match.atoms, (atom) => [...all.subarray(atom * size, (atom + 1) * size)]));
   const samples = new Float32Array(size);
-  const energy = atoms.window.read(fields[0], match.shift, samples);
+  const energy = atoms.tensors.window.read(fields[0], match.shift, samples);
   const Ax = A.mmul(Matrix.columnVector([...samples]));
   const w = solve(A.mmul(A.transpose()).add(Matrix.eye(A.rows, A.rows, 0.04)), Ax);
   expect([...match.weights]).toEqual(w.to1DArray().map((weight) => expect.closeTo(weight, 2)));
   expect(match.explained).toBeCloseTo(w.dot(Ax) / energy, 4);
+});
+
+test('models that share a class share its tensors, which last until the last of them lets go', () => {
+  const [{ whole, frame }] = learn(generatedChips(0, 6)).appearances;
+  const fields = fieldsOf(generatedChips(0, 1, { seed: 2 }), frame);
+  const before = tf.memory().numTensors;
+  const [one, other] = [new Atoms(whole), new Atoms(whole)];
+  const matches = one.match(fields);
+  const held = tf.memory().numTensors;
+  one[Symbol.dispose]();
+  expect(other.match(fields)).toEqual(matches);
+  expect(tf.memory().numTensors).toBe(held);
+  other[Symbol.dispose]();
+  expect(tf.memory().numTensors).toBe(before);
 });

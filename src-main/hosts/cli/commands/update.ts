@@ -111,7 +111,7 @@ export const updateCommand = withDecisionOptions(
   .action(async (options) => {
     using project = new Project(options.project);
     const method = methodNamed(options.method ?? project.versions.live()?.method ?? DEFAULT_METHOD);
-    const trainsNetwork = options.detector ?? method.sharedSettings;
+    const trainsNetwork = options.detector ?? method.sharedSettings !== undefined;
     await using engines = new Engines(undefined, trainsNetwork ? undefined : HALF_OF_CORES);
     engines.compute.warmUp();
     const job = await measuringJob(engines, project);
