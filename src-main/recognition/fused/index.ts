@@ -28,7 +28,7 @@ export function fuse(first: Prediction, second: Prediction): Prediction {
   return { best, known, probabilities: Float32Array.from(odds, (value) => value / total) };
 }
 
-/** `registered` and the compact `mpfr`, which err on different chips where a class is small. See docs/mpfr.md. */
+/** `registered` and the compact `mpfr`, which err on different chips where a class is small. See docs/methods.md. */
 export const fused: Recogniser<FusedClass, FusedSettings> = {
   learnShared: (input) => mpfr.learnShared!({ ...input, settings: MpfrSettings.parse(input.settings) }),
 

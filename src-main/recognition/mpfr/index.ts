@@ -10,7 +10,7 @@ import { train } from './train.ts';
 
 const replays = (settings: MpfrSettings): boolean => presetOf(settings).classifier === 'replay';
 
-/** Multi-centre prototypes of a frozen network's features. See docs/mpfr.md. */
+/** Multi-centre prototypes of a frozen network's features. See docs/methods.md. */
 export const mpfr: Recogniser<MpfrClass, MpfrSettings> = {
   learnShared: train,
   combine: (one, other, settings, seed, commonShare) =>

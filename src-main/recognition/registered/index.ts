@@ -5,7 +5,7 @@ import { Revision1Scorer } from './revision-1.ts';
 import { RegisteredScorer } from './scorer.ts';
 import type { RegisteredSettings } from './settings.ts';
 
-/** Matches a chip to each class's nearest views, and to its descriptors. See docs/registered.md. */
+/** Matches a chip to each class's nearest views, and to its descriptors. See docs/methods.md. */
 export const registered: Recogniser<StoredClass, RegisteredSettings> = {
   learn,
   combine: (one, other, { prototypes }, _, commonShare) => combine(one.data, other.data, prototypes, commonShare),
