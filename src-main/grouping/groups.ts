@@ -48,8 +48,16 @@ export interface Matches {
   copies: [number, number][];
 }
 
-/** What the chips from `firstNew` on may repeat. `keys` holds those of all chips, one after another. */
-export function matchKeys({ keys, firstNew }: { keys: Uint8Array; firstNew: number }): Matches {
+/** Each chip is matched against those before it alone, so threads can share the chips out. */
+export interface MatchingInput {
+  /** Those of all chips, one after another. */
+  keys: Uint8Array;
+  firstNew: number;
+  end: number;
+}
+
+/** What the chips from `firstNew` up to `end` may repeat. */
+export function matchKeys({ keys, firstNew, end }: MatchingInput): Matches {
   const count = keys.length / KEY_BYTES;
   const [landmarks, hashes] = [new Uint8Array(count * LANDMARK_BYTES), new Uint8Array(count * 2 * HASH_WORDS)];
   for (let chip = 0, at = 0; chip < count; chip++, at += KEY_BYTES) {
@@ -57,8 +65,8 @@ export function matchKeys({ keys, firstNew }: { keys: Uint8Array; firstNew: numb
     hashes.set(keys.subarray(at + LANDMARK_BYTES, at + KEY_BYTES), chip * 2 * HASH_WORDS);
   }
   return {
-    shortlist: shortlistOf(landmarks, firstNew),
-    copies: resizedCopies(new Uint16Array(hashes.buffer), firstNew),
+    shortlist: shortlistOf(landmarks, firstNew, end),
+    copies: resizedCopies(new Uint16Array(hashes.buffer, 0, end * HASH_WORDS), firstNew),
   };
 }
 
@@ -129,7 +137,7 @@ export function groupingOf({ count, earlier, shortlist, copies, textures, sameSp
 /** Each chip's group, from pixels alone, as the place of the group's first chip. */
 export function groupsOf(chips: Pixels[]): number[] {
   const described = chips.map(describeChip);
-  const matches = matchKeys({ keys: Buffer.concat(described.map(({ key }) => key)), firstNew: 0 });
+  const matches = matchKeys({ keys: Buffer.concat(described.map(({ key }) => key)), firstNew: 0, end: chips.length });
   return [...groupingOf({ ...matches, count: chips.length, textures: described.map(({ texture }) => texture) }).groups];
 }
 

@@ -91,8 +91,8 @@ function markNear(near: Uint8Array, cells: Int16Array, chip: number): void {
   }
 }
 
-/** The shortlists of the chips from `firstNew` on. `landmarks` holds those of all chips, one after another. */
-export function shortlistOf(landmarks: Uint8Array, firstNew: number): Shortlist {
+/** The shortlists of the chips from `firstNew` up to `end`. `landmarks` holds those of all chips, one after another. */
+export function shortlistOf(landmarks: Uint8Array, firstNew: number, end: number): Shortlist {
   const count = landmarks.length / (2 * LANDMARKS);
   const index = new TriangleIndex(landmarks, count);
   const { buckets, corners, spans, entries } = index;
@@ -105,17 +105,17 @@ export function shortlistOf(landmarks: Uint8Array, firstNew: number): Shortlist 
   // For each chip that was found, its most coincident landmarks and their shift. And those chips, by that number.
   const bestOf = new Int32Array(count);
   const found = Array.from({ length: LANDMARKS + 1 }, (): number[] => []);
-  const pairs = new Int32Array(4 * MAX_SHORTLIST * (count - firstNew));
+  const pairs = new Int32Array(4 * MAX_SHORTLIST * (end - firstNew));
   let size = 0;
 
-  for (let chip = 0; chip < count; chip++) {
+  for (let chip = 0; chip < end; chip++) {
     if (chip >= firstNew) markNear(near, cells, chip);
     for (let triangle = index.read(chip) - 1; triangle >= 0; triangle--) {
       const corner = corners[triangle];
-      const end = spans[buckets[triangle] + 1]++;
-      entries[end] = corner;
+      const own = spans[buckets[triangle] + 1]++;
+      entries[own] = corner;
       if (chip < firstNew) continue;
-      for (let entry = Math.max(spans[buckets[triangle]], end - MAX_SCANNED); entry < end; entry++) {
+      for (let entry = Math.max(spans[buckets[triangle]], own - MAX_SCANNED); entry < own; entry++) {
         const otherCorner = entries[entry];
         const dx = inCells(landmarks[2 * otherCorner] - landmarks[2 * corner]);
         const dy = inCells(landmarks[2 * otherCorner + 1] - landmarks[2 * corner + 1]);

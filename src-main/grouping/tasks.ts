@@ -1,6 +1,16 @@
 // The three steps of grouping a project's chips, as worker tasks.
+import { sum } from 'd3-array';
 import type { Chip } from '../imagery/chip.ts';
-import { describeChip, groupingOf, matchKeys, type Description, type Grouping, type GroupingInput } from './groups.ts';
+import {
+  describeChip,
+  groupingOf,
+  matchKeys,
+  type Description,
+  type Grouping,
+  type GroupingInput,
+  type Matches,
+  type MatchingInput,
+} from './groups.ts';
 import { TEXTURE_BYTES } from './signature.ts';
 import { groundSpotOf, sameSpots, type Spot } from './spots.ts';
 
@@ -8,28 +18,40 @@ export function describeChips(chips: Chip[]): (Description & Pick<Spot, 'onGroun
   return chips.map((chip) => ({ ...describeChip(chip), onGround: groundSpotOf(chip) }));
 }
 
-export type Shortlisted = Pick<GroupingInput, 'shortlist' | 'copies' | 'sameSpot'> & {
+export interface Shortlisted extends Matches {
   /** The chips whose textures are needed. */
   wanted: number[];
-};
-
-export function shortlistChips(input: { keys: Uint8Array; spots: (string | null)[]; firstNew: number }): Shortlisted {
-  const matches = matchKeys(input);
-  const spots = input.spots.map((spot) => JSON.parse(spot ?? 'null') as Spot | null);
-  const isWanted = new Uint8Array(spots.length);
-  for (let i = 0; i < matches.shortlist.length; i += 4)
-    isWanted[matches.shortlist[i]] = isWanted[matches.shortlist[i + 1]] = 1;
-  const wanted = [...isWanted.keys()].filter((chip) => isWanted[chip]);
-  return { ...matches, sameSpot: sameSpots(spots, input.firstNew), wanted };
 }
 
-/** `textures` holds those of the wanted chips, one after another. */
-export function confirmGroups({
-  wanted,
-  textures,
-  ...rest
-}: Shortlisted & Pick<GroupingInput, 'count' | 'earlier'> & { textures: Int8Array }): Grouping {
-  const byChip = new Array<Int8Array>(rest.count);
+export function shortlistChips(input: MatchingInput): Shortlisted {
+  const matches = matchKeys(input);
+  const isWanted = new Uint8Array(input.end);
+  for (let i = 0; i < matches.shortlist.length; i += 4)
+    isWanted[matches.shortlist[i]] = isWanted[matches.shortlist[i + 1]] = 1;
+  return { ...matches, wanted: [...isWanted.keys()].filter((chip) => isWanted[chip]) };
+}
+
+interface Confirming extends Required<Pick<GroupingInput, 'earlier'>> {
+  /** In the order of their chips. */
+  parts: Matches[];
+  spots: (string | null)[];
+  wanted: number[];
+  /** Those of the wanted chips, one after another. */
+  textures: Int8Array;
+}
+
+export function confirmGroups({ parts, spots, earlier, wanted, textures }: Confirming): Grouping {
+  const byChip = new Array<Int8Array>(spots.length);
   wanted.forEach((chip, i) => (byChip[chip] = textures.subarray(i * TEXTURE_BYTES, (i + 1) * TEXTURE_BYTES)));
-  return groupingOf({ ...rest, textures: byChip });
+  const shortlist = new Int32Array(sum(parts, (part) => part.shortlist.length));
+  parts.reduce((at, part) => (shortlist.set(part.shortlist, at), at + part.shortlist.length), 0);
+  const places = spots.map((spot) => JSON.parse(spot ?? 'null') as Spot | null);
+  return groupingOf({
+    count: spots.length,
+    earlier,
+    shortlist,
+    copies: parts.flatMap(({ copies }) => copies),
+    textures: byChip,
+    sameSpot: sameSpots(places, earlier.groups.length),
+  });
 }

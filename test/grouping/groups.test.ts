@@ -73,7 +73,11 @@ it('does not chain the aspects of a vehicle', () => {
 
 it('joins new chips to earlier groups from the textures of the shortlist alone', () => {
   const described = [...scenes.map(middleOf), cut(scenes[4], 20, 20, 100)].map(describeChip);
-  const matches = matchKeys({ keys: Buffer.concat(described.map(({ key }) => key)), firstNew: 12 });
+  const matches = matchKeys({
+    keys: Buffer.concat(described.map(({ key }) => key)),
+    firstNew: 12,
+    end: described.length,
+  });
   const named = new Set(matches.shortlist.filter((_, i) => i % 4 < 2));
   const earlier = { looks: Int32Array.from(range(12)), groups: Int32Array.from(range(12)).fill(3, 3, 5) };
   const textures = described.map(({ texture }, chip) => (named.has(chip) ? texture : undefined));
@@ -100,4 +104,12 @@ describe.skipIf(!hasData)('on real chips', () => {
   it('keeps the aspects and depressions of an MSTAR vehicle apart', async () => {
     expect(new Set(groupsOf(await read('mstar-soc/*/ZSU_23_4/*'))).size).toBeGreaterThan(570);
   });
+});
+
+it('finds the same matches in shares as at once', () => {
+  const chips = [...scenes.map(middleOf), ...scenes.map((scene) => cut(scene, 20, 20, 100))];
+  const keys = Buffer.concat(chips.map((chip) => describeChip(chip).key));
+  const listed = (firstNew, end) => [...matchKeys({ keys, firstNew, end }).shortlist];
+  expect(listed(0, 24).length).toBeGreaterThanOrEqual(4 * 12);
+  expect([...listed(0, 17), ...listed(17, 24)]).toEqual(listed(0, 24));
 });

@@ -1,5 +1,5 @@
 // Keeps the project's groups, and with them its split, up to date with its chips.
-import { sort } from 'd3-array';
+import { range, sort, union } from 'd3-array';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Grouping } from '../../grouping/groups.ts';
 import { TEXTURE_BYTES } from '../../grouping/signature.ts';
@@ -14,7 +14,7 @@ import { assignRoles } from './roles.ts';
 export const GROUPING_JOB = 'Finding repeats';
 
 /** So many chips are read, or rows fetched, between two turns of the event loop. */
-const CHIPS_A_TURN = 256;
+const CHIPS_A_TURN = 128;
 const ROWS_A_TURN = 2048;
 
 async function describeNewChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
@@ -27,6 +27,8 @@ async function describeNewChips(workers: WorkerPool, project: Project, job: Job)
   }
   let done = 0;
   for await (const described of workers.map('describeChips', pixels(), job.signal)) {
+    // Its arrival and the reading of the next batch have had this turn.
+    await nextTurn();
     project.transaction(() =>
       batches[done].forEach(({ hash, image, box }, i) => {
         const spot = { inImage: image === null ? undefined : { image, box }, onGround: described[i].onGround };
@@ -94,19 +96,23 @@ async function groupNewChips(workers: WorkerPool, project: Project, job: Job): P
   await describeNewChips(workers, project, job);
   const { earlier, fresh } = await describedChips(project);
   const chips = [...earlier, ...fresh];
-  const shortlisted = await workers.run('shortlistChips', {
-    keys: Buffer.concat(chips.map(({ key }) => key)),
-    spots: chips.map(({ spot }) => spot),
-    firstNew: earlier.length,
-  });
-  job.signal.throwIfAborted();
+  const keys = Buffer.concat(chips.map(({ key }) => key));
+  const share = Math.max(Math.ceil(fresh.length / workers.size), ROWS_A_TURN);
+  const shares = range(earlier.length, chips.length, share).map((firstNew) => ({
+    keys,
+    firstNew,
+    end: Math.min(firstNew + share, chips.length),
+  }));
+  const parts = await Array.fromAsync(workers.map('shortlistChips', shares, job.signal));
+  const wanted = [...union(...parts.map((part) => part.wanted))];
   const grouping = await workers.run('confirmGroups', {
-    ...shortlisted,
-    count: chips.length,
+    parts: parts.map(({ shortlist, copies }) => ({ shortlist, copies })),
+    spots: chips.map(({ spot }) => spot),
+    wanted,
     earlier: { looks: firstsOf(earlier.map(({ look }) => look)), groups: firstsOf(earlier.map(({ group }) => group)) },
     textures: await texturesOf(
       project,
-      shortlisted.wanted.map((chip) => chips[chip]),
+      wanted.map((chip) => chips[chip]),
     ),
   });
   job.signal.throwIfAborted();
