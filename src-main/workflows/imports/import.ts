@@ -1,6 +1,5 @@
 // An import is one step of undo. Until that step it shows nowhere, so one that fails or is cancelled leaves nothing.
 import { sum } from 'd3-array';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import pMap from 'p-map';
 import type { ImportRequest, ImportResult } from '../../../src-preload/contract/imports.ts';
 import type { Rejection } from '../../../src-preload/shared/terms.ts';
@@ -18,6 +17,7 @@ import { ERASE_BATCH } from '../labels/erase.ts';
 import { commit } from '../labels/steps.ts';
 import { lossOf, sceneDistinguisher } from '../scenes/identity.ts';
 import { importedPasses } from '../sites/membership.ts';
+import { nextTurn } from '../turns.ts';
 import { Intake } from './intake.ts';
 import { planFor } from './plan.ts';
 
@@ -61,6 +61,7 @@ export async function bringIn(
     for await (const read of workers.map('readImportItems', inputs, job.signal)) {
       await pMap(read, estimate, { concurrency: workers.size });
       for (const item of read) if (!('reason' in item)) await distinguish(item, job.signal);
+      await nextTurn();
       project.transaction(() => {
         for (const item of read) {
           if (!('reason' in item)) {

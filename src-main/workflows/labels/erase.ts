@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { counted } from '../../../src-preload/shared/words.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
+import { nextTurn } from '../turns.ts';
 
 /** The chips that one transaction overwrites. */
 export const ERASE_BATCH = 128;

@@ -1,6 +1,5 @@
 // Keeps the project's groups, and with them its split, up to date with its chips.
 import { range, sort, union } from 'd3-array';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Grouping } from '../../grouping/groups.ts';
 import { TEXTURE_BYTES } from '../../grouping/signature.ts';
 import type { Chip } from '../../imagery/chip.ts';
@@ -9,6 +8,7 @@ import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { DescribedChip } from '../../store/groups.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
+import { nextTurn } from '../turns.ts';
 import { assignRoles } from './roles.ts';
 
 export const GROUPING_JOB = 'Finding repeats';

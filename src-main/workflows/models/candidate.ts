@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MeasuredOn } from '../../../src-preload/shared/evaluation/measured-on.ts';
 import type { Compute } from '../../jobs/compute.ts';
 import type { Job } from '../../jobs/job.ts';
@@ -6,6 +5,7 @@ import type { Project } from '../../store/project.ts';
 import type { ProjectModel, Version } from '../../store/versions.ts';
 import { measure, remeasure, saveEvaluation } from '../review/evaluate.ts';
 import { testSetOf } from '../review/test-set.ts';
+import { nextTurn } from '../turns.ts';
 import { supersede } from './decide.ts';
 
 export interface Proposal {

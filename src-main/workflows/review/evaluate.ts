@@ -1,5 +1,4 @@
 import { rollup } from 'd3-array';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MeasuredOn } from '../../../src-preload/shared/evaluation/measured-on.ts';
 import { FAMILIARITY_SAMPLE, measuredOnOf, traitsOf } from '../../evaluation/familiarity.ts';
 import { isValidation } from '../../evaluation/split.ts';
@@ -11,6 +10,7 @@ import type { ChipPrediction } from '../../store/predictions.ts';
 import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { scoreChips } from '../models/classifier.ts';
+import { nextTurn } from '../turns.ts';
 import { crossValidate } from './cross-validate.ts';
 import { scoreStandIns } from './stand-ins.ts';
 import { spreadOver, testSetOf, type TestSet } from './test-set.ts';

@@ -1,10 +1,10 @@
 // What is dismissed in one pass is dismissed in the site's others, for as long as that dismissal stands.
 import { groups } from 'd3-array';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { plus } from '../../../src-preload/shared/ground-grid.ts';
 import { nearPairs } from '../../change/spots.ts';
 import { digest } from '../../digest.ts';
 import type { Project } from '../../store/project.ts';
+import { nextTurn } from '../turns.ts';
 import { gridOf, originOf, placed, spotsOf, type TargetSpot } from './grids.ts';
 import { siteOverview } from './overview.ts';
 
