@@ -79,9 +79,9 @@ test('the queue, a conflict, similar chips and a merge', async ({ page, scratch,
     await page.getByRole('combobox', { name: 'State' }).selectOption({ label: 'Merged into Anvil' });
     await expectAccessible(page, 'Editing a class');
     await button(page, 'Save').press('Enter');
-    await expect(button(page, 'Anvil 40')).toBeVisible();
+    await expect(button(page, 'Anvil provisional 40')).toBeVisible();
     await expect(button(page, 'A320/321 merged 0')).toBeVisible();
     await keyboard.press('ControlOrMeta+z');
-    await expect(button(page, 'Barge 20')).toBeVisible();
+    await expect(button(page, 'Barge provisional 20')).toBeVisible();
   });
 });
