@@ -5,7 +5,7 @@ import type { Warp } from './frame.ts';
 import { isOblique, Orientation } from './orientation.ts';
 import { copyMapped, Lanczos, rescaledAndTransposed, type Image } from './resample.ts';
 
-const lanczos = new Lanczos(2);
+const lanczos = new Lanczos(3);
 
 /** Each class may ask for another window of the same chip. */
 const resampled = new WeakMap<Chip, Chip>();
