@@ -1,7 +1,6 @@
 // Checking a project, and backing it up.
 import { chmodSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { ProjectCheck } from '../../../src-preload/contract/app.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
@@ -9,6 +8,7 @@ import { saveNewFile } from '../../save-file.ts';
 import { Damaged } from '../../store/damage.ts';
 import { Project } from '../../store/project.ts';
 import { lossOf } from '../scenes/identity.ts';
+import { nextTurn } from '../turns.ts';
 
 /** The window gets a turn this often. */
 const TURN_MS = 20;
@@ -43,7 +43,8 @@ async function findDamage(workers: WorkerPool, project: Project, job: Job): Prom
   for (const [index, read] of reads.entries()) {
     if (performance.now() > turnEnds) {
       job.report('Checking models and pixels', index / reads.length);
-      await yieldTurn(undefined, { signal: job.signal });
+      await nextTurn();
+      job.signal.throwIfAborted();
       turnEnds = performance.now() + TURN_MS;
     }
     tried<unknown>(read);
