@@ -39,13 +39,24 @@ export class JobList {
     }
   }
 
+  /** Cancels the scene's jobs, and does this work once they have stopped. */
+  takeOver<Result>(title: string, work: (job: Job) => Promise<Result>, sceneId: number): Promise<Result> {
+    const stopped = this.cancelAll((job) => job.sceneId === sceneId);
+    const afterThem = async (job: Job): Promise<Result> => {
+      await stopped;
+      job.signal.throwIfAborted();
+      return work(job);
+    };
+    return this.run(title, afterThem, sceneId);
+  }
+
   cancel(id: number): void {
     this.#entries.get(id)?.controller.abort();
   }
 
   /** Resolves when they have all stopped. */
-  async cancelAll(): Promise<void> {
-    const entries = [...this.#entries.values()];
+  async cancelAll(which: (job: RunningJob) => boolean = () => true): Promise<void> {
+    const entries = [...this.#entries.values()].filter(({ state }) => which(state));
     for (const { controller } of entries) controller.abort();
     await Promise.allSettled(entries.map(({ ended }) => ended));
   }

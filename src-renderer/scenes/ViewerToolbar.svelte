@@ -67,7 +67,6 @@
 
   async function detect(): Promise<void> {
     const { sceneId: id, saved } = targets;
-    if (saved.job) return;
     if (areas.searchedShare === 0) {
       session().panel = 'areas';
       throw new Error('The areas leave nothing of this scene to search.');
@@ -128,7 +127,7 @@
   </select>
   <ScattererToggle complex={map.scene.complex} />
   <span class="grow"></span>
-  <button class="primary" title="Detect targets (D)" disabled={!!targets.saved.job} onclick={() => attempt(detect)}>
+  <button class="primary" title="Detect targets (D)" onclick={() => attempt(detect)}>
     <ScanSearch size={15} />Detect…
   </button>
 </div>

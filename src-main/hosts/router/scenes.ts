@@ -47,7 +47,8 @@ export const scenes = {
 export const detections = {
   defaults: route.detections.defaults.handler(() => DetectionSettings.parse({})),
   run: route.detections.run.handler(({ context: { workbench }, input: { id, settings } }) =>
-    workbench.jobs.run(
+    // A search replaces the last one and ends by naming every target, so no other work on its scene need finish.
+    workbench.jobs.takeOver(
       DETECTION_JOB,
       (job) => searchScene(workbench.engines, workbench.project, id, settings, job),
       id,
