@@ -1,33 +1,19 @@
 // The analyst's loop on MSTAR, through the command line and through the app.
 import { copyFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright';
 import { findBrowser } from '../../build/setup/browser.js';
 import { approveInApp, startApp } from '../support/api.ts';
 import { cliJson, startServer } from '../support/cli.ts';
 import { dataPath, scratchFolder } from '../support/data.ts';
 import { runPeer, type BenchContext, type Benchmark } from './benchmark.ts';
-import { measured, medianSeconds, secondsOf } from './measure.ts';
+import { longestWaitMs, measured, medianSeconds, secondsOf } from './measure.ts';
 
 const classFolder = (role: string, name = '') => dataPath('mstar-soc', role, name);
 
 async function importClasses(project: string, names: string[], role: string) {
   for (const name of names)
     await cliJson('import', classFolder(role, name), '--label', name, '--role', role, '-p', project);
-}
-
-const PING_MS = 4;
-
-/** The longest that a call with nothing to do waits for its answer, until `work` ends. */
-async function longestWaitMs(api, work: Promise<unknown>) {
-  let [longest, hasEnded] = [0, false];
-  void work.finally(() => (hasEnded = true));
-  while (!hasEnded) {
-    longest = Math.max(longest, 1000 * (await secondsOf(() => api.app.cancel({ jobId: 0 }))));
-    await sleep(PING_MS);
-  }
-  return longest;
 }
 
 /** Adds one class of 299 chips to a live model, on copies of the project. */

@@ -1,7 +1,9 @@
 // Time and memory of whole commands and of the running app.
 import { median, sum } from 'd3-array';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { jsonLines, startCli } from '../support/cli.ts';
 
 export async function secondsOf(work: () => unknown) {
@@ -35,7 +37,20 @@ export async function measured(...args: string[]) {
   const child = startCli([...args, '--json']);
   let megabytes = 0;
   const sampling = setInterval(() => (megabytes = Math.max(megabytes, peakMegabytes(child.pid!))), SAMPLE_MS);
-  const [stdout] = await Promise.all([text(child.stdout), text(child.stderr)]);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   clearInterval(sampling);
-  return { seconds: (performance.now() - start) / 1000, megabytes, printed: jsonLines(stdout) };
+  return { seconds: (performance.now() - start) / 1000, megabytes, printed: jsonLines(stdout), status, stderr };
+}
+
+const PING_MS = 4;
+
+/** The longest that a call with nothing to do waits for its answer, until `work` ends. */
+export async function longestWaitMs(api, work: Promise<unknown>) {
+  let [longest, hasEnded] = [0, false];
+  void Promise.allSettled([work]).then(() => (hasEnded = true));
+  while (!hasEnded) {
+    longest = Math.max(longest, 1000 * (await secondsOf(() => api.app.cancel({ jobId: 0 }))));
+    await sleep(PING_MS);
+  }
+  return longest;
 }

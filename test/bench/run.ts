@@ -7,6 +7,7 @@ import type { Benchmark, Figure } from './benchmark.ts';
 const benchmarks: Record<string, { needsData: boolean; load(): Promise<{ default: Benchmark }> }> = {
   loop: { needsData: true, load: () => import('./loop.ts') },
   scale: { needsData: false, load: () => import('./scale.ts') },
+  features: { needsData: false, load: () => import('./features.ts') },
   review: { needsData: true, load: () => import('./review.ts') },
   grouping: { needsData: true, load: () => import('./grouping.ts') },
   learning: { needsData: true, load: () => import('./learning.ts') },

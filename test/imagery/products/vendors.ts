@@ -147,7 +147,7 @@ export function umbraDelivery(stem = '2026-03-04-05-06-07_UMBRA-99') {
   };
 }
 
-function sentinelFiles(name, image, { projection, information = {}, ...more }) {
+export function sentinelFiles(name, image, { projection, information = {}, ...more }) {
   const product = {
     adsHeader: { startTime: TIME.replace('Z', '000'), polarisation: name.split('-')[3].toUpperCase() },
     generalAnnotation: { productInformation: { projection, radarFrequency: 5.405e9, rangeSamplingRate: 64e6 } },
