@@ -96,7 +96,7 @@ async function madeAside<Result>(given: string, make: (aside: string) => Promise
 }
 
 /** Writes a file whole or not at all, and never over a project or a source image. */
-export async function saveFile(path: string, content: string | Buffer, output?: Output): Promise<void> {
+export async function saveFile(path: string, content: string | Uint8Array, output?: Output): Promise<void> {
   await checkOutput(path, output);
   await writing(path, () => {
     // A file that is replaced keeps its permissions, and a link to it stays a link.

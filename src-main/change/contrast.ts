@@ -1,5 +1,5 @@
 // What a pass's pixels show where another pass has an object, since a detector's silence does not prove that it left.
-import { mean, median } from 'd3-array';
+import { mean, quickselect } from 'd3-array';
 import { distance, plus, type GroundGrid } from '../../src-preload/shared/ground-grid.ts';
 import { boxAround, cornersOf } from '../../src-preload/shared/oriented-box.ts';
 import type { Raster } from '../imagery/raster.ts';
@@ -33,7 +33,10 @@ export async function contrastAt(
   });
   // In a picture of few levels, dark water is mostly zeros too, but never wholly.
   if (inside.length <= blanks / 20 || around.length === 0) return null;
-  return 10 * Math.log10(mean(inside)! / median(around)!);
+  // This median takes a fifth of the time of d3's own, and a site may need thousands.
+  const middle = around.length >> 1;
+  quickselect(around, middle, 0, around.length - 1, (one, other) => Number(one) - Number(other));
+  return 10 * Math.log10(mean(inside)! / around[middle]);
 }
 
 export const isStillThere = (ownDb: number | null, otherDb: number): boolean =>

@@ -13,6 +13,8 @@ export function stampOf(path: string): string | undefined {
   return stateOf(paths, ['size', 'mtimeMs']);
 }
 
+export const stampsOf = (paths: string[]): (string | undefined)[] => paths.map(stampOf);
+
 /** Changes with anything at all that is done to the scene's files, so what was read from them may be kept under this. */
 export function identityOf(path: string): string | undefined {
   return stateOf(filesOfScene(path, DISK), ['dev', 'ino', 'size', 'mtimeMs', 'ctimeMs']);

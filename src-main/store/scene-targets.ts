@@ -5,7 +5,7 @@ import { standsFor } from './classes.ts';
 import { IN_LIST, LIVE, Queries, tick } from './database.ts';
 import { groupOf } from './groups.ts';
 import type { Scene } from './scenes.ts';
-import type { Target } from './targets.ts';
+import { IMPORT_STANDS, type Target } from './targets.ts';
 
 /** Few enough that sending them does not hold up the main process. */
 const PAGE = 1000;
@@ -33,8 +33,13 @@ const IS_UNTOUCHED = `origin = 'detected' AND NOT touched AND NOT removed`;
 const IS_UNDECIDED = `origin = 'detected' AND NOT removed
   AND (NOT touched OR (+import_id NOT NULL AND +hash IS NULL AND how IS NULL))`;
 
-/** Its import has not been undone. */
-const IMPORT_STANDS = 'EXISTS (SELECT 1 FROM targets AS other WHERE import_id = targets.import_id AND NOT removed)';
+// These run once for each of many boxes, and are too long to be put together each time.
+const SAME_AS_DETECTION = `SELECT id, touched FROM targets WHERE ${isSameObject('')} AND NOT removed UNION ALL
+  SELECT id, touched FROM targets WHERE ${isSameObject('first_')} AND touched AND origin = 'detected'
+    AND (import_id IS NULL OR ${IMPORT_STANDS})`;
+const SAME_AND_UNDECIDED = `SELECT id FROM targets WHERE ${isSameObject('')} AND ${IS_UNDECIDED}`;
+const SAME_AND_BROUGHT_IN = `SELECT removed FROM targets WHERE ${isSameObject('')} AND touched AND NOT removed UNION ALL
+  SELECT removed FROM targets WHERE ${isSameObject('first_')} AND ${IMPORT_STANDS}`;
 
 const WITH_PREDICTIONS = `targets LEFT JOIN predictions ON chip_id = targets.id AND version = ${LIVE}`;
 
@@ -69,12 +74,7 @@ export class SceneTargets extends Queries {
     const stamp = tick(this.sql);
     const ids = new Set<number>();
     for (const { box, corners, score, strength = null, lengthM, widthM, headingDeg } of found) {
-      const same = this.sql.all<{ id: number; touched: 0 | 1 }>(
-        `SELECT id, touched FROM targets WHERE ${isSameObject('')} AND NOT removed UNION ALL
-         SELECT id, touched FROM targets WHERE ${isSameObject('first_')} AND touched AND origin = 'detected'
-           AND (import_id IS NULL OR ${IMPORT_STANDS})`,
-        edges(sceneId, box, corners),
-      );
+      const same = this.sql.all<{ id: number; touched: 0 | 1 }>(SAME_AS_DETECTION, edges(sceneId, box, corners));
       if (same.some(({ touched }) => touched)) continue;
       const id = same.find(({ id }) => !taken.has(id) && !ids.has(id))?.id ?? null;
       const extent = lengthM === undefined ? null : JSON.stringify({ lengthM, widthM, headingDeg });
@@ -110,20 +110,13 @@ export class SceneTargets extends Queries {
   /** Those, and the imported ones of which nothing has been decided: all of them, or those of the object in a box. */
   undecided(sceneId: number, box?: Box, corners?: Corners | null): number[] {
     return box
-      ? this.sql.column(
-          `SELECT id FROM targets WHERE ${isSameObject('')} AND ${IS_UNDECIDED}`,
-          edges(sceneId, box, corners),
-        )
+      ? this.sql.column(SAME_AND_UNDECIDED, edges(sceneId, box, corners))
       : this.sql.column(`SELECT id FROM targets WHERE scene_id = ? AND ${IS_UNDECIDED}`, sceneId);
   }
 
   /** Whether a person or an import has brought in the object in a box, or it was imported and has been removed since. */
   stateOfObject(sceneId: number, box: Box, corners?: Corners | null): 'there' | 'removed' | undefined {
-    const removed = this.sql.column<0 | 1>(
-      `SELECT removed FROM targets WHERE ${isSameObject('')} AND touched AND NOT removed UNION ALL
-       SELECT removed FROM targets WHERE ${isSameObject('first_')} AND ${IMPORT_STANDS}`,
-      edges(sceneId, box, corners),
-    );
+    const removed = this.sql.column<0 | 1>(SAME_AND_BROUGHT_IN, edges(sceneId, box, corners));
     if (removed.length === 0) return undefined;
     return removed.includes(0) ? 'there' : 'removed';
   }

@@ -79,6 +79,11 @@ export class Scenes extends Table<SceneRow> {
     return this.read(this.sql.column('SELECT id FROM scenes WHERE checksum IS NULL AND NOT removed'), SCENE);
   }
 
+  awaitingEstimate(): Scene[] {
+    const query = `SELECT id FROM scenes WHERE json_type(options, '$.estimated') = 'null' AND NOT removed`;
+    return this.read(this.sql.column(query), SCENE);
+  }
+
   get(id: number): Scene {
     const found = this.read([id], SCENE).at(0);
     if (!found || found.removed) throw new UserError('That scene is no longer in this project.');

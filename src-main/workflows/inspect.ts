@@ -3,7 +3,7 @@ import type { ReadOptions, Rejection } from '../../src-preload/shared/terms.ts';
 import { MAX_UNLABELLED_CHIP_SIDE } from '../imagery/chip.ts';
 import { inspectImage, type Inspection } from '../imagery/inspect.ts';
 import { UnreadableImage } from '../imagery/open.ts';
-import { looksAmong } from '../preprocess/looks.ts';
+import { estimatorFor } from './estimates.ts';
 
 const estimator = (): Promise<typeof import('../detection/look-direction.ts')> =>
   import('../detection/look-direction.ts');
@@ -14,11 +14,11 @@ export async function* inspectFiles(
   points: { x: number; y: number }[],
   options: ReadOptions,
 ): AsyncGenerator<Inspection | Rejection> {
-  const estimates = new Map<string, ReadOptions['estimated']>();
-  for (const look of looksAmong(paths.map((path) => ({ path })))) {
-    const estimated = await (await estimator()).estimateInLook({ ...look, options });
-    for (const path of look.paths) estimates.set(path, estimated);
-  }
+  const estimateOf = estimatorFor(
+    { run: async (task, look) => (await estimator())[task](look) },
+    paths.map((path) => ({ path })),
+    options,
+  );
   for (const path of paths) {
     try {
       const found = await inspectImage(path, points, options);
@@ -26,7 +26,7 @@ export async function* inspectFiles(
       const shown =
         isScene && found.geometry.rangeDirection === undefined
           ? await (await estimator()).estimateInScene({ scene: { path, options } })
-          : estimates.get(path);
+          : await estimateOf(path);
       yield { ...found, ...amended(found, 'estimated', shown) };
     } catch (error) {
       if (!(error instanceof UnreadableImage)) throw error;

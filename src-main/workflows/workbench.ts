@@ -1,16 +1,18 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SCORING_JOB } from '../../src-preload/shared/constants.ts';
+import { DETECTION_JOB, SCORING_JOB } from '../../src-preload/shared/constants.ts';
 import type { OpenProject, Status } from '../../src-preload/contract/app.ts';
 import { isCancellation, messageOf, UserError } from '../errors.ts';
 import { Engines } from '../jobs/engines.ts';
 import { JobList } from '../jobs/job-list.ts';
+import type { Job } from '../jobs/job.ts';
 import { log } from '../log.ts';
 import { systemUser } from '../store/history.ts';
 import { Project } from '../store/project.ts';
 import { scoreUnseenChips } from './models/classifier.ts';
 import { freeProjectPath, rememberProject } from './system/files.ts';
+import { estimateWaitingScenes } from './scenes/late-estimates.ts';
 import { Sealer } from './scenes/sealer.ts';
 import { SceneViewer } from './scenes/viewer.ts';
 import { SiteKeeper } from './sites/keeper.ts';
@@ -39,6 +41,8 @@ export class Workbench implements AsyncDisposable {
   #revision = 0;
   #outsideChanges = 0;
   #checkedRevision = 0;
+  #estimatedRevision = 0;
+  #estimating?: Promise<void>;
   /** Scoring that was cancelled or failed is not started again until there is something else to score. */
   #abandonedScoring = '';
 
@@ -70,6 +74,29 @@ export class Workbench implements AsyncDisposable {
     });
     this.#lastCommand = result.catch(() => undefined);
     return result;
+  }
+
+  /** Commands wait for it, so that no chip is cut with a geometry that is about to change. */
+  estimateScenes(): void {
+    if (this.#estimatedRevision === this.#revision) return;
+    this.#estimatedRevision = this.#revision;
+    if (!this.#project?.scenes.awaitingEstimate().length) return;
+    this.#estimating = this.inTurn((project) => estimateWaitingScenes(this.engines.workers, project)).catch((error) => {
+      if (!(error instanceof UserError)) log(error);
+    });
+  }
+
+  /** A job that searches scenes or names their targets, and so waits for their geometry too. */
+  detecting<Result>(
+    work: (engines: Engines, project: Project, job: Job) => Promise<Result>,
+    sceneId?: number,
+  ): Promise<Result> {
+    const { engines, project } = this;
+    const start = async (job: Job): Promise<Result> => {
+      await this.#estimating;
+      return work(engines, project, job);
+    };
+    return this.jobs.run(DETECTION_JOB, start, sceneId);
   }
 
   expectProject(path: string): void {
@@ -158,6 +185,7 @@ export class Workbench implements AsyncDisposable {
       if (outsideChanges !== this.#outsideChanges) this.#revise();
       this.#outsideChanges = outsideChanges;
       this.#sealer?.keepUp(this.#revision);
+      this.estimateScenes();
       if (this.jobs.running.length === 0) this.#siteKeeper?.keepUp(this.#revision);
       if (this.#checkedRevision !== this.#revision && this.jobs.running.length === 0) this.#scoreIfNeeded(project);
     } catch (error) {

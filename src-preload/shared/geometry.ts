@@ -46,7 +46,7 @@ export function sourcesOf({ geometry, origins }: ResolvedGeometry): Partial<Reco
 }
 
 /** A geometry with more fields from one origin. Each takes its place unless a stronger origin has that field. */
-export function amended(resolved: ResolvedGeometry, origin: Origin, fields?: Geometry): ResolvedGeometry {
+export function amended(resolved: ResolvedGeometry, origin: Origin, fields?: Geometry | null): ResolvedGeometry {
   const sources = sourcesOf(resolved);
   return resolveGeometry({ ...sources, [origin]: { ...sources[origin], ...fields } });
 }

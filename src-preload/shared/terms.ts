@@ -56,8 +56,8 @@ export { ASSUMED_GEOMETRY, MAX_SCATTERERS } from './constants.ts';
 export const ReadOptions = z.object({
   /** What the user says. It fills in what a file leaves unsaid, and overrules what is derived or estimated. */
   geometry: Geometry.optional(),
-  /** What the shadows of the whole scene or folder have shown. */
-  estimated: Geometry.optional(),
+  /** What the shadows of the whole scene or folder have shown. Null while they are yet to be looked at. */
+  estimated: Geometry.nullish(),
   /** A band's name or 1-based number, or `iq` to read the first two bands as one complex image. */
   band: z.string().optional(),
 });

@@ -6,9 +6,10 @@ import { rotated } from '../../src-main/evaluation/experiments/rotation.ts';
 import { readChipFile } from '../../src-main/imagery/open.ts';
 import { Project } from '../../src-main/store/project.ts';
 import { writeVehicle } from '../e2e/vehicles.ts';
+import { startApp } from '../support/api.ts';
 import { cliJson, jsonLines, runCli } from '../support/cli.ts';
 import { dataPath, hasData, scratchFolder } from '../support/data.ts';
-import { writePng } from '../support/image-writers.ts';
+import { writePng, writeTiff16 } from '../support/image-writers.ts';
 import { writeNorthUpScene } from '../support/north-up-scene.ts';
 
 const near = (angleDeg) => expect.toSatisfy((found) => Math.abs(found - angleDeg) < 3, `near ${angleDeg}`);
@@ -51,6 +52,22 @@ describe.skipIf(!hasData)('turned MSTAR tanks', () => {
       geometry: { rangeDirection: near(13) },
       origins: { rangeDirection: 'estimated' },
     });
+  });
+
+  test('in a large scene, the app estimates after it has added it, and before it cuts any chip', async () => {
+    const [large, { width, height, values }] = [join(folder, 'large.tif'), await readChipFile(scene)];
+    const rowAt = (y) => Uint16Array.from({ length: 2 * width }, (_, x) => values[(y % height) * width + (x % width)]);
+    writeTiff16(large, 2 * width, 2 * height, rowAt);
+    await using app = await startApp(join(folder, 'app.trihedral'));
+    const { scenes, geometry, targets, chips } = app.api;
+    const [id] = (await scenes.add({ paths: [large] })).ids;
+    const estimated = async () => (await geometry.ofScene({ id })).options.estimated;
+    expect(await estimated()).toBeNull();
+
+    const { ids } = await targets.draw({ sceneId: id, box: [500, 500, 540, 540] });
+    expect((await chips.details({ id: ids[0] })).geometry.rangeDirection).toEqual(near(235));
+    for (const take of [targets.undo, targets.undo, targets.redo]) await take();
+    await expect.poll(estimated, { timeout: 20_000 }).toEqual({ rangeDirection: near(235) });
   });
 
   test('one chip alone is unknown, with the cause and the remedy', async () => {

@@ -1,4 +1,3 @@
-import { DETECTION_JOB } from '../../../src-preload/shared/constants.ts';
 import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import { addScenes } from '../../workflows/imports/import.ts';
 import { scoreScene, searchScene } from '../../workflows/scenes/detections.ts';
@@ -9,9 +8,13 @@ import { route } from './base.ts';
 export const scenes = {
   list: route.scenes.list.handler(({ context }) => context.workbench.project.scenes.list()),
   missing: route.scenes.missing.handler(({ context }) => missingScenes(context.workbench.project)),
-  add: route.scenes.add.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run('Adding scenes', (job) => addScenes(workbench.viewer.workers, workbench.project, input, job)),
-  ),
+  add: route.scenes.add.handler(async ({ context: { workbench }, input }) => {
+    const { viewer, project, jobs } = workbench;
+    const request = { ...input, isForViewing: true };
+    const added = await jobs.run('Adding scenes', (job) => addScenes(viewer.workers, project, request, job));
+    workbench.estimateScenes();
+    return added;
+  }),
   remove: route.scenes.remove.handler(({ context, input }) =>
     context.workbench.inTurn((project) => removeScene(project, input.id)),
   ),
@@ -47,14 +50,9 @@ export const scenes = {
 export const detections = {
   defaults: route.detections.defaults.handler(() => DetectionSettings.parse({})),
   run: route.detections.run.handler(({ context: { workbench }, input: { id, settings } }) =>
-    // A search replaces the last one and ends by naming every target, so no other work on its scene need finish.
-    workbench.jobs.takeOver(
-      DETECTION_JOB,
-      (job) => searchScene(workbench.engines, workbench.project, id, settings, job),
-      id,
-    ),
+    workbench.detecting((engines, project, job) => searchScene(engines, project, id, settings, job), id),
   ),
   score: route.detections.score.handler(({ context: { workbench }, input: { id } }) =>
-    workbench.jobs.run(DETECTION_JOB, (job) => scoreScene(workbench.engines, workbench.project, id, job), id),
+    workbench.detecting((engines, project, job) => scoreScene(engines, project, id, job), id),
   ),
 };

@@ -1,4 +1,3 @@
-import { DETECTION_JOB } from '../../../src-preload/shared/constants.ts';
 import { queueSearch, searchScenes, searchState } from '../../workflows/scenes/search-many.ts';
 import { comparePasses } from '../../workflows/sites/compare.ts';
 import { gridInSite } from '../../workflows/sites/grids.ts';
@@ -26,7 +25,7 @@ export const sites = {
 export const searches = {
   state: route.searches.state.handler(({ context, input }) => searchState(context.workbench.project, input.sceneIds)),
   run: route.searches.run.handler(({ context: { workbench }, input }) =>
-    workbench.jobs.run(DETECTION_JOB, (job) => searchScenes(workbench.engines, workbench.project, input, job)),
+    workbench.detecting((engines, project, job) => searchScenes(engines, project, input, job)),
   ),
   abandon: route.searches.abandon.handler(({ context, input }) =>
     queueSearch(context.workbench.project, input.sceneIds, null),

@@ -6,16 +6,13 @@ export interface Feature {
   properties: Record<string, unknown>;
 }
 
-export function geoJsonOf(features: Feature[]): string {
-  return JSON.stringify({
-    type: 'FeatureCollection',
-    features: features.map(({ positions, properties }) => ({
-      type: 'Feature',
-      geometry: geometryOf(positions),
-      properties,
-    })),
-  });
-}
+export const featureText = ({ positions, properties }: Feature): string =>
+  JSON.stringify({ type: 'Feature', geometry: geometryOf(positions), properties });
+
+export const collectionText = (featureTexts: string[]): string =>
+  `{"type":"FeatureCollection","features":[${featureTexts.join()}]}`;
+
+export const geoJsonOf = (features: Feature[]): string => collectionText(features.map(featureText));
 
 /** A box astride the antimeridian stays in one piece, a little past 180 degrees, and does not girdle the Earth. */
 const coordinatesOf = (positions: LonLat[]): number[][] =>

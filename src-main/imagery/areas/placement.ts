@@ -41,12 +41,14 @@ function clipped(ring: Point[], box: Box): Point[] {
 }
 
 function inSteps(ring: Point[], [x0, y0, x1, y1]: Box): Point[] {
-  return ring.flatMap((from, i) => {
+  const points: Point[] = [];
+  ring.forEach((from, i) => {
     const to = ring[(i + 1) % ring.length];
     const share = Math.max(Math.abs(to[0] - from[0]) / (x1 - x0), Math.abs(to[1] - from[1]) / (y1 - y0));
     const steps = Math.ceil(STEPS * share);
-    return Array.from({ length: steps }, (_, step) => between(from, to, step / steps));
+    for (let step = 0; step < steps; step++) points.push(between(from, to, step / steps));
   });
+  return points;
 }
 
 function thinned(ring: Point[], stepPx = MIN_STEP_PX): Point[] {

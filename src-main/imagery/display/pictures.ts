@@ -33,9 +33,10 @@ interface Grey {
 }
 
 function jpegOf({ width, height, grey }: Grey): Uint8Array {
-  const rgba = Uint32Array.from(grey, (level) => 0xff000000 + level * 0x010101);
+  const rgba = new Uint32Array(grey.length);
+  for (let i = 0; i < rgba.length; i++) rgba[i] = 0xff000000 + grey[i] * 0x010101;
   // A copy, since the encoder's own buffer cannot leave its thread.
-  return Uint8Array.from(Transformer.fromRgbaPixels(new Uint8Array(rgba.buffer), width, height).jpegSync(JPEG_QUALITY));
+  return new Uint8Array(Transformer.fromRgbaPixels(new Uint8Array(rgba.buffer), width, height).jpegSync(JPEG_QUALITY));
 }
 
 interface Framing {

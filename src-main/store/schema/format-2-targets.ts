@@ -160,7 +160,7 @@ const tidying = `
 
   CREATE INDEX targets_by_class ON targets (class_id, role) WHERE NOT removed;
   CREATE INDEX targets_by_hash ON targets (hash, removed);
-  CREATE INDEX targets_by_import ON targets (import_id) WHERE import_id NOT NULL;
+  CREATE INDEX targets_by_import ON targets (import_id, removed) WHERE import_id NOT NULL;
   CREATE INDEX targets_by_stamp ON targets (scene_id, stamp) WHERE scene_id NOT NULL;
   CREATE INDEX targets_by_place ON targets (scene_id, x, y) WHERE scene_id NOT NULL;
   CREATE INDEX targets_by_first_place ON targets (scene_id, first_x, first_y) WHERE scene_id NOT NULL;

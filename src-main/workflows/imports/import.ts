@@ -2,7 +2,7 @@
 import { sum } from 'd3-array';
 import pMap from 'p-map';
 import type { ImportRequest, ImportResult } from '../../../src-preload/contract/imports.ts';
-import type { Rejection } from '../../../src-preload/shared/terms.ts';
+import type { ReadOptions } from '../../../src-preload/shared/terms.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import { UserError, userMessageOf } from '../../errors.ts';
 import type { ImportPlan } from '../../imagery/datasets/plan.ts';
@@ -12,16 +12,22 @@ import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
-import { withEstimates } from '../estimates.ts';
+import { estimatedBatches, estimatorFor } from '../estimates.ts';
 import { ERASE_BATCH } from '../labels/erase.ts';
 import { commit } from '../labels/steps.ts';
 import { lossOf, sceneDistinguisher } from '../scenes/identity.ts';
 import { importedPasses } from '../sites/membership.ts';
-import { nextTurn } from '../turns.ts';
+import { nextTurn, saveInTurns } from '../turns.ts';
 import { Intake } from './intake.ts';
 import { planFor } from './plan.ts';
 
-type Request = Pick<ImportRequest, 'paths' | 'options' | 'site' | 'time'>;
+interface Request extends Pick<ImportRequest, 'paths' | 'options' | 'site' | 'time'> {
+  /** The analyst waits for its picture, so a lone large scene's estimate is left to `estimateWaitingScenes`. */
+  isForViewing?: boolean;
+}
+
+/** In fewer pixels, the search for shadows is over before anyone could notice. */
+const LARGE_SCENE_PIXELS = 4e6;
 
 /** Gives back the space of what was staged. Whatever a full disk keeps from that stays hidden, and can be erased. */
 async function discard(project: Project, { staged, hashes }: Intake): Promise<void> {
@@ -38,38 +44,41 @@ async function discard(project: Project, { staged, hashes }: Intake): Promise<vo
 export async function bringIn(
   workers: WorkerPool,
   project: Project,
-  { items: planned, rejected }: ImportPlan,
-  { options, ...request }: Request,
+  { items, rejected }: ImportPlan,
+  { options, isForViewing, ...request }: Request,
   job: Job,
 ): Promise<ImportResult & { ids: number[] }> {
   const intake = new Intake(project);
-  const items = await withEstimates(workers, planned, options, job);
-  const annotated = items.filter(({ objects }) => objects?.length);
-  const estimates = new Map(annotated.map(({ path, estimated }) => [path, estimated]));
-  // Only reading shows which other files are scenes. Each has a look direction of its own, whatever its folder's.
-  const estimate = async (item: ReadItem | Rejection): Promise<void> => {
-    if ('reason' in item || !item.scene || estimates.has(item.path)) return;
+  const estimateOf = estimatorFor(workers, items, options);
+  const annotated = new Set(items.flatMap(({ path, objects }) => (objects?.length ? path : [])));
+  // Only reading shows which files are scenes. Each has a look direction of its own, whatever its folder's.
+  const estimateInScene = async ({ path, scene }: ReadItem): Promise<ReadOptions['estimated']> => {
+    if (!scene || project.scenes.withFingerprint(scene.fingerprint)?.removed === 0) return undefined;
+    if (annotated.has(path)) return estimateOf(path);
+    if (isForViewing && items.length === 1 && scene.width * scene.height > LARGE_SCENE_PIXELS) return null;
     job.signal.throwIfAborted();
-    estimates.set(item.path, await workers.run('estimateInScene', { scene: { path: item.path, options } }));
+    return workers.run('estimateInScene', { scene: { path, options } });
   };
   const distinguish = sceneDistinguisher(project);
   const batches = await workers.run('batchesOfWork', items);
   const total = sum(batches, (batch) => batch.length);
   let done = 0;
   try {
-    const inputs = batches.map((batch) => ({ items: batch, options }));
+    const inputs = estimatedBatches(workers, batches, options, estimateOf);
     for await (const read of workers.map('readImportItems', inputs, job.signal)) {
-      await pMap(read, estimate, { concurrency: workers.size });
-      for (const item of read) if (!('reason' in item)) await distinguish(item, job.signal);
-      await nextTurn();
-      project.transaction(() => {
-        for (const item of read) {
-          if (!('reason' in item)) {
-            intake.take(item, { ...options, estimated: estimates.get(item.path) });
-            rejected.push(...item.faults);
-          } else if (rejected.at(-1)?.path !== item.path) rejected.push(item);
-        }
-      });
+      const readable: ReadItem[] = [];
+      for (const item of read) {
+        if (!('reason' in item)) {
+          await distinguish(item, job.signal);
+          readable.push(item);
+          rejected.push(...item.faults);
+        } else if (rejected.at(-1)?.path !== item.path) rejected.push(item);
+      }
+      const estimates = await pMap(readable, estimateInScene, { concurrency: workers.size });
+      await saveInTurns(
+        project,
+        readable.values().flatMap((item, index) => intake.take(item, { ...options, estimated: estimates[index] })),
+      );
       job.report('Importing', (done += read.length) / total);
       await nextTurn();
     }

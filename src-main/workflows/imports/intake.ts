@@ -50,14 +50,13 @@ export class Intake {
     return [...this.#twinPatches.values()].filter(({ classId, givenRole }) => classId ?? givenRole).length;
   }
 
-  /** `options` are those that it was read with. */
-  take(item: ReadItem, options: ReadOptions): void {
-    // Until a target holds the number, another import may take it.
-    if (this.staged.length === 0) this.importId = this.#project.targets.nextImportId();
+  /** `options` are those that it was read with. It yields after each target, where a transaction may end. */
+  *take(item: ReadItem, options: ReadOptions): Generator<void> {
+    this.#claimImportId();
     const scene = item.scene && this.#takeScene({ ...item.scene, path: item.path }, options, item.chips.length === 0);
-    for (const chip of item.chips) this.#takeChip(item, chip, scene);
+    for (const chip of item.chips) yield this.#takeChip(item, chip, scene);
     if (!scene) return;
-    for (const detection of item.detections ?? []) this.#takeDetection(detection, scene);
+    for (const detection of item.detections ?? []) yield this.#takeDetection(detection, scene);
     if (item.isComplete && !this.#project.scenes.read([scene.id], ['annotated'])[0].annotated)
       this.#patchScene({ id: scene.id, annotated: 1 });
   }
@@ -80,6 +79,12 @@ export class Intake {
       scenes: [...this.#scenePatches.values()],
       targets: [...ids.map((id) => ({ id, removed: 0 as const })), ...this.#twinPatches.values(), ...covered],
     };
+  }
+
+  /** Until a target holds the number, another import may take it. */
+  #claimImportId(): number {
+    if (this.staged.length === 0) this.importId = this.#project.targets.nextImportId();
+    return this.importId;
   }
 
   #takeScene(found: NewScene, options: ReadOptions, isBare: boolean): Scene {
@@ -110,7 +115,7 @@ export class Intake {
       ? 'there'
       : this.#project.sceneTargets.stateOfObject(sceneId, found.box, found.corners);
     if (state) return void this.counts[state === 'there' ? 'duplicates' : 'skipped']++;
-    const place = { source, sceneId, sceneKey, importId: this.importId };
+    const place = { source, sceneId, sceneKey, importId: this.#claimImportId() };
     const id = this.#project.targets.stage({ origin: 'detected', ...place, ...found, proposedClass: label || null });
     this.#detections.set(key, id);
     this.staged.push(id);
@@ -122,7 +127,13 @@ export class Intake {
     const { targets, chips } = this.#project;
     const place = { source: scene?.path ?? path, sceneId: scene?.id ?? null, sceneKey, box, corners, hash };
     const labelled = label ? this.#labelled(label) : {};
-    const target: NewTarget = { origin: 'imported', importId: this.importId, ...place, ...labelled, givenRole: role };
+    const target: NewTarget = {
+      origin: 'imported',
+      importId: this.#claimImportId(),
+      ...place,
+      ...labelled,
+      givenRole: role,
+    };
     const twinId = targets.twinOf(target);
     if (twinId !== undefined) return this.#takeDuplicate(twinId, target, labelled, { path, label });
 

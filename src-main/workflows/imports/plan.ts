@@ -3,6 +3,7 @@ import { ClassName } from '../../../src-preload/shared/terms.ts';
 import type { ImportItem, ImportPlan } from '../../imagery/datasets/plan.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
+import { mapInTurns } from '../turns.ts';
 
 /** What the paths hold, with the request's overrides applied and every class name checked. */
 export async function planFor(
@@ -28,13 +29,15 @@ export async function planFor(
   });
   return {
     rejected,
-    items: items.flatMap((item) => {
-      try {
-        return [overridden(item)];
-      } catch {
-        rejected.push({ path: item.path, reason: 'a class name is blank or has more than 200 characters' });
-        return [];
-      }
-    }),
+    items: (
+      await mapInTurns(items, (item) => {
+        try {
+          return [overridden(item)];
+        } catch {
+          rejected.push({ path: item.path, reason: 'a class name is blank or has more than 200 characters' });
+          return [];
+        }
+      })
+    ).flat(),
   };
 }

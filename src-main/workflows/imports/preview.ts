@@ -7,7 +7,6 @@ import type { ReadOptions, Rejection, Role } from '../../../src-preload/shared/t
 import { digest } from '../../digest.ts';
 import type { ImportItem } from '../../imagery/datasets/plan.ts';
 import type { SurveyedItem } from '../../imagery/read-batch.ts';
-import { stampOf } from '../../imagery/stamp.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import { isSameName } from '../../store/classes.ts';
 import type { Project } from '../../store/project.ts';
@@ -18,13 +17,17 @@ type Survey = (SurveyedItem | Rejection)[];
 /** By batch. The analyst tries labels and roles on the same files, which need not be read for each. */
 const surveys = new LRUCache<string, Survey>({ max: 2000, ttl: 10 * 60_000 });
 
-function surveyOf(workers: WorkerPool, batch: ImportItem[], options?: ReadOptions): Promise<Survey> | Survey {
+async function surveyOf(workers: WorkerPool, batch: ImportItem[], options?: ReadOptions): Promise<Survey> {
   // A box is labelled with its place in the list, and so is known again whatever is left out before it.
   const items = batch.map(({ path, label, isLabelMeant, objects }) => ({
     ...{ path, label: label && 'any', isLabelMeant },
     objects: objects?.map(({ box }, index) => ({ box, label: String(index) })),
   }));
-  const key = digest(JSON.stringify([items, options, items.map(({ path }) => stampOf(path))]));
+  const stamps = await workers.run(
+    'stampsOf',
+    items.map(({ path }) => path),
+  );
+  const key = digest(JSON.stringify([items, options, stamps]));
   return (
     surveys.get(key) ??
     workers.run('surveyImportItems', { items, options }).then((survey) => (surveys.set(key, survey), survey))

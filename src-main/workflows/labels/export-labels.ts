@@ -5,10 +5,8 @@ import pMap from 'p-map';
 import type { LabelExportRequest, LabelExportResult } from '../../../src-preload/contract/labels.ts';
 import { cornersOf } from '../../../src-preload/shared/oriented-box.ts';
 import type { ReadOptions, Rejection, Role } from '../../../src-preload/shared/terms.ts';
-import { csvOf } from '../../csv.ts';
 import { UserError } from '../../errors.ts';
 import type { AnnotatedImage } from '../../imagery/annotations/annotation.ts';
-import { geoJsonOf } from '../../imagery/annotations/geojson.ts';
 import { cornersText } from '../../imagery/annotations/table.ts';
 import { folderNamesOf } from '../../imagery/datasets/class-folders.ts';
 import type { SourceFacts } from '../../imagery/datasets/export-tasks.ts';
@@ -19,6 +17,7 @@ import { checkOutput, saveFile, saveFolder } from '../../save-file.ts';
 import type { PlacedLabel } from '../../store/chips.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
+import { csvInTurns, geoJsonInTurns } from '../long-texts.ts';
 import { lossOf } from '../scenes/identity.ts';
 
 /** The chips that a thread encodes at a time. */
@@ -49,7 +48,7 @@ export async function exportLabels(
     const output = { overwrite: request.overwrite ?? false, makeFolder: true, isSource: project.isSource };
     await checkOutput(path, output);
     const { text, rejected } =
-      format === 'csv' ? { text: csvOf(columns, labels.map(rowOf)), rejected: [] } : await geoJson(work);
+      format === 'csv' ? { text: await csvInTurns(columns, labels, rowOf), rejected: [] } : await geoJson(work);
     await saveFile(path, text, output);
     return { labels: labels.length, rejected };
   }
@@ -80,7 +79,7 @@ async function geoJson(work: Export): Promise<{ text: string; rejected: Rejectio
     })),
   );
   return {
-    text: geoJsonOf(features),
+    text: await geoJsonInTurns(features, (feature) => feature),
     rejected: sources.map(({ facts }) => facts).filter((facts) => 'reason' in facts),
   };
 }

@@ -8,7 +8,7 @@ import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { DescribedChip } from '../../store/groups.ts';
 import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
-import { nextTurn } from '../turns.ts';
+import { mapInTurns, nextTurn } from '../turns.ts';
 import { assignRoles } from './roles.ts';
 
 export const GROUPING_JOB = 'Finding repeats';
@@ -50,10 +50,7 @@ async function describedChips(project: Project): Promise<{ earlier: DescribedChi
 
 async function texturesOf(project: Project, chips: DescribedChip[]): Promise<Int8Array> {
   const textures = new Int8Array(new SharedArrayBuffer(chips.length * TEXTURE_BYTES));
-  for (const [index, { id }] of chips.entries()) {
-    textures.set(project.groups.texture(id) ?? [], index * TEXTURE_BYTES);
-    if (index % ROWS_A_TURN === 0) await nextTurn();
-  }
+  await mapInTurns(chips, ({ id }, index) => textures.set(project.groups.texture(id) ?? [], index * TEXTURE_BYTES));
   return textures;
 }
 

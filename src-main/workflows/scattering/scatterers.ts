@@ -7,12 +7,13 @@ import { MAX_CHIP_SIDE, regionAround, regionCentredOn } from '../../imagery/chip
 import type { Region } from '../../imagery/raster.ts';
 import type { Job } from '../../jobs/job.ts';
 import type { WorkerPool } from '../../jobs/worker-pool.ts';
+import type { TaskInput } from '../../jobs/worker-tasks.ts';
 import { saveFile, type Output } from '../../save-file.ts';
 import { liesIn } from '../../scattering/extract.ts';
 import { moved } from '../../scattering/map.ts';
 import type { Fit, Subject } from '../../scattering/tasks.ts';
 import type { Project } from '../../store/project.ts';
-import { withEstimates } from '../estimates.ts';
+import { estimatorFor } from '../estimates.ts';
 import { fillCache } from './cache.ts';
 import { lossOf } from '../scenes/identity.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
@@ -132,19 +133,19 @@ export async function* fitFiles(
   { options, region, ...request }: { options?: ReadOptions; region?: Region; count?: number; withPng?: boolean },
   job: Job,
 ): AsyncGenerator<FileFit | Rejection> {
-  const items = await withEstimates(
+  const estimateOf = estimatorFor(
     workers,
     files.map((path) => ({ path })),
     options,
-    job,
   );
-  const inputs = items.map(({ path, estimated }) => ({
-    path,
-    subject: { source: { path, options: { ...options, estimated } }, region },
-    ...request,
-  }));
+  async function* inputs(): AsyncGenerator<TaskInput<'fitScatterers'>> {
+    for (const path of files) {
+      const source = { path, options: { ...options, estimated: await estimateOf(path) } };
+      yield { path, subject: { source, region }, ...request };
+    }
+  }
   let done = 0;
-  for await (const fit of workers.map('fitScatterers', inputs, job.signal)) {
+  for await (const fit of workers.map('fitScatterers', inputs(), job.signal)) {
     job.report('Fitting scatterers', ++done / files.length);
     yield fit;
   }

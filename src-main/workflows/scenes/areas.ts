@@ -1,5 +1,6 @@
 // Ground to search or to leave out, and ground that is fully reviewed.
 import { basename, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import type { AreaList, AreaScope, Placement } from '../../../src-preload/contract/areas.ts';
 import type { Outcome } from '../../../src-preload/contract/targets.ts';
 import { AREA_WORDS, type AreaKind } from '../../../src-preload/shared/areas.ts';
@@ -42,21 +43,27 @@ const packedAreas = ({ areas }: Project, ids: number[]): PackedArea[] =>
   areas.read(ids, ['kind']).map(({ id, kind }) => ({ kind, shape: areas.shape(id) }));
 
 /** The areas that limit a search of a scene, or with null of one that is not in the project. */
-const searchLimits = (project: Project, sceneId: number | null): PackedArea[] =>
-  packedAreas(
-    project,
-    project.areas.of(sceneId).flatMap(({ id, kind }) => (kind === 'reviewed' ? [] : id)),
-  );
+const searchLimits = (project: Project, sceneId: number | null): number[] =>
+  project.areas.of(sceneId).flatMap(({ id, kind }) => (kind === 'reviewed' ? [] : id));
 
 async function sourceOf(project: Project, sceneId: number): Promise<RasterSource> {
   const { path, options, stamp } = await sceneAtHand(project, sceneId);
   return { path, options, stamp };
 }
 
+/** Each comparison of passes asks for both of theirs, and placing a coastline takes longer than the rest of it. */
+const searchedMasks = new WeakMap<Project, LRUCache<string, Mask>>();
+
 export async function searchedGround(workers: WorkerPool, project: Project, sceneId: number): Promise<Mask> {
-  const areas = searchLimits(project, sceneId);
-  if (areas.length === 0) return wholeMask(project.scenes.get(sceneId));
-  return (await workers.run('maskAreas', { scene: await sourceOf(project, sceneId), areas })).searched;
+  const ids = searchLimits(project, sceneId);
+  if (ids.length === 0) return wholeMask(project.scenes.get(sceneId));
+  const scene = await sourceOf(project, sceneId);
+  const masks = searchedMasks.get(project) ?? new LRUCache({ max: 16 });
+  searchedMasks.set(project, masks);
+  const key = JSON.stringify([scene, ids]);
+  const mask = masks.get(key) ?? (await workers.run('maskAreas', { scene, areas: packedAreas(project, ids) })).searched;
+  masks.set(key, mask);
+  return mask;
 }
 
 /**
@@ -72,7 +79,7 @@ export async function groundChooser(
   const given = await Promise.all([...within.map(read('search')), ...leaveOut.map(read('leave-out'))]);
   const idOf = new Map(project?.scenes.list().map(({ id, path }) => [path, id]));
   return async (scene) => {
-    const own = project ? searchLimits(project, idOf.get(resolve(scene.path)) ?? null) : [];
+    const own = project ? packedAreas(project, searchLimits(project, idOf.get(resolve(scene.path)) ?? null)) : [];
     const areas = [...given, ...own.filter(({ kind }) => kind !== 'search' || within.length === 0)];
     if (areas.length === 0) return undefined;
     const { searched, unplaced } = await workers.run('maskAreas', { scene, areas });

@@ -19,6 +19,7 @@ import type { WorkerPool } from '../../jobs/worker-pool.ts';
 import type { Project } from '../../store/project.ts';
 import { searchedGround } from '../scenes/areas.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
+import { mapInTurns, nextTurn } from '../turns.ts';
 import { gridOf, isInMetres, middleOf, placed, spotsOf, type TargetSpot } from './grids.ts';
 import { contrastsIn, groundScores, type ReadablePass } from './pixels.ts';
 
@@ -51,10 +52,10 @@ export function isCompared(project: Project, fromId: number, toId: number): bool
   return stored.summary.withPixels || [fromId, toId].some((id) => stampOf(project.scenes.get(id).path) === undefined);
 }
 
-function sidesOf(project: Project, ids: number[]): Side[] {
+function sidesOf(project: Project, ids: number[]): Promise<Side[]> {
   const scenes = placed(project, ids);
   const origin = scenes.map(middleOf).find(Boolean);
-  return scenes.map((scene) => {
+  return mapInTurns(scenes, (scene) => {
     const [grid, ties] = [gridOf(scene, origin), scene.placement?.ties];
     return {
       ...{ id: scene.id, grid, locate: ties ? locateByTies(ties, scene) : undefined },
@@ -169,7 +170,9 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
   const [before, after] = sides.map(({ spots }) => (meet ? spots : []));
   const zScores =
     withPixels && meet ? await groundScores(workers, readable, cellOf([...before, ...after], pixelM)) : undefined;
+  await nextTurn();
   const { rivals, ...registration } = register(before, after, pixelM, zScores);
+  await nextTurn();
 
   // The pixels show what the detector missed, so the offset that leaves the fewest changes is taken.
   const tried = [];
@@ -178,7 +181,7 @@ async function compare(workers: WorkerPool, sides: (Side | Readable)[]): Promise
   const [best, next] = sort(tried, movesIn);
   const doubtful = tried.length > 1 ? movesIn(next) - movesIn(best) <= CLOSE_CALL : registration.doubtful;
   const changes = sort(
-    best.pairings.map((pairing) => changeOf(pairing, sides)),
+    await mapInTurns(best.pairings, (pairing) => changeOf(pairing, sides)),
     ({ change }) => CHANGE_KINDS.indexOf(change),
     ({ fromId, toId }) => toId ?? fromId!,
   );
@@ -214,7 +217,7 @@ export async function comparePasses(
     return { fromId, toId, ...summary, changes: project.passes.changes(fromId, toId) };
   }
   const ids = [fromId, toId].map((id) => project.scenes.get(id).id);
-  const [basis, sides] = [basisOf(project, ids), sidesOf(project, ids)];
+  const [basis, sides] = [basisOf(project, ids), await sidesOf(project, ids)];
   const { changes, ...summary } = await Promise.all(sides.map((side) => withFile(workers, project, side)))
     .then((readable) => compare(workers, readable))
     .catch((error) => {

@@ -44,13 +44,13 @@ function patchMiddles(passes: ReadablePass[], sideM: number): Point[] {
       .map(({ grid }) => grid.toGround(grid.middle))
       .filter(isShared)
       .slice(0, 1);
+  const squareOf = ([east, north]: Point): number => Math.round(east / sideM) * 2 ** 24 + Math.round(north / sideM);
   const middles: Point[] = [];
   while (places.length > 0 && middles.length < MAX_PATCHES) {
-    const squares = groups(places, (place) => place.map((metres) => Math.round(metres / sideM)).join());
-    const [, busiest] = greatest(squares, ([, inside]) => inside.length)!;
+    const [square, busiest] = greatest(groups(places, squareOf), ([, inside]) => inside.length)!;
     const middle = [0, 1].map((axis) => mean(busiest, (place) => place[axis])!) as Point;
     middles.push(middle);
-    places = places.filter((place) => !busiest.includes(place) && distance(place, middle) > 0.75 * sideM);
+    places = places.filter((place) => squareOf(place) !== square && distance(place, middle) > 0.75 * sideM);
   }
   return middles;
 }
@@ -60,11 +60,14 @@ export function groundScores(
   passes: ReadablePass[],
   cellM: number,
 ): Promise<Float32Array | undefined> {
-  const middles = patchMiddles(passes, PATCH_CELLS * cellM);
+  const sideM = PATCH_CELLS * cellM;
+  const middles = patchMiddles(passes, sideM);
+  const near = (spots: Spot[], middle: Point): Spot[] =>
+    spots.filter(({ at, lengthM }) => distance(at, middle) < sideM + lengthM);
   const requests = passes.map(({ source, grid, spots }) => ({
     source,
     grid,
-    patches: middles.map((middle) => ({ middle, cellM, objects: placesOf(spots) })),
+    patches: middles.map((middle) => ({ middle, cellM, objects: placesOf(near(spots, middle)) })),
   }));
   return read(workers, 'matchGround', requests);
 }

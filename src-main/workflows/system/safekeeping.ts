@@ -8,10 +8,9 @@ import { saveNewFile } from '../../save-file.ts';
 import { Damaged } from '../../store/damage.ts';
 import { Project } from '../../store/project.ts';
 import { lossOf } from '../scenes/identity.ts';
-import { nextTurn } from '../turns.ts';
+import { mapInTurns } from '../turns.ts';
 
-/** The window gets a turn this often. */
-const TURN_MS = 20;
+const REPORTED_READS = 256;
 
 /** Reads all that the file holds, each part through the checks that it always has. */
 async function findDamage(workers: WorkerPool, project: Project, job: Job): Promise<Omit<ProjectCheck, 'lostScenes'>> {
@@ -39,16 +38,11 @@ async function findDamage(workers: WorkerPool, project: Project, job: Job): Prom
     ...(tried(() => groups.describedIds()) ?? []).map((id) => () => groups.texture(id)),
     ...(tried(() => scatterers.fittedIds()) ?? []).map((id) => () => scatterers.map(id)),
   ];
-  let turnEnds = 0;
-  for (const [index, read] of reads.entries()) {
-    if (performance.now() > turnEnds) {
-      job.report('Checking models and pixels', index / reads.length);
-      await nextTurn();
-      job.signal.throwIfAborted();
-      turnEnds = performance.now() + TURN_MS;
-    }
+  await mapInTurns(reads, (read, index) => {
+    job.signal.throwIfAborted();
+    if (index % REPORTED_READS === 0) job.report('Checking models and pixels', index / reads.length);
     tried<unknown>(read);
-  }
+  });
   job.report('Checking tables');
   for (const finding of await workers.run('structuralDamage', project.path)) damage.add(finding);
   job.signal.throwIfAborted();

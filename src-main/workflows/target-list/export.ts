@@ -12,7 +12,7 @@ import { listTargets, type ListedScene, type Selection } from './list.ts';
 import type { Report } from './report.ts';
 import { csvOfTargets, geoJsonOfTargets } from './table.ts';
 
-const writers: Partial<Record<string, (report: Report) => string | Promise<string | Buffer>>> = {
+const writers: Partial<Record<string, (report: Report) => Promise<string | Uint8Array>>> = {
   '.csv': csvOfTargets,
   '.geojson': geoJsonOfTargets,
   '.kmz': kmzOfTargets,

@@ -1,12 +1,12 @@
 // The list for Google Earth: KML 2.2, with a folder for each scene and a picture in each target's balloon.
 import { basename } from 'node:path';
 import { XMLBuilder } from 'fast-xml-parser';
-import { strToU8, zipSync, type Zippable } from 'fflate';
 import { html } from 'hono/html';
 import { utcMinute } from '../../../src-preload/shared/words.ts';
 import { ringOf } from '../../imagery/annotations/geojson.ts';
 import { encode } from 'fast-png';
 import type { Markup } from '../../page.ts';
+import { mapInTurns } from '../turns.ts';
 import type { ListedTarget } from './list.ts';
 import {
   colourOf,
@@ -26,6 +26,9 @@ const MARKER_PX = 32;
 /** Characters that no XML document may hold. */
 const NOT_XML = /(?![\t\n\r])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu;
 
+const builder = new XMLBuilder({ ignoreAttributes: false });
+const xmlOf = (elements: object): string => builder.build(elements).replace(NOT_XML, ' ');
+
 /** A white disc or ring, which a style tints. Without an icon of its own, a reader would fetch one. */
 function markerOf(innerRadius: number): Uint8Array {
   const data = new Uint8Array(2 * MARKER_PX ** 2).fill(255);
@@ -37,8 +40,8 @@ function markerOf(innerRadius: number): Uint8Array {
 }
 
 /** A description is HTML, in which `$[…]` is a template. */
-const descriptionOf = async (markup: Markup): Promise<string> =>
-  String(await markup)
+const descriptionOf = (markup: Markup): string =>
+  String(markup)
     .replaceAll('$', '&#36;')
     .replace(/^ +/gm, '');
 
@@ -59,7 +62,7 @@ function styleOf({ project }: Report, target: ListedTarget): object {
   };
 }
 
-async function placemarkOf(report: Report, model: string, target: ListedTarget, picture?: string): Promise<object> {
+function placemarkOf(report: Report, model: string, target: ListedTarget, picture?: string): object {
   const { row, footprint } = target;
   const name = `#${row.id} ${headingOf(row)}${row.status === 'predicted' ? '?' : ''}`;
   const lines = [standingOf(row), sizeAndOriginOf(target), placeOf(row), timeOf(row.time)];
@@ -73,7 +76,7 @@ async function placemarkOf(report: Report, model: string, target: ListedTarget, 
   return {
     '@_id': `target-${row.id}`,
     name,
-    description: await descriptionOf(balloon),
+    description: descriptionOf(balloon),
     TimeStamp: row.time === null ? undefined : { when: row.time },
     styleUrl: `#${styleIdOf(target)}`,
     // GDAL has an `id` of its own for a placemark.
@@ -87,7 +90,7 @@ async function placemarkOf(report: Report, model: string, target: ListedTarget, 
   };
 }
 
-export async function kmzOfTargets(report: Report): Promise<Buffer> {
+export async function kmzOfTargets(report: Report): Promise<Uint8Array> {
   const { project, scenes, title, summary, selection, analyst, preparedAt } = report;
   const [pictures, model] = [await targetPictures(report), modelOf(project)];
   const fileOf = (id: number): string | undefined => (pictures.has(id) ? `files/${id}.jpg` : undefined);
@@ -98,24 +101,18 @@ export async function kmzOfTargets(report: Report): Promise<Buffer> {
     `Prepared by ${analyst}, ${utcMinute(preparedAt)}. Model: ${model}.`,
     'A disc is a confirmed class. A ring with a question mark is a prediction.',
   ].filter(Boolean);
-  const Document = {
+  const head = xmlOf({
     name: title,
-    description: await descriptionOf(html`${about.map((line) => html`<p>${line}</p>`)}`),
+    description: descriptionOf(html`${about.map((line) => html`<p>${line}</p>`)}`),
     Style: [...styled.values()].map((target) => styleOf(report, target)),
-    Folder: await Array.fromAsync(scenes, async ({ scene, targets }) => ({
-      name: `${timeOf(scene.time)}, ${basename(scene.path)}`,
-      Placemark: await Array.fromAsync(targets, (target) => placemarkOf(report, model, target, fileOf(target.row.id))),
-    })),
-  };
-  const kml = new XMLBuilder({ ignoreAttributes: false }).build({
-    '?xml': { '@_version': '1.0', '@_encoding': 'UTF-8' },
-    kml: { '@_xmlns': 'http://www.opengis.net/kml/2.2', Document },
   });
-  const files: Zippable = {
-    'doc.kml': [strToU8(kml.replace(NOT_XML, ' ')), { level: 1 }],
-    'files/disc.png': markerOf(-1),
-    'files/ring.png': markerOf(8),
-  };
+  const folders = await Array.fromAsync(scenes, async ({ scene, targets }) => {
+    const placemarks = await mapInTurns(targets, (target) =>
+      xmlOf({ Placemark: placemarkOf(report, model, target, fileOf(target.row.id)) }),
+    );
+    return `<Folder>${xmlOf({ name: `${timeOf(scene.time)}, ${basename(scene.path)}` })}${placemarks.join('')}</Folder>`;
+  });
+  const files: Record<string, Uint8Array> = { 'files/disc.png': markerOf(-1), 'files/ring.png': markerOf(8) };
   for (const [id, { jpeg }] of pictures) files[fileOf(id)!] = jpeg;
-  return Buffer.from(zipSync(files, { level: 0 }));
+  return report.engines.workers.run('packKmz', { contents: [head, ...folders], files });
 }

@@ -26,6 +26,7 @@ import { scoreScene } from '../scenes/detections.ts';
 import { placeScenes } from '../scenes/place.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
 import { nameAndUpdateSite } from '../sites/update.ts';
+import { mapBatchesInTurns, mapInTurns } from '../turns.ts';
 
 /** About a centimetre. */
 const POSITION_DIGITS = 7;
@@ -96,12 +97,12 @@ function listed(
   targets: SceneTarget[],
   info?: RasterInfo,
   places?: LonLat[][],
-): ListedTarget[] {
+): Promise<ListedTarget[]> {
   const names = project.classes.names();
   const nameOf = (classId: number | null = null): string | null => (classId === null ? null : names.get(classId)!);
   const site = scene.siteId === null ? null : project.sites.get(scene.siteId).name;
   const modelVersion = project.versions.live()?.version ?? null;
-  return targets.map((target, index) => {
+  return mapInTurns(targets, (target, index) => {
     const { id, origin, note, decidedBy, decidedAt, box, corners, score, strength, proposedClass, prediction } = target;
     const [classId, size, isOpen] = [
       classIdOf(target),
@@ -154,22 +155,23 @@ export async function listTargets(
   for (const [index, scene] of scenes.entries()) {
     job.signal.throwIfAborted();
     const step = stepOf(job, 'Listing targets', index, scenes.length);
-    const targetsNow = (): SceneTarget[] =>
-      given
-        ? project.sceneTargets.withIds(given.get(scene.id)?.map(({ id }) => id) ?? [])
-        : choose(project.sceneTargets.withIds(project.sceneTargets.idsIn(scene.id)));
+    const targetsNow = async (): Promise<SceneTarget[]> => {
+      const wanted = given ? (given.get(scene.id)?.map(({ id }) => id) ?? []) : project.sceneTargets.idsIn(scene.id);
+      const targets = (await mapBatchesInTurns(wanted, (batch) => project.sceneTargets.withIds(batch))).flat();
+      return given ? targets : choose(targets);
+    };
     try {
       const source = await sceneAtHand(project, scene.id);
       // Opening the scene in the app would name them too.
       if (!given) await scoreScene(engines, project, scene.id, step);
-      const targets = targetsNow();
+      const targets = await targetsNow();
       const info = await workers.run('readInfo', source);
       const places = await workers.run('locateOutlines', { source, outlines: targets.map(pointsOf) });
-      list.scenes.push({ scene, file: { source, info }, targets: listed(project, scene, targets, info, places) });
+      list.scenes.push({ scene, file: { source, info }, targets: await listed(project, scene, targets, info, places) });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       list.rejected.push({ path: scene.path, reason: error.message.replace(scene.path, '').replace(/^:? /, '') });
-      list.scenes.push({ scene, targets: listed(project, scene, targetsNow()) });
+      list.scenes.push({ scene, targets: await listed(project, scene, await targetsNow()) });
     }
   }
   return list;

@@ -1,8 +1,7 @@
 // The list as CSV and as GeoJSON, which have the same fields.
-import { csvOf } from '../../csv.ts';
-import { geoJsonOf } from '../../imagery/annotations/geojson.ts';
 import { cornersText } from '../../imagery/annotations/table.ts';
-import type { TargetRow } from './list.ts';
+import { csvInTurns, geoJsonInTurns } from '../long-texts.ts';
+import type { ListedTarget, TargetRow } from './list.ts';
 import type { Report } from './report.ts';
 
 const COLUMNS = [
@@ -33,15 +32,13 @@ export function fieldsOf({ box, corners, ...row }: TargetRow, analyst: string): 
   return { ...row, analyst, x0, y0, x1, y1, corners: cornersText(corners) ?? null, ...ofDetections };
 }
 
-export const csvOfTargets = ({ scenes, analyst }: Report): string =>
-  csvOf(
-    COLUMNS,
-    scenes.flatMap(({ targets }) => targets.map(({ row }) => fieldsOf(row, analyst))),
-  );
+const targetsOf = (scenes: Report['scenes']): ListedTarget[] => scenes.flatMap(({ targets }) => targets);
 
-export const geoJsonOfTargets = ({ scenes, analyst }: Report): string =>
-  geoJsonOf(
-    scenes.flatMap(({ targets }) =>
-      targets.map(({ row, footprint }) => ({ positions: footprint, properties: fieldsOf(row, analyst) })),
-    ),
-  );
+export const csvOfTargets = ({ scenes, analyst }: Report): Promise<string> =>
+  csvInTurns(COLUMNS, targetsOf(scenes), ({ row }) => fieldsOf(row, analyst));
+
+export const geoJsonOfTargets = ({ scenes, analyst }: Report): Promise<string> =>
+  geoJsonInTurns(targetsOf(scenes), ({ row, footprint }) => ({
+    positions: footprint,
+    properties: fieldsOf(row, analyst),
+  }));

@@ -13,6 +13,7 @@ import { pageOf, type Markup } from '../../../page.ts';
 import type { Project } from '../../../store/project.ts';
 import { geometryOfScene } from '../../scenes/geometry.ts';
 import { nameAndUpdateSite } from '../../sites/update.ts';
+import { mapInTurns } from '../../turns.ts';
 import type { ListedScene, ListedTarget } from '../list.ts';
 import {
   colourOf,
@@ -147,7 +148,9 @@ async function sectionOf(
     </div>
   </div>`;
   const cards = html`<h3>Targets</h3>
-    <div class="cards">${targets.map((target) => card(project, target, pictures.get(target.row.id)))}</div>`;
+    <div class="cards">
+      ${await mapInTurns(targets, (target) => card(project, target, pictures.get(target.row.id)))}
+    </div>`;
   const isSearched = targets.length > 0 || project.passes.state(scene.id).searched === 1;
   return html`<section>
     <h2>${timeOf(scene.time)} <small>${basename(scene.path)}</small></h2>
