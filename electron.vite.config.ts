@@ -19,6 +19,7 @@ export default defineConfig({
           cli: 'src-main/hosts/cli/main.ts',
           'compute-process': 'src-main/jobs/compute-process.ts',
           'worker-thread': 'src-main/jobs/worker-thread.ts',
+          'bulk-thread': 'src-main/workflows/bulk/bulk-thread.ts',
         },
         // One flat folder, so that any module finds the entry points beside it.
         output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

@@ -80,6 +80,10 @@ export class Classes extends Table<ClassState> {
     return state;
   }
 
+  chipCount(id: number): number {
+    return this.sql.column<number>('SELECT count(*) FROM targets WHERE class_id = ? AND NOT removed', id)[0];
+  }
+
   /** The classes that have chips, are in the live model or can be restored. */
   inUse(): ClassSummary[] {
     const countOf = (role: string): string =>

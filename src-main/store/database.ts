@@ -1,4 +1,6 @@
 import Database from 'better-sqlite3';
+import { statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { UserError } from '../errors.ts';
 import { Damaged } from './damage.ts';
 import { openFile, type OpenFile, type OpenOptions } from './open-file.ts';
@@ -23,6 +25,13 @@ function explained(error: unknown, path: string): unknown {
   return code in causes ? new UserError(`${path} ${causes[code]}.`, { cause: error }) : error;
 }
 
+const inodeAt = (path: string): bigint | undefined => statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
+
+async function flush(path: string): Promise<void> {
+  await using file = await open(path, 'r+');
+  await file.sync();
+}
+
 type Values = unknown[];
 
 /** One connection to a project file: prepared statements, transactions, and errors in the analyst's words. */
@@ -32,6 +41,7 @@ export class Sql {
   onCommit?: () => void;
   readonly #file: OpenFile;
   readonly #db: Database.Database;
+  readonly #inode?: bigint;
   readonly #statements = new Map<string, Database.Statement>();
 
   constructor(
@@ -41,6 +51,12 @@ export class Sql {
     this.path = path;
     this.#file = this.#explained(() => openFile(path, migrations, options));
     this.#db = this.#file.db;
+    if (this.#db.name === path) this.#inode = inodeAt(path);
+  }
+
+  /** Whether another connection to its path would reach this very file: not a copy, nor one that has taken its place. */
+  isAtItsPath(): boolean {
+    return this.#inode !== undefined && this.#inode === inodeAt(this.path);
   }
 
   all<Row>(sql: string, ...values: Values): Row[] {
@@ -89,11 +105,17 @@ export class Sql {
   /** A copy of one state of the file. No lock is held between its steps. `onProgress` may throw, to cancel it. */
   async copyTo(path: string, onProgress: (fraction: number) => void): Promise<void> {
     let [pages, remainedBefore] = [COPIED_PAGES, Infinity];
+    let [flushing, isFlushed]: [Promise<unknown> | undefined, boolean] = [undefined, false];
     const progress = ({ totalPages, remainingPages }: Database.BackupMetadata): number => {
+      onProgress(1 - remainingPages / totalPages);
+      // The last step flushes the copy on this thread, so the rest is flushed before it, on another.
+      if (remainingPages <= pages && !isFlushed) {
+        flushing ??= Promise.allSettled([flush(path)]).then(() => (isFlushed = true));
+        return 0;
+      }
       // Another program's change starts it again. Longer steps let it finish even so.
       if (remainingPages >= remainedBefore) pages = Math.min(2 * pages, totalPages);
       remainedBefore = remainingPages;
-      onProgress(1 - remainingPages / totalPages);
       return pages;
     };
     await this.#db.backup(path, { progress }).catch((error: unknown) => {

@@ -18,6 +18,8 @@ export interface OpenOptions {
   create?: boolean;
   /** The file is left exactly as it is, even if it has an older format. */
   readOnly?: boolean;
+  /** This program has it open already, and has looked for damage. */
+  isChecked?: boolean;
 }
 
 export interface OpenFile {
@@ -34,6 +36,8 @@ function configure(db: Database.Database): void {
   // On macOS, a plain flush leaves the data in the drive's cache.
   db.pragma('fullfsync = ON');
   db.pragma('cell_size_check = ON');
+  // Readers are locked out once changes go to the file, so up to 128 MB of those wait in memory for the commit.
+  db.pragma('cache_spill = 8192');
   // What is deleted is overwritten and its space given back, so that erased imagery is gone from the file.
   db.pragma('secure_delete = ON');
 }
@@ -113,7 +117,11 @@ function formatOf(db: Database.Database, path: string, create: boolean): number 
   return numberIn(db, 'user_version');
 }
 
-export function openFile(path: string, migrations: Migration[], { create = false, readOnly }: OpenOptions): OpenFile {
+export function openFile(
+  path: string,
+  migrations: Migration[],
+  { create = false, readOnly, isChecked }: OpenOptions,
+): OpenFile {
   if (!create && !existsSync(path)) throw new UserError(`There is no project at ${path}.`);
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
     throw new UserError(`${path} is a folder. A project is one file, such as vehicles.trihedral.`);
@@ -127,7 +135,7 @@ export function openFile(path: string, migrations: Migration[], { create = false
       );
     }
     configure(db);
-    const broken = brokenTable(db);
+    const broken = !isChecked && brokenTable(db);
     if (broken) throw new Damaged(path, `its table ${broken} cannot be read whole`);
 
     if (format < migrations.length) {

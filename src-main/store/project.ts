@@ -90,6 +90,10 @@ export class Project implements Disposable {
     return this.#sql.copyTo(path, onProgress);
   }
 
+  isAtItsPath(): boolean {
+    return this.#sql.isAtItsPath();
+  }
+
   /** Differs from its last value once another program has changed the file. */
   outsideChanges(): number {
     return this.#sql.column<number>('PRAGMA data_version')[0];

@@ -140,6 +140,11 @@ export class Targets extends Table<Target> {
     return this.sql.column(query, JSON.stringify(ids));
   }
 
+  /** About how many there are, with the removed. */
+  lastId(): number {
+    return this.sql.column<number>('SELECT coalesce(max(id), 0) FROM targets')[0];
+  }
+
   nextImportId(): number {
     return this.sql.column<number>('SELECT coalesce(max(import_id), 0) + 1 FROM targets WHERE import_id NOT NULL')[0];
   }

@@ -9,10 +9,25 @@ const TURN_MS = 15;
 /** So many rows are read or written in well under a turn. */
 const BATCH_ROWS = 500;
 
+/** A function, or a stand-in that runs it on another thread. */
+export type Awaitable<Work extends (...args: never[]) => unknown> = (
+  ...args: Parameters<Work>
+) => ReturnType<Work> | Promise<ReturnType<Work>>;
+
+const holding = new Set<Promise<unknown>>();
+
+/** Long work pauses at its next turn until this is over. It would otherwise wait for the file's lock, and the window too. */
+export function holdingTurns<Result>(work: Promise<Result>): Promise<Result> {
+  const over: Promise<unknown> = Promise.allSettled([work]).then(() => holding.delete(over));
+  holding.add(over);
+  return work;
+}
+
 /** Lets waiting calls be served. One immediate is not enough: it may run before the event loop next looks for input. */
 export async function nextTurn(): Promise<void> {
   await setImmediate();
   await setImmediate();
+  await Promise.all(holding);
 }
 
 /** Maps items for as long as a turn lasts, and then lets waiting calls be served. */

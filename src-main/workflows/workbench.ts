@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DETECTION_JOB, SCORING_JOB } from '../../src-preload/shared/constants.ts';
+import { SCORING_JOB } from '../../src-preload/shared/constants.ts';
 import type { OpenProject, Status } from '../../src-preload/contract/app.ts';
 import { isCancellation, messageOf, UserError } from '../errors.ts';
 import { Engines } from '../jobs/engines.ts';
@@ -10,6 +10,7 @@ import type { Job } from '../jobs/job.ts';
 import { log } from '../log.ts';
 import { systemUser } from '../store/history.ts';
 import { Project } from '../store/project.ts';
+import { BulkWork } from './bulk/bulk-work.ts';
 import { scoreUnseenChips } from './models/classifier.ts';
 import { freeProjectPath, rememberProject } from './system/files.ts';
 import { estimateWaitingScenes } from './scenes/late-estimates.ts';
@@ -29,6 +30,7 @@ export class Workbench implements AsyncDisposable {
   readonly viewer = new SceneViewer();
   /** For work that the analyst waits on: the viewer's threads are not held up by an import or a search. */
   readonly promptEngines = { workers: this.viewer.workers, compute: this.engines.compute };
+  readonly bulk = new BulkWork(() => this.#keepUp());
   readonly jobs = new JobList(() => this.#changes.emit('change'));
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #upkeep = setInterval(() => this.#keepUp(), UPKEEP_INTERVAL_MS).unref();
@@ -86,17 +88,15 @@ export class Workbench implements AsyncDisposable {
     });
   }
 
-  /** A job that searches scenes or names their targets, and so waits for their geometry too. */
-  detecting<Result>(
+  /** The work of a job that names a scene's targets, and so waits for its geometry too. */
+  afterEstimates<Result>(
     work: (engines: Engines, project: Project, job: Job) => Promise<Result>,
-    sceneId?: number,
-  ): Promise<Result> {
+  ): (job: Job) => Promise<Result> {
     const { engines, project } = this;
-    const start = async (job: Job): Promise<Result> => {
+    return async (job) => {
       await this.#estimating;
       return work(engines, project, job);
     };
-    return this.jobs.run(DETECTION_JOB, start, sceneId);
   }
 
   expectProject(path: string): void {
@@ -147,6 +147,7 @@ export class Workbench implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     clearInterval(this.#upkeep);
     await this.close();
+    await this.bulk[Symbol.asyncDispose]();
     await this.viewer[Symbol.asyncDispose]();
     await this.engines[Symbol.asyncDispose]();
   }

@@ -41,8 +41,10 @@ export const imports = {
     previewImport(context.workbench.engines.workers, context.workbench.projectIfOpen, input, signal),
   ),
   run: route.imports.run.handler(async ({ context: { workbench }, input }) => {
-    const { project, engines, jobs } = workbench;
-    const result = await jobs.run('Import', (job) => runImport(engines.workers, project, input, job));
+    const { project, engines, jobs, bulk } = workbench;
+    const result = await jobs.run('Import', (job) =>
+      runImport(engines.workers, project, input, job, bulk.task('finishImport')),
+    );
     // The analyst need not wait. If it is cancelled or fails, the next update does it, and reports why.
     jobs.run(GROUPING_JOB, (job) => groupChips(engines.workers, project, job)).catch(() => undefined);
     return result;

@@ -1,4 +1,3 @@
-import { editClass } from '../../workflows/labels/classes.ts';
 import { detailsOf, explainChip, thumbnailOf } from '../../workflows/labels/view-chips.ts';
 import { route } from './base.ts';
 
@@ -21,7 +20,7 @@ export const chips = {
 
 export const classes = {
   list: route.classes.list.handler(({ context }) => context.workbench.project.classes.inUse()),
-  edit: route.classes.edit.handler(({ context, input }) =>
-    context.workbench.inTurn((project) => editClass(project, input)),
+  edit: route.classes.edit.handler(({ context: { workbench }, input }) =>
+    workbench.inTurn((project) => workbench.bulk.task('editClass')(project, input)),
   ),
 };

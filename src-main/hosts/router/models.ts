@@ -5,16 +5,15 @@ import type { Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
 import { evaluateDetector } from '../../workflows/detector/evaluate.ts';
 import { groupChips } from '../../workflows/labels/group-chips.ts';
-import { approveReviewed, reject, rollBack } from '../../workflows/models/decide.ts';
+import { reject, rollBack } from '../../workflows/models/decide.ts';
 import { adviceOn } from '../../workflows/review/advise.ts';
 import { evaluateVersion } from '../../workflows/review/evaluate.ts';
 import { featureMapOf } from '../../workflows/review/feature-map.ts';
 import { exportModel, importModel } from '../../workflows/models/hand-over.ts';
 import { describeMethods } from '../../workflows/models/methods.ts';
 import { saveReport } from '../../workflows/reports/save.ts';
-import { listVersions, recallChanges, reviewOf, summaryOf } from '../../workflows/review/review.ts';
+import { listVersions, recallChanges, summaryOf } from '../../workflows/review/review.ts';
 import { proposeThreshold, tradeOffOf } from '../../workflows/review/threshold.ts';
-import { describePlan, planUpdate } from '../../workflows/models/update-plan.ts';
 import { update } from '../../workflows/models/update.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
 import { route } from './base.ts';
@@ -33,7 +32,9 @@ function measuring<Result>(
 
 export const updates = {
   methods: route.updates.methods.handler(() => describeMethods()),
-  plan: route.updates.plan.handler(({ context, input }) => describePlan(planUpdate(context.workbench.project, input))),
+  plan: route.updates.plan.handler(({ context: { workbench }, input }) =>
+    workbench.bulk.task('plan')(workbench.project, input),
+  ),
   run: route.updates.run.handler(({ context: { workbench }, input }) => {
     if (workbench.jobs.running.some(({ title }) => title === UPDATE_JOB))
       throw new UserError('An update is running already. Wait for it, or cancel it.');
@@ -46,7 +47,9 @@ export const updates = {
 export const models = {
   list: route.models.list.handler(({ context, input }) => listVersions(context.workbench.project, input?.state)),
   recallChanges: route.models.recallChanges.handler(({ context }) => recallChanges(context.workbench.project)),
-  review: route.models.review.handler(({ context, input }) => reviewOf(context.workbench.project, input.version)),
+  review: route.models.review.handler(({ context: { workbench }, input }) =>
+    workbench.bulk.task('reviewOf')(workbench.project, input.version),
+  ),
   advice: route.models.advice.handler(({ context: { workbench }, input }) =>
     adviceOn(workbench.engines, workbench.project, input.ids),
   ),
@@ -67,8 +70,8 @@ export const models = {
       summaryOf(project, await proposeThreshold(compute, project, version, threshold, job)),
     ),
   ),
-  approve: route.models.approve.handler(({ context, input }) =>
-    approveReviewed(context.workbench.project, input.version, input.seen, input),
+  approve: route.models.approve.handler(({ context: { workbench }, input }) =>
+    workbench.bulk.task('approveReviewed')(workbench.project, input.version, input.seen, input),
   ),
   reject: route.models.reject.handler(({ context, input }) => reject(context.workbench.project, input.version, input)),
   rollback: route.models.rollback.handler(

@@ -1,3 +1,4 @@
+import { DETECTION_JOB } from '../../../src-preload/shared/constants.ts';
 import { DetectionSettings } from '../../../src-preload/shared/terms.ts';
 import { addScenes } from '../../workflows/imports/import.ts';
 import { scoreScene, searchScene } from '../../workflows/scenes/detections.ts';
@@ -50,9 +51,18 @@ export const scenes = {
 export const detections = {
   defaults: route.detections.defaults.handler(() => DetectionSettings.parse({})),
   run: route.detections.run.handler(({ context: { workbench }, input: { id, settings } }) =>
-    workbench.detecting((engines, project, job) => searchScene(engines, project, id, settings, job), id),
+    // A search replaces the last one and ends by naming every target, so no other work on its scene need finish.
+    workbench.jobs.takeOver(
+      DETECTION_JOB,
+      workbench.afterEstimates((engines, project, job) => searchScene(engines, project, id, settings, job)),
+      id,
+    ),
   ),
   score: route.detections.score.handler(({ context: { workbench }, input: { id } }) =>
-    workbench.detecting((engines, project, job) => scoreScene(engines, project, id, job), id),
+    workbench.jobs.run(
+      DETECTION_JOB,
+      workbench.afterEstimates((engines, project, job) => scoreScene(engines, project, id, job)),
+      id,
+    ),
   ),
 };

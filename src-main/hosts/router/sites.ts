@@ -1,3 +1,4 @@
+import { DETECTION_JOB } from '../../../src-preload/shared/constants.ts';
 import { queueSearch, searchScenes, searchState } from '../../workflows/scenes/search-many.ts';
 import { comparePasses } from '../../workflows/sites/compare.ts';
 import { gridInSite } from '../../workflows/sites/grids.ts';
@@ -25,7 +26,10 @@ export const sites = {
 export const searches = {
   state: route.searches.state.handler(({ context, input }) => searchState(context.workbench.project, input.sceneIds)),
   run: route.searches.run.handler(({ context: { workbench }, input }) =>
-    workbench.detecting((engines, project, job) => searchScenes(engines, project, input, job)),
+    workbench.jobs.run(
+      DETECTION_JOB,
+      workbench.afterEstimates((engines, project, job) => searchScenes(engines, project, input, job)),
+    ),
   ),
   abandon: route.searches.abandon.handler(({ context, input }) =>
     queueSearch(context.workbench.project, input.sceneIds, null),

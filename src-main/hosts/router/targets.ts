@@ -1,7 +1,6 @@
 import { UserError } from '../../errors.ts';
 import { UNWATCHED } from '../../jobs/job.ts';
 import { eraseRemoved } from '../../workflows/labels/erase.ts';
-import { takeStep } from '../../workflows/labels/steps.ts';
 import { changeTargets, CUT_BATCH, drawTarget, moveTarget } from '../../workflows/scenes/targets.ts';
 import { route } from './base.ts';
 
@@ -10,7 +9,9 @@ export const targets = {
     workbench.inTurn((project) =>
       ids.length <= CUT_BATCH
         ? changeTargets(workbench.promptEngines, project, ids, command, UNWATCHED)
-        : workbench.jobs.run('Labelling', (job) => changeTargets(workbench.engines, project, ids, command, job)),
+        : workbench.jobs.run('Labelling', (job) =>
+            changeTargets(workbench.engines, project, ids, command, job, workbench.bulk.task('applyCommand')),
+          ),
     ),
   ),
   draw: route.targets.draw.handler(({ context: { workbench }, input }) =>
@@ -19,10 +20,12 @@ export const targets = {
   move: route.targets.move.handler(({ context: { workbench }, input }) =>
     workbench.inTurn((project) => moveTarget(workbench.viewer.workers, project, input.id, input)),
   ),
-  undo: route.targets.undo.handler(({ context, input }) =>
-    context.workbench.inTurn((project) => takeStep(project, 'undo', input?.step)),
+  undo: route.targets.undo.handler(({ context: { workbench }, input }) =>
+    workbench.inTurn((project) => workbench.bulk.task('takeStep')(project, 'undo', input?.step)),
   ),
-  redo: route.targets.redo.handler(({ context }) => context.workbench.inTurn((project) => takeStep(project, 'redo'))),
+  redo: route.targets.redo.handler(({ context: { workbench } }) =>
+    workbench.inTurn((project) => workbench.bulk.task('takeStep')(project, 'redo')),
+  ),
   erasable: route.targets.erasable.handler(({ context }) => context.workbench.project.chips.spareCount()),
   erase: route.targets.erase.handler(({ context: { workbench } }) =>
     workbench.inTurn((project) => {

@@ -3,7 +3,6 @@ import { sum } from 'd3-array';
 import pMap from 'p-map';
 import type { ImportRequest, ImportResult } from '../../../src-preload/contract/imports.ts';
 import type { ReadOptions } from '../../../src-preload/shared/terms.ts';
-import { counted } from '../../../src-preload/shared/words.ts';
 import { UserError, userMessageOf } from '../../errors.ts';
 import type { ImportPlan } from '../../imagery/datasets/plan.ts';
 import { listFiles } from '../../imagery/datasets/walk.ts';
@@ -14,10 +13,9 @@ import type { Project } from '../../store/project.ts';
 import { batchesOf } from '../batches.ts';
 import { estimatedBatches, estimatorFor } from '../estimates.ts';
 import { ERASE_BATCH } from '../labels/erase.ts';
-import { commit } from '../labels/steps.ts';
 import { lossOf, sceneDistinguisher } from '../scenes/identity.ts';
-import { importedPasses } from '../sites/membership.ts';
-import { nextTurn, saveInTurns } from '../turns.ts';
+import { nextTurn, saveInTurns, type Awaitable } from '../turns.ts';
+import { finishImport } from './finish.ts';
 import { Intake } from './intake.ts';
 import { planFor } from './plan.ts';
 
@@ -25,6 +23,8 @@ interface Request extends Pick<ImportRequest, 'paths' | 'options' | 'site' | 'ti
   /** The analyst waits for its picture, so a lone large scene's estimate is left to `estimateWaitingScenes`. */
   isForViewing?: boolean;
 }
+
+type Finish = Awaitable<typeof finishImport>;
 
 /** In fewer pixels, the search for shadows is over before anyone could notice. */
 const LARGE_SCENE_PIXELS = 4e6;
@@ -47,6 +47,7 @@ export async function bringIn(
   { items, rejected }: ImportPlan,
   { options, isForViewing, ...request }: Request,
   job: Job,
+  finish: Finish = finishImport,
 ): Promise<ImportResult & { ids: number[] }> {
   const intake = new Intake(project);
   const estimateOf = estimatorFor(workers, items, options);
@@ -84,39 +85,17 @@ export async function bringIn(
     }
 
     // A copy of a scene takes the original's place only if that is gone.
-    const moved = [];
+    const movedIds = [];
     for (const scene of intake.scenes.values()) {
-      if (scene.foundAt !== scene.path && (await lossOf(scene))) moved.push(scene);
+      if (scene.foundAt !== scene.path && (await lossOf(scene))) movedIds.push(scene.id);
     }
     job.signal.throwIfAborted();
-    return finish(project, intake, { ...request, rejected, moved });
+    return await finish(project, intake.staging, { ...request, rejected, movedIds });
   } catch (error) {
     await discard(project, intake).catch(() => undefined);
     const message = userMessageOf(error);
     throw message ? new UserError(`${message} Nothing was imported.`, { cause: error }) : error;
   }
-}
-
-function finish(
-  project: Project,
-  intake: Intake,
-  {
-    paths,
-    rejected,
-    moved,
-    ...siteAndTime
-  }: Request & { rejected: ImportPlan['rejected']; moved: { id: number; foundAt: string }[] },
-): ImportResult & { ids: number[] } {
-  return project.transaction(() => {
-    const [edits, ids] = [intake.edits(), [...intake.scenes.keys()]];
-    edits.scenes?.push(...importedPasses(project, ids, siteAndTime));
-    for (const { id, foundAt } of moved) project.scenes.setPath(id, foundAt);
-    const { counts, updated, conflicts, importId } = intake;
-    const from = paths.length === 1 ? paths[0] : counted(paths.length, 'path');
-    const tally = `${counts.imported + counts.detections} new, ${counted(counts.duplicates, 'duplicate')}, ${rejected.length} rejected`;
-    const { step } = commit(project, { deeds: [['Import', `${from}: ${tally}`]], edits });
-    return { ...counts, updated, relinked: moved.length, rejected, conflicts, importId, step, ids };
-  });
 }
 
 /** Imports chips, scenes and annotated scenes. */
@@ -125,9 +104,17 @@ export async function runImport(
   project: Project,
   request: ImportRequest,
   job: Job,
+  finish?: Finish,
 ): Promise<ImportResult> {
   job.report('Looking for files');
-  const { ids, ...result } = await bringIn(workers, project, await planFor(workers, project, request), request, job);
+  const { ids, ...result } = await bringIn(
+    workers,
+    project,
+    await planFor(workers, project, request),
+    request,
+    job,
+    finish,
+  );
   return result;
 }
 

@@ -5,11 +5,10 @@ import type { DetectedBox } from '../../imagery/annotations/annotation.ts';
 import type { ReadChip, ReadItem } from '../../imagery/read-batch.ts';
 import type { Project } from '../../store/project.ts';
 import type { NewScene, Scene, SceneRow } from '../../store/scenes.ts';
-import type { Edits } from '../../store/steps.ts';
 import type { Patch } from '../../store/table.ts';
 import type { NewTarget, Target } from '../../store/targets.ts';
 import { decided } from '../labels/commands.ts';
-import { displaced } from '../scenes/targets.ts';
+import type { Staging } from './finish.ts';
 
 const TWIN = [
   'removed',
@@ -25,14 +24,14 @@ const TWIN = [
 
 /** Stores what an import reads where nothing shows it, and gathers the edits that will bring it all in at once. */
 export class Intake {
-  readonly counts = { imported: 0, duplicates: 0, skipped: 0, scenes: 0, detections: 0 };
-  readonly conflicts: ImportResult['conflicts'] = [];
   /** Every scene that it met, and the path at which it did. */
   readonly scenes = new Map<number, Scene & { foundAt: string }>();
   /** The targets and pixels that it has stored. */
   readonly staged: number[] = [];
   readonly hashes: string[] = [];
-  importId = 0;
+  #importId = 0;
+  readonly #counts = { imported: 0, duplicates: 0, skipped: 0, scenes: 0, detections: 0 };
+  readonly #conflicts: ImportResult['conflicts'] = [];
   readonly #project: Project;
   readonly #scenePatches = new Map<number, Patch<SceneRow>>();
   /** The staged detections, by their scene, box and class. */
@@ -43,11 +42,6 @@ export class Intake {
 
   constructor(project: Project) {
     this.#project = project;
-  }
-
-  /** The duplicates that gain a label or a role. */
-  get updated(): number {
-    return [...this.#twinPatches.values()].filter(({ classId, givenRole }) => classId ?? givenRole).length;
   }
 
   /** `options` are those that it was read with. It yields after each target, where a transaction may end. */
@@ -61,41 +55,34 @@ export class Intake {
       this.#patchScene({ id: scene.id, annotated: 1 });
   }
 
-  /** Inside the transaction that makes them. */
-  edits(): Edits {
-    const { targets, sceneTargets, scenes } = this.#project;
-    for (const { id, removed } of scenes.read([...this.scenes.keys()], ['removed'])) {
-      if (removed) scenes.setPath(id, this.scenes.get(id)!.foundAt);
-    }
-    const chipIds = this.staged.length > 0 ? targets.staged(this.importId) : [];
-    const ids = [...chipIds, ...this.#detections.values()];
-    this.counts.imported -= this.staged.length - ids.length;
-    this.counts.duplicates += this.staged.length - ids.length;
-    const searched = new Set([...this.scenes.keys()].filter((id) => sceneTargets.undecided(id).length > 0));
-    const covered = (searched.size > 0 ? targets.read(ids, ['sceneId', 'box', 'corners']) : []).flatMap(
-      ({ sceneId, ...shape }) => (searched.has(sceneId!) ? displaced(this.#project, sceneId!, shape) : []),
-    );
+  get staging(): Staging {
     return {
-      scenes: [...this.#scenePatches.values()],
-      targets: [...ids.map((id) => ({ id, removed: 0 as const })), ...this.#twinPatches.values(), ...covered],
+      counts: this.#counts,
+      conflicts: this.#conflicts,
+      importId: this.#importId,
+      foundAt: new Map(this.scenes.values().map(({ id, foundAt }) => [id, foundAt])),
+      stagedCount: this.staged.length,
+      detectionIds: [...this.#detections.values()],
+      scenePatches: [...this.#scenePatches.values()],
+      twinPatches: [...this.#twinPatches.values()],
     };
   }
 
   /** Until a target holds the number, another import may take it. */
   #claimImportId(): number {
-    if (this.staged.length === 0) this.importId = this.#project.targets.nextImportId();
-    return this.importId;
+    if (this.staged.length === 0) this.#importId = this.#project.targets.nextImportId();
+    return this.#importId;
   }
 
   #takeScene(found: NewScene, options: ReadOptions, isBare: boolean): Scene {
     const { removed, ...stored } = this.#project.scenes.stage(found);
     const isNew = removed && !this.scenes.has(stored.id);
-    if (isBare) this.counts[isNew ? 'imported' : 'duplicates']++;
+    if (isBare) this.#counts[isNew ? 'imported' : 'duplicates']++;
     const scene = this.scenes.get(stored.id) ?? { ...stored, foundAt: found.path };
     this.scenes.set(scene.id, scene);
     if (!isNew) return scene;
 
-    this.counts.scenes++;
+    this.#counts.scenes++;
     scene.path = found.path;
     // A scene that comes back to chips that were cut from it keeps the geometry that they have.
     const hasChips = this.#project.scenes.chipIds(scene.id).length > 0;
@@ -114,12 +101,12 @@ export class Intake {
     const state = this.#detections.has(key)
       ? 'there'
       : this.#project.sceneTargets.stateOfObject(sceneId, found.box, found.corners);
-    if (state) return void this.counts[state === 'there' ? 'duplicates' : 'skipped']++;
+    if (state) return void this.#counts[state === 'there' ? 'duplicates' : 'skipped']++;
     const place = { source, sceneId, sceneKey, importId: this.#claimImportId() };
     const id = this.#project.targets.stage({ origin: 'detected', ...place, ...found, proposedClass: label || null });
     this.#detections.set(key, id);
     this.staged.push(id);
-    this.counts.detections++;
+    this.#counts.detections++;
   }
 
   #takeChip({ path, sceneKey, ...item }: ReadItem, read: ReadChip, scene?: Scene): void {
@@ -143,7 +130,7 @@ export class Intake {
     const { geometry: given, estimated } = scene?.options ?? {};
     const geometry = scene ? amended(resolveGeometry({ ...sourcesOf(cut), given }), 'estimated', estimated) : cut;
     this.staged.push(targets.stage({ ...target, ...geometry }));
-    this.counts.imported++;
+    this.#counts.imported++;
   }
 
   /** A duplicate gains a label or a role that it never had, and is otherwise left as it is. */
@@ -156,8 +143,8 @@ export class Intake {
     const { targets, classes } = this.#project;
     const patch = this.#twinPatches.get(id) ?? { id };
     const twin = { ...targets.read([id], TWIN)[0], ...patch };
-    if (twin.removed && twin.importId !== this.importId) return void this.counts.skipped++;
-    this.counts.duplicates++;
+    if (twin.removed && twin.importId !== this.#importId) return void this.#counts.skipped++;
+    this.#counts.duplicates++;
 
     const { classId } = labelled;
     if (givenRole && (twin.givenRole ?? twin.settledRole) === null) patch.givenRole = givenRole;
@@ -170,7 +157,7 @@ export class Intake {
       const unlabelled = twin.decision === 'open' ? 'unlabelled' : 'set aside';
       const state = twin.classId === null ? unlabelled : `labelled ${classes.state(twin.classId).name}`;
       const reason = `it is labelled ${label}, but the same pixels (${twin.source}) stay ${state}`;
-      this.conflicts.push({ path, reason } satisfies Rejection);
+      this.#conflicts.push({ path, reason } satisfies Rejection);
     }
     if (Object.keys(patch).length > 1) this.#twinPatches.set(id, patch);
   }

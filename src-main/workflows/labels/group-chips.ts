@@ -90,6 +90,7 @@ async function saveGrouping(project: Project, chips: DescribedChip[], grouping: 
 
 async function groupNewChips(workers: WorkerPool, project: Project, job: Job): Promise<void> {
   if (project.groups.areUpToDate()) return;
+  await nextTurn();
   await describeNewChips(workers, project, job);
   const { earlier, fresh } = await describedChips(project);
   const chips = [...earlier, ...fresh];

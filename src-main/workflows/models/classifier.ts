@@ -20,6 +20,7 @@ import type { Project } from '../../store/project.ts';
 import type { ProjectModel } from '../../store/versions.ts';
 import { batchesOf } from '../batches.ts';
 import { readChipsFor } from '../scattering/cache.ts';
+import { nextTurn } from '../turns.ts';
 
 /** Enough chips for large matrix products, and few enough that a click does not wait long behind them. */
 export const SCORING_BATCH = 128;
@@ -156,6 +157,7 @@ export async function scoreUnseenChips(compute: Compute, project: Project, job: 
   let done = 0;
   const model = project.versions.model(live);
   for await (const predictions of scoreChips(compute, project, model, ids, job, { notesEvidence: false })) {
+    await nextTurn();
     project.transaction(() => project.predictions.save(live.version, predictions, asOf));
     job.report('Scoring', (done += predictions.length) / ids.length);
   }

@@ -19,6 +19,7 @@ import { applyCommand, changeFor } from '../labels/commands.ts';
 import { commit, type Change } from '../labels/steps.ts';
 import { pictureOf } from '../labels/view-chips.ts';
 import { Classifier, liveModel, predictionOf } from '../models/classifier.ts';
+import type { Awaitable } from '../turns.ts';
 import { extentInScene } from './geometry.ts';
 import { sceneAtHand } from './scenes.ts';
 
@@ -134,6 +135,7 @@ export async function changeTargets(
   ids: number[],
   command: Command,
   job: Job,
+  apply: Awaitable<typeof applyCommand> = applyCommand,
 ): Promise<Outcome> {
   // The analyst sees the answer for a single target before it has been saved.
   if (
@@ -144,7 +146,7 @@ export async function changeTargets(
     await scoreTargets(tools, project, ids, job);
   const cuts = await cutMissing(tools.workers, project, needingChips(project, ids, command), job);
   job.signal.throwIfAborted();
-  return applyCommand(project, ids, command, cuts);
+  return apply(project, ids, command, cuts);
 }
 
 /** A box that a person gives takes the place of the undecided detections of the same object. */

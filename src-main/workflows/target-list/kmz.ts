@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import { XMLBuilder } from 'fast-xml-parser';
 import { html } from 'hono/html';
+import type { HtmlEscapedString } from 'hono/utils/html';
 import { utcMinute } from '../../../src-preload/shared/words.ts';
 import { ringOf } from '../../imagery/annotations/geojson.ts';
 import { encode } from 'fast-png';
@@ -41,9 +42,7 @@ function markerOf(innerRadius: number): Uint8Array {
 
 /** A description is HTML, in which `$[…]` is a template. */
 const descriptionOf = (markup: Markup): string =>
-  String(markup)
-    .replaceAll('$', '&#36;')
-    .replace(/^ +/gm, '');
+  (markup as HtmlEscapedString).toString().replaceAll('$', '&#36;').replace(/^ +/gm, '');
 
 const styleIdOf = ({ classId, row }: ListedTarget): string => `class-${classId ?? 0}-${row.status ?? 'none'}`;
 
