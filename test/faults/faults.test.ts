@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { chmodSync } from 'node:fs';
+import { chmodSync, copyFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Sql } from '../../src-main/store/database.ts';
@@ -10,7 +10,7 @@ import { scratchFolder } from '../support/data.ts';
 import { generatedChips } from '../support/generated-chips.ts';
 import { writeChips } from '../support/image-writers.ts';
 import { addChips, newProject } from '../support/projects.ts';
-import { KILLS, soak } from './kills.ts';
+import { QUICK_KILLS, soak } from './kills.ts';
 
 const onWindows = process.platform === 'win32';
 
@@ -21,7 +21,7 @@ function labelledProject() {
 }
 
 test.skipIf(onWindows)('nothing acknowledged is lost to a kill', { timeout: 300_000 }, async () => {
-  expect(await soak(KILLS.length, 1)).toBeGreaterThan(0);
+  expect(await soak(QUICK_KILLS.length, 1)).toBeGreaterThan(0);
 });
 
 test('a full disk is named, and the step that met it is left out whole', () => {
@@ -69,6 +69,30 @@ test('the app and the command line can work on one project at once', async () =>
     ['C', 300],
   ]);
 });
+
+test.skipIf(onWindows)(
+  'a step on many chips shows at once, fails in words, and never reaches another file',
+  async () => {
+    const path = labelledProject();
+    {
+      using project = new Project(path);
+      addChips(project, null, generatedChips(null, 2100, { side: 8 }));
+    }
+    await using app = await startApp(path);
+    const { targets, chips } = app.api;
+    const ids = await chips.list({});
+    const { step } = await targets.change({ ids, command: { kind: 'label', name: 'B' } });
+    expect((await app.api.app.status()).project.undo).toBe('Label 2,103 chips as B');
+    await expect(targets.undo({ step: step - 1 })).rejects.toThrow(/no longer the last change/);
+    await targets.undo();
+    expect((await chips.counts()).unlabelled).toBe(2100);
+
+    copyFileSync(path, `${path}.backup`);
+    renameSync(`${path}.backup`, path);
+    await expect(targets.redo()).rejects.toThrow(/cannot be changed/);
+    expect(await cliJson('labels', '-p', path)).toHaveLength(3);
+  },
+);
 
 test('a project that another program holds locked is reported as busy', async () => {
   const path = labelledProject();

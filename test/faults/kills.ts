@@ -10,7 +10,7 @@ import { scratchFolder } from '../support/data.ts';
 import { assertWhole, newPromises, stepsOf, type Promised } from './steps.ts';
 
 /** Each step, and the process that is killed in it. */
-export const KILLS = [
+export const QUICK_KILLS = [
   ['import', 'app'],
   ['label', 'app'],
   ['undo', 'app'],
@@ -24,6 +24,16 @@ export const KILLS = [
   ['erase', 'app'],
   ['backup', 'app'],
   ['export', 'app'],
+  ['bulk', 'app'],
+];
+
+/** These are left to a longer run than the tests'. */
+const KILLS = [
+  ...QUICK_KILLS,
+  ['detections', 'app'],
+  ['areasAndGeometry', 'app'],
+  ['detector', 'app'],
+  ['detector', 'compute process'],
 ];
 
 /** A project is started anew after this many kills, so that the steps stay short. */
@@ -52,7 +62,7 @@ export async function soak(kills: number, seed: number, onKill?: (note: string) 
     if (kill % KILLS_A_PROJECT === 0) [path, promised] = [join(scratchFolder(), 'soak.trihedral'), newPromises()];
     await using app = await startApp(path);
     const [name, victim] = KILLS[kill % KILLS.length];
-    if (name === 'update') await app.until(({ compute }) => compute.state === 'ready');
+    if (name === 'update' || name === 'detector') await app.until(({ compute }) => compute.state === 'ready');
     const step = stepsOf(app.api, promised, random)[name];
 
     // A rehearsal tells how long the step takes here, and so when a kill lands inside it.

@@ -1,6 +1,7 @@
 // The steps in which the app is killed. Each notes what the app has acknowledged, and what it may leave if it is cut short.
+import { range } from 'd3-array';
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UNWATCHED } from '../../src-main/jobs/job.ts';
@@ -17,6 +18,8 @@ import { writeChips } from '../support/image-writers.ts';
 
 const NAMES = ['A', 'B', 'C'];
 const IMPORTED = 16;
+/** Enough that their steps run on a thread. */
+const IN_BULK = 2100;
 const IN_SCENE = [
   [100, 100, 130, 120],
   [200, 620, 220, 660],
@@ -81,6 +84,7 @@ export function stepsOf(api: Api, promised: Promised, random: () => number) {
     const path = join(scratchFolder(), 'scene.tif');
     writeSpeckledScene(path, 320 + Math.floor(random() * 200), 1300, IN_SCENE);
     promised.sceneId = (await api.scenes.add({ paths: [path] })).ids[0];
+    return path;
   }
   const writePasses = () =>
     [1, 2].map(() => {
@@ -206,6 +210,86 @@ export function stepsOf(api: Api, promised: Promised, random: () => number) {
           assert.ok(files.length >= project.chips.labelled().length, 'half an export was saved');
         };
         await api.labels.export({ format: 'folders', path });
+      },
+    },
+    bulk: {
+      prepare() {
+        const chips = generatedChips(null, IN_BULK, { seed: 1 + Math.floor(random() * 1e9), side: 8 });
+        paths = [writeChips(scratchFolder(), chips)];
+      },
+      async run() {
+        let mayBeLeft = ['none', 'open'];
+        promised.wholeOrNone = (project) => {
+          const left = project.targets.read(project.search.ids({ text: paths[0] }), ['decision']);
+          assert.ok([0, IN_BULK].includes(left.length), 'half of many chips are there');
+          const [state = 'none', ...others] = new Set(left.map(({ decision }) => decision));
+          assert.ok(others.length === 0 && mayBeLeft.includes(state), 'a step on many chips was lost, or half saved');
+        };
+        const { importId } = await api.imports.run({ paths, label: null });
+        mayBeLeft = ['open', 'unsure'];
+        ids = await api.chips.list({ importId });
+        await api.targets.change({ ids, command: { kind: 'mark', decision: 'unsure' } });
+        await api.targets.undo();
+        mayBeLeft = ['open', 'none'];
+        await api.targets.change({ ids, command: { kind: 'remove' } });
+        mayBeLeft = ['none'];
+      },
+    },
+    detections: {
+      async prepare() {
+        const scene = await addScene();
+        const corners = range(0, 300, 12).flatMap((x) => range(0, 1200, 20).map((y) => [x, y, x + 8, y + 8]));
+        paths = [join(dirname(scene), 'found.csv')];
+        writeFileSync(paths[0], ['path,x0,y0,x1,y1,score', ...corners.map((box) => `${scene},${box},0.5`)].join('\n'));
+      },
+      async run() {
+        const rows = readFileSync(paths[0], 'utf8').split('\n').length - 1;
+        const counts = [0, rows];
+        promised.wholeOrNone = ({ sceneTargets }) =>
+          assert.ok(counts.includes(sceneTargets.idsIn(promised.sceneId).length), 'detections were lost');
+        await api.imports.run({ paths });
+        counts.shift();
+      },
+    },
+    areasAndGeometry: {
+      async prepare() {
+        await addScene();
+        ({ ids } = await api.targets.draw({ sceneId: promised.sceneId, box: IN_SCENE[0] }));
+      },
+      async run() {
+        const { sceneId } = promised;
+        let acknowledged = 0;
+        promised.wholeOrNone = ({ areas, scenes, chips }) => {
+          const [ofScene, ofChip] = [scenes.get(sceneId).options, chips.record(ids[0])].map(
+            ({ geometry }) => geometry?.rangeDirection,
+          );
+          assert.equal(ofChip, ofScene, 'a scene and its chip disagree on their geometry');
+          assert.ok(areas.of(sceneId).length >= acknowledged, 'an area was lost');
+        };
+        for (const rangeDirection of [10, 20, 30]) {
+          await api.scenes.setOptions({ id: sceneId, options: { geometry: { rangeDirection } } });
+          await api.areas.draw({ sceneId, kind: 'search', scope: 'scene' });
+          acknowledged++;
+        }
+      },
+    },
+    detector: {
+      async prepare() {
+        await importSome();
+        await addScene();
+        const { sceneId } = promised;
+        for (const box of IN_SCENE) await api.targets.draw({ sceneId, box });
+        await api.areas.draw({ sceneId, kind: 'reviewed', scope: 'scene' });
+      },
+      async run() {
+        const earlier = (await api.models.list()).length;
+        const counts = [earlier, earlier + 1];
+        promised.wholeOrNone = ({ versions }) => {
+          assert.ok(counts.includes(versions.all().length), 'a detector was lost');
+          assert.ok(versions.all()[earlier]?.hasDetector ?? true, 'a version was saved without its detector');
+        };
+        await api.updates.run({ method: 'dictionary', learnDetector: { minutes: 0.02 } });
+        counts.shift();
       },
     },
   };

@@ -24,7 +24,7 @@ export class BulkWork implements AsyncDisposable {
   task<Name extends BulkName>(name: Name): (project: Project, ...args: BulkArgs<Name>) => Promise<BulkResult<Name>> {
     const { run, isLarge } = bulkTasks[name] as BulkTask<unknown[], BulkResult<Name>>;
     return async (project, ...args) => {
-      if (!isLarge(project, ...args) || !project.isAtItsPath()) return run(project, ...args);
+      if (!isLarge(project, args) || !project.isAtItsPath()) return run(project, ...args);
       this.#thread ??= new Tinypool({
         filename: pathToFileURL(entryPath('bulk-thread', import.meta)).href,
         minThreads: 0,

@@ -15,7 +15,7 @@ const MANY = { changed: 2_000, read: 8_000 };
 export interface BulkTask<Args extends unknown[], Result> {
   /** Its arguments and its result must survive structured cloning. */
   run: (project: Project, ...args: Args) => Result;
-  isLarge: (project: Project, ...args: Args) => boolean;
+  isLarge: (project: Project, args: Args) => boolean;
 }
 
 const task = <Args extends unknown[], Result>(
@@ -24,18 +24,18 @@ const task = <Args extends unknown[], Result>(
 ): BulkTask<Args, Result> => ({ run, isLarge });
 
 export const bulkTasks = {
-  applyCommand: task(applyCommand, (_, ids) => ids.length > MANY.changed),
+  applyCommand: task(applyCommand, (_, [ids]) => ids.length > MANY.changed),
   takeStep: task(
     takeStep,
-    ({ steps }, direction) => steps.targetIds(steps.next(direction)?.id ?? 0).length > MANY.changed,
+    ({ steps }, [direction]) => steps.targetIds(steps.next(direction)?.id ?? 0).length > MANY.changed,
   ),
   finishImport: task(
     finishImport,
-    (_, { stagedCount, twinPatches }) => stagedCount + twinPatches.length > MANY.changed,
+    (_, [{ stagedCount, twinPatches }]) => stagedCount + twinPatches.length > MANY.changed,
   ),
   editClass: task(
     editClass,
-    ({ classes }, { id, geometry, mergeInto }) =>
+    ({ classes }, [{ id, geometry, mergeInto }]) =>
       (geometry ?? mergeInto) !== undefined && classes.chipCount(id) > MANY.changed,
   ),
   plan: task((project, request: UpdateRequest) => describePlan(planUpdate(project, request))),
