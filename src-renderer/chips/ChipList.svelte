@@ -1,9 +1,11 @@
 <!-- @component The chips that the filter lets through. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { ChipFilter } from '../../src-preload/contract/chips.ts';
   import Advice from '../components/Advice.svelte';
   import EmptyState from '../components/EmptyState.svelte';
   import { api } from '../core/api.ts';
+  import { holdInput } from '../core/input.ts';
   import { goTo } from '../core/navigation.svelte.ts';
   import { query } from '../core/query.svelte.ts';
   import { importFolders } from '../importing/actions.ts';
@@ -19,6 +21,11 @@
     // Another list takes the screen whole, with no frame of empty tiles, which would also cost a second drawing.
     if (filter !== last?.filter) await Promise.all([thumbnails().prepare(ids), liveSummaries().prepare(ids)]);
     return { filter, ids };
+  });
+  // The last list stays on the screen meanwhile, and keys that are meant for the next must not label its chips.
+  $effect.pre(() => {
+    void browsing().filter;
+    untrack(() => void holdInput(listed.refresh));
   });
   const filter = $derived(listed.value?.filter);
   const { conditions } = $derived(browsing());

@@ -1,3 +1,4 @@
+import { inTurn } from '../core/input.ts';
 import type { GridLayout, Rectangle } from './grid-layout.ts';
 import type { Selection } from './selection.svelte.ts';
 
@@ -28,16 +29,12 @@ export class PointerSelection {
 
   press(down: PointerEvent): void {
     if (down.button !== 0) return;
-    const { scroller, layout, selection } = this.#grid();
+    const { scroller, layout, ids, selection } = this.#grid();
     const start = this.#place(down);
-    const adding = down.ctrlKey || down.metaKey;
-    const kept = adding || down.shiftKey ? selection.ids : [];
+    const kept = down.ctrlKey || down.metaKey || down.shiftKey ? selection.ids : [];
 
     const [index] = layout.touching({ ...start, width: 0, height: 0 });
-    if (index === undefined) selection.set(kept);
-    else if (down.shiftKey) selection.extend(index, adding);
-    else if (adding) selection.toggle(index);
-    else selection.only(index);
+    inTurn(() => this.#pick(ids[index], down));
 
     let latest = down;
     const released = new AbortController();
@@ -56,6 +53,16 @@ export class PointerSelection {
       requestAnimationFrame(scrollAtEdge);
     };
     scrollAtEdge();
+  }
+
+  /** By its id, since an undo that is under way may move the chip, and would then select others over it. */
+  #pick(id: number | undefined, { ctrlKey, metaKey, shiftKey }: PointerEvent): void {
+    const { ids, selection } = this.#grid();
+    const [index, adding] = [ids.indexOf(id ?? NaN), ctrlKey || metaKey];
+    if (index < 0) selection.set(adding || shiftKey ? selection.ids : []);
+    else if (shiftKey) selection.extend(index, adding);
+    else if (adding) selection.toggle(index);
+    else selection.only(index);
   }
 
   #stretch(start: { left: number; top: number }, pointer: PointerEvent, kept: number[]): void {

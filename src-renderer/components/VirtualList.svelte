@@ -2,6 +2,7 @@
 <script lang="ts" generics="Item">
   import { untrack, type Snippet } from 'svelte';
   import { VList } from 'virtua/svelte';
+  import { inTurn } from '../core/input.ts';
 
   interface Props {
     label: string;
@@ -23,6 +24,8 @@
   $effect(() => {
     if (current >= 0) untrack(() => list.scrollToIndex(current, { align: 'nearest' }));
   });
+
+  const pick = (item: Item, click: MouseEvent): void => inTurn(() => onpick(item, click));
 
   function onkeydown(event: KeyboardEvent): void {
     const index = { ArrowDown: current + 1, ArrowUp: current - 1, Home: 0, End: items.length - 1 }[event.key];
@@ -55,7 +58,7 @@
       aria-posinset={index + 1}
       aria-setsize={items.length}
       style:height="{rowPx}px"
-      onclick={(click) => onpick(item, click)}
+      onclick={(click) => pick(item, click)}
     >
       {@render row(item)}
     </div>

@@ -1,6 +1,7 @@
 // A key or click acts once, and on what the analyst means by it, however fast they are. A decision brings the next
 // target under the same key and the same button, so an input that repeats by accident would decide one that was never seen.
 import { tick } from 'svelte';
+import { toast } from './toasts.svelte.ts';
 
 /** An input that has waited longer than this is dropped: the analyst has given up on it. */
 const PATIENCE_MS = 3000;
@@ -9,7 +10,7 @@ const waiting: { act: () => void; since: number }[] = [];
 let holds = 0;
 let isReplaying = false;
 
-/** Inputs wait until `work` has moved the selection, as an undo does, and then act in their order. */
+/** Inputs wait until `work` has moved the selection or brought another list, and then act in their order. */
 export async function holdInput(work: () => Promise<void>): Promise<void> {
   holds++;
   try {
@@ -27,6 +28,7 @@ async function replay(): Promise<void> {
     isReplaying = true;
     try {
       if (performance.now() - since < PATIENCE_MS) act();
+      else toast('A key or click was left out, since it had waited too long.');
     } finally {
       isReplaying = false;
     }
@@ -35,10 +37,14 @@ async function replay(): Promise<void> {
 }
 
 /** Whether the input must wait. If so, `act` is called in its turn. */
-export function deferred(act: () => void): boolean {
+function deferred(act: () => void): boolean {
   if (holds === 0 || isReplaying) return false;
   waiting.push({ act, since: performance.now() });
   return true;
+}
+
+export function inTurn(act: () => void): void {
+  if (!deferred(act)) act();
 }
 
 /** The second click of a double click presses no button, but for one marked `data-repeats`, such as a zoom. */

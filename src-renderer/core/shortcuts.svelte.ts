@@ -1,6 +1,6 @@
 import { getContext, setContext, untrack } from 'svelte';
 import { matchKeybindingPress, parseKeybinding } from 'tinykeys';
-import { deferred } from './input.ts';
+import { inTurn } from './input.ts';
 
 export interface Shortcut {
   /** In the notation of tinykeys: `n`, `$mod+z`, `[Shift]+ArrowUp`, `Digit1`. Any one of several. */
@@ -76,14 +76,14 @@ export function runShortcut(event: KeyboardEvent): void {
   if (!event.repeat) spentKey = undefined;
   else if (event.code === spentKey && isTyping()) event.preventDefault();
   if (event.defaultPrevented || event.isComposing || isTyping() || belongsToControl(event)) return;
-  // By the key's turn a dialog may have opened, so it is matched then.
+  // By the key's turn a dialog may have opened or a field have the focus, so it is matched then.
   const run = (): void => {
-    const shortcut = shortcutFor(event);
+    const shortcut = isTyping() ? undefined : shortcutFor(event);
     if (!event.repeat || shortcut?.repeats) shortcut?.run(event);
   };
   if (shortcutFor(event)) {
     event.preventDefault();
     spentKey = event.code;
   }
-  if (!deferred(run)) run();
+  inTurn(run);
 }

@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import { AREA_WORDS } from '../../src-preload/shared/areas.ts';
   import { api } from '../core/api.ts';
-  import { deferred } from '../core/input.ts';
+  import { inTurn } from '../core/input.ts';
   import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ScattererLayer from './ScattererLayer.svelte';
@@ -69,7 +69,7 @@
   });
 
   function mount(element: HTMLElement): () => void {
-    untrack(() => map.ol.setTarget(element));
+    untrack(() => (map.ol.setTarget(element), map.ol.renderSync()));
     return () => map.ol.dispose();
   }
 
@@ -90,8 +90,7 @@
   function letGo(key?: string): void {
     if (!key || key.toLowerCase() === 'h') hidden = false;
     // The arrows that were pressed before it may still be waiting their turn.
-    const endNudge = (): void => gestures.endNudge();
-    if ((!key || key === 'Alt') && !deferred(endNudge)) endNudge();
+    if (!key || key === 'Alt') inTurn(() => gestures.endNudge());
   }
 
   useShortcuts('Moving about a scene', [

@@ -9,11 +9,13 @@
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
   import { AREA_KINDS } from '../../src-preload/shared/areas.ts';
+  import { isDismissed } from '../../src-preload/shared/target-list.ts';
   import type { Geometry, Remap } from '../../src-preload/shared/terms.ts';
+  import { counted } from '../../src-preload/shared/words.ts';
   import { api } from '../core/api.ts';
   import { openDialog } from '../core/dialogs.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
-  import { attempt } from '../core/toasts.svelte.ts';
+  import { attempt, toast } from '../core/toasts.svelte.ts';
   import ScattererToggle from './ScattererToggle.svelte';
   import DetectDialog from './DetectDialog.svelte';
   import type { Gestures, Tool } from './gestures.svelte.ts';
@@ -82,6 +84,10 @@
     if (!settings) return;
     Object.assign(session(), { settings, panel: 'targets' });
     await api.detections.run({ id, settings });
+    await saved.refresh();
+    toast(
+      `The search is done. This scene has ${counted(saved.all.filter((one) => !isDismissed(one)).length, 'target')}.`,
+    );
   }
 
   useShortcuts('Viewing a scene', [

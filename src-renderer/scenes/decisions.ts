@@ -2,7 +2,7 @@
 import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import type { Command, Outcome } from '../../src-preload/contract/targets.ts';
 import { api } from '../core/api.ts';
-import { holdInput } from '../core/input.ts';
+import { holdInput, inTurn } from '../core/input.ts';
 import { status } from '../core/status.svelte.ts';
 import { toast } from '../core/toasts.svelte.ts';
 import { change, run } from '../labelling/commands.ts';
@@ -22,11 +22,15 @@ export function drawBox(targets: Targets, { box, corners }: Shape, command?: Com
 }
 
 export function moveBox(targets: Targets, target: SceneTarget, shape: Shape): void {
-  if (target.id === DRAFT_ID) drawBox(targets, shape);
-  else
-    saveBox(targets, { ...target, ...shape, extent: null, prediction: null }, () =>
-      api.targets.move({ id: target.id, ...shape }),
+  inTurn(() => {
+    // A box that was taken hold of while it was being saved has an id by now.
+    const moved =
+      target.id === DRAFT_ID && targets.selected?.box.join() === target.box.join() ? targets.selected : target;
+    if (moved.id === DRAFT_ID) return drawBox(targets, shape);
+    saveBox(targets, { ...moved, ...shape, extent: null, prediction: null }, () =>
+      api.targets.move({ id: moved.id, ...shape }),
     );
+  });
 }
 
 export const accepting = (): Command => ({ kind: 'accept', version: status.project?.live?.version });

@@ -4,6 +4,7 @@ import type { SceneTarget } from '../../src-preload/contract/scenes.ts';
 import type { AreaKind } from '../../src-preload/shared/areas.ts';
 import { angleOf, directionAt, directionOfStep, radians } from '../../src-preload/shared/geometry.ts';
 import { boxAround, cornersOf } from '../../src-preload/shared/oriented-box.ts';
+import { inTurn } from '../core/input.ts';
 import {
   axesOf,
   clamp,
@@ -104,8 +105,10 @@ export class Gestures {
       }),
     );
     map.ol.on('click', ({ coordinate }) => {
-      if (this.#pending || this.tool === 'oriented' || this.tool === 'area') this.#advance(flipped(coordinate));
-      else if (!this.#drawsLines) this.#pick(flipped(coordinate));
+      inTurn(() => {
+        if (this.#pending || this.tool === 'oriented' || this.tool === 'area') this.#advance(flipped(coordinate));
+        else if (!this.#drawsLines) this.#pick(flipped(coordinate));
+      });
     });
   }
 

@@ -6,6 +6,7 @@ import { openDialog } from '../core/dialogs.svelte.ts';
 import { fileName } from '../core/format.ts';
 import { query, type Query } from '../core/query.svelte.ts';
 import { status } from '../core/status.svelte.ts';
+import { toast } from '../core/toasts.svelte.ts';
 import DetectDialog from './DetectDialog.svelte';
 import { session } from './session.svelte.ts';
 
@@ -52,6 +53,7 @@ export class ManyScenes {
   }
 
   async detect(sceneIds = this.unsearched.length > 0 ? this.unsearched : this.#ids()): Promise<void> {
+    if (this.isBusy) return toast('Other scenes are being searched or named. Wait for that, or cancel it.');
     const [defaults, { known }] = await Promise.all([
       api.detections.defaults(),
       api.geometry.ofScene({ id: sceneIds[0] }),

@@ -16,7 +16,7 @@ export type Point = [x: number, y: number];
 
 const CLOSEST_RESOLUTION = 1 / 64;
 const FIT_MARGIN_PX = 16;
-const ANIMATION_MS = 150;
+const WHEEL_ZOOM_MS = 150;
 
 /** A target that is stepped to is shown at least this large, and with its surroundings. */
 const LEGIBLE_PX = 32;
@@ -59,10 +59,10 @@ export class SceneMap {
       interactions: [
         new DragPan({ kinetic: new Kinetic(-0.005, 0.05, 100) }),
         new PinchZoom(),
-        new MouseWheelZoom({ duration: ANIMATION_MS }),
+        new MouseWheelZoom({ duration: WHEEL_ZOOM_MS }),
       ],
     });
-    this.ol.once('change:size', () => views[scene.id] ?? this.fit(0));
+    this.ol.once('change:size', () => views[scene.id] ?? this.fit());
     this.tiles.layer.on('postrender', ({ frameState }) => {
       const {
         viewState: { center, resolution },
@@ -92,15 +92,15 @@ export class SceneMap {
     return [(x - box[0]) / resolution, (y - box[1]) / resolution];
   }
 
-  fit(duration = ANIMATION_MS): void {
-    this.#view.fit(this.#view.getProjection().getExtent(), {
-      padding: new Array<number>(4).fill(FIT_MARGIN_PX),
-      duration,
-    });
+  fit(): void {
+    this.#view.fit(this.#view.getProjection().getExtent(), { padding: new Array<number>(4).fill(FIT_MARGIN_PX) });
+    this.ol.renderSync();
   }
 
+  /** At once, since the next key or click goes by `frame`. */
   zoomTo(resolution: number): void {
-    this.#view.animate({ resolution: this.#view.getConstrainedResolution(resolution), duration: ANIMATION_MS });
+    this.#view.setResolution(resolution);
+    this.ol.renderSync();
   }
 
   centreOn(point: number[]): void {

@@ -49,7 +49,7 @@
     void attempt(() => api.searches.run({ sceneIds: unnamed.map(({ id }) => id) }));
   });
 
-  const detect = (ids?: number[]): unknown => many.isBusy || attempt(() => many.detect(ids));
+  const detect = (ids?: number[]): unknown => attempt(() => many.detect(ids));
   const setTime = (id: number, time: string | null): unknown =>
     openDialog(PassDialog, { sceneIds: [id], site: site.name, time });
 

@@ -38,10 +38,11 @@ export class Compared {
   readonly #comparison: Query<Comparison>;
   readonly #grids: Query<[sceneId: number, Grid][]>;
 
-  /** Undefined while the last answer is that for other passes. */
+  /** Undefined until it and the grids that place it have come for these passes. */
   readonly comparison = $derived.by(() => {
     const { value } = this.#comparison;
-    return value && [value.fromId, value.toId].join() === this.#ids ? value : undefined;
+    const answered = [[value?.fromId, value?.toId], this.#grids.value?.map(([id]) => id)];
+    return answered.every((ids) => ids?.join() === this.#ids) ? value : undefined;
   });
   readonly laterGrid = $derived(this.later && this.#gridOf(this.later.id, this.later.offset));
   readonly earlierGrid = $derived.by(() => {
@@ -89,7 +90,7 @@ export class Compared {
   }
 
   get error(): string | undefined {
-    return this.#comparison.error;
+    return this.#comparison.error ?? this.#grids.error;
   }
 
   /** With the pass before it. */

@@ -19,9 +19,9 @@
     return { wanted, candidates, review: shown && (await api.models.review({ version: shown.version })) };
   });
   const candidates = $derived(listed.value?.candidates ?? []);
-  // While another candidate is on its way, the last must not stand there with Approve ready.
-  const isCurrent = $derived(listed.value !== undefined && listed.value.wanted === place().candidate);
   const review = $derived(listed.value?.review);
+  // While another candidate is on its way, the last must not stand there with Approve ready.
+  const isCurrent = $derived([listed.value?.wanted, review?.summary.version].includes(place().candidate));
   const training = $derived(status.jobs.find(({ curves }) => curves));
 </script>
 

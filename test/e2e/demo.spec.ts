@@ -1,6 +1,6 @@
 import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
-import { button, decide, statusBar, typePath } from './screen.ts';
+import { button, decide, listed, search, statusBar, typePath } from './screen.ts';
 
 test('a newcomer follows the guide from the Start screen until the new type is recognised', async ({
   page,
@@ -12,8 +12,8 @@ test('a newcomer follows the guide from the Start screen until the new type is r
   const step = guide.locator('[aria-current=step]');
   const press = (name: string) => button(page, name).press('Enter');
   const detect = async () => {
-    await press('Detect…');
-    await press('Detect');
+    await expect(button(page, 'Detect…')).toBeVisible();
+    await search(page);
   };
 
   await press('Try the demo');
@@ -23,7 +23,7 @@ test('a newcomer follows the guide from the Start screen until the new type is r
   await detect();
   await expect(guide).toContainText(/calls 3\d targets unknown/);
   await press('List the unknowns');
-  await expect(page.getByRole('status', { name: 'Listed' })).toHaveText(/3\d targets/);
+  await expect(listed(page)).toHaveText(/3\d targets/);
 
   await test.step('the layer shows the centres of the targets in view', async () => {
     await page.keyboard.press('s');

@@ -1,10 +1,25 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { test as base, expect } from 'playwright/test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { test as base, expect, type Page } from 'playwright/test';
 import { startServer } from '../support/cli.ts';
 import { scratchFolder } from '../support/data.ts';
 
 export { expect };
+
+/** To bring races out, as in `TRIHEDRAL_LAG_MS=200 npx playwright test`: calls overtake each other, and answers lag. */
+const LAG_MS = Number(process.env.TRIHEDRAL_LAG_MS ?? 0);
+
+async function addLag(page: Page) {
+  const lag = () => sleep(LAG_MS * Math.random() ** 2);
+  await page.route(/assets/, (route) => lag().then(() => route.continue()));
+  await page.routeWebSocket(/rpc/, (socket) => {
+    const server = socket.connectToServer();
+    let last: unknown;
+    socket.onMessage((message) => lag().then(() => server.send(message)));
+    server.onMessage((message) => (last = Promise.all([last, lag()]).then(() => socket.send(message))));
+  });
+}
 
 interface Fixtures {
   /** An empty folder, which also holds the app's settings. */
@@ -25,6 +40,7 @@ export const test = base.extend<Fixtures>({
   openApp: async ({ page, scratch }, use) => {
     const servers: Awaited<ReturnType<typeof startServer>>[] = [];
     const faults: string[] = [];
+    if (LAG_MS > 0) await addLag(page);
     page.on('pageerror', (error) => faults.push(error.stack ?? error.message));
     page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
     page.on(

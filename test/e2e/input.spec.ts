@@ -1,8 +1,9 @@
 // What a quick hand, a reload and a second window must not be able to do.
 import { join } from 'node:path';
+import type { Page } from 'playwright/test';
 import { cliJson } from '../support/cli.ts';
 import { expect, test } from './fixtures.ts';
-import { button, labelsOf, statusBar, typePath, visit } from './screen.ts';
+import { button, labelsOf, press, statusBar, tiles, typePath, visit } from './screen.ts';
 import { writeGenerated } from './vehicles.ts';
 
 async function projectOf(scratch: string) {
@@ -15,6 +16,45 @@ async function projectOf(scratch: string) {
   await cliJson('import', join(scratch, 'loose'), '--unlabelled', '--project', project);
   return project;
 }
+
+/** Lets the messages to the page be held up. */
+async function slowLink(page: Page) {
+  let held: (() => void)[] | undefined;
+  await page.routeWebSocket(/rpc/, (socket) => {
+    socket
+      .connectToServer()
+      .onMessage((message) => (held ? held.push(() => socket.send(message)) : socket.send(message)));
+  });
+  return {
+    hold: () => (held = []),
+    heldCount: () => held!.length,
+    release: () => (held = void held!.forEach((send) => send())),
+  };
+}
+
+test('keys wait for the list that was asked for, and a click for an undo', async ({ page, scratch, openApp }) => {
+  const link = await slowLink(page);
+  await openApp(await projectOf(scratch));
+  await visit(page, 'Chips');
+  await expect(button(page, 'Boeing787 2')).toBeVisible();
+  await expect(tiles(page)).toHaveCount(24);
+  link.hold();
+  await button(page, /^Unlabelled/).click();
+  await press(page, 'ControlOrMeta+a', '1');
+  link.release();
+  await expect(button(page, 'Boeing737 22')).toBeVisible();
+  await expect(button(page, 'Boeing787 2')).toBeVisible();
+
+  await press(page, 'g');
+  await expect(tiles(page)).toHaveCount(24);
+  link.hold();
+  await press(page, 'ControlOrMeta+z');
+  await tiles(page).nth(5).click();
+  await press(page, '2');
+  link.release();
+  await expect(button(page, 'Boeing787 3')).toBeVisible();
+  await expect(button(page, 'Unlabelled 19')).toBeVisible();
+});
 
 test('a key or a click decides one chip, the one that was meant', async ({ page, scratch, openApp }) => {
   const project = await projectOf(scratch);
@@ -92,13 +132,7 @@ test('a key or a click decides one chip, the one that was meant', async ({ page,
 
 test('a failure goes with its screen, and a dialog with its project', async ({ page, scratch, openApp }) => {
   const project = await projectOf(scratch);
-  // The page's messages can be held up, as on a slow link.
-  let held: (() => void)[] | undefined;
-  await page.routeWebSocket(/rpc/, (socket) => {
-    socket
-      .connectToServer()
-      .onMessage((message) => (held ? held.push(() => socket.send(message)) : socket.send(message)));
-  });
+  const link = await slowLink(page);
   await openApp(project);
 
   await button(page, 'Open project…').click();
@@ -109,7 +143,7 @@ test('a failure goes with its screen, and a dialog with its project', async ({ p
 
   await button(page, 'Edit Boeing737').press('Enter');
   await page.keyboard.type('Renamed');
-  held = [];
+  link.hold();
   const second = join(scratch, 'second.trihedral');
   await cliJson('import', join(scratch, 'known'), '--project', second);
   const other = await page.context().newPage();
@@ -119,9 +153,8 @@ test('a failure goes with its screen, and a dialog with its project', async ({ p
   await expect(statusBar(other)).toContainText('second');
 
   await button(page, 'Save').click();
-  await expect.poll(() => held!.length).toBeGreaterThan(1);
-  for (const send of held.splice(0)) send();
-  held = undefined;
+  await expect.poll(link.heldCount).toBeGreaterThan(1);
+  link.release();
   await expect(statusBar(page)).toContainText('second');
   await expect(page.getByRole('dialog')).toBeHidden();
   for (const path of [project, second]) expect(Object.values(await labelsOf(path, scratch))).not.toContain('Renamed');

@@ -44,6 +44,7 @@ test('predictions, mended labels and class keys', async ({ page, scratch, openAp
     await button(page, 'Check').click();
     await expect(inspector).toContainText('The chips most like this one are labelled Barge');
     await keyboard.press('g');
+    await expect(page.getByRole('group', { name: 'Selection' })).toContainText('53 chips');
     await search.fill(join('train', 'Anvil', 'wrong'));
     await expect(tiles(page)).toHaveCount(1);
     await tiles(page).click();
@@ -63,6 +64,7 @@ test('predictions, mended labels and class keys', async ({ page, scratch, openAp
     await expect(dialog.getByRole('img', { name: 'Reconstruction, for Barge' })).toBeVisible();
     await expect(dialog.getByRole('button', { name: 'Accept' })).toBeDisabled();
     await dialog.getByRole('button', { name: 'More' }).click();
+    await expect(page.getByRole('menu')).toBeFocused();
     await keyboard.press('Escape');
     await expect(page.getByRole('menu')).toBeHidden();
     await dialog.getByRole('button', { name: 'Close' }).click();
@@ -75,6 +77,7 @@ test('predictions, mended labels and class keys', async ({ page, scratch, openAp
     await button(page, 'Save').click();
     await expect(page.getByRole('dialog')).toBeHidden();
     await search.fill(join('loose', '0.png'));
+    await expect(inspector).toContainText('Prediction accepted');
     await expect(inspector).toContainText('Its best class, Anvil, is retired.');
     await expect(inspector.getByText('unknown', { exact: true })).toBeVisible();
     await tiles(page).click();
@@ -154,7 +157,8 @@ test('importing, setting geometry and erasing', async ({ page, scratch, openApp 
 
   await test.step('a cancelled import leaves nothing, and says so', async () => {
     const many = join(scratch, 'many');
-    writeGenerated(many, 3, 5);
+    // So many large chips take many times as long as a click.
+    writeGenerated(many, 3, 5, 1, 256);
     for (let copy = 5; copy < 3000; copy++) linkSync(join(many, `${copy % 5}.png`), join(many, `${copy}.png`));
     await keyboard.press('ControlOrMeta+i');
     await typePath(page, many);

@@ -8,7 +8,7 @@ import { dataPath, hasData } from '../support/data.ts';
 import { writeNorthUpScene } from '../support/north-up-scene.ts';
 import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
-import { addScene, button, decide, picture, statusBar, visit } from './screen.ts';
+import { addScene, button, decide, listed, picture, search, statusBar, visit } from './screen.ts';
 import { writeVehicle } from './vehicles.ts';
 
 test.skip(!hasData, 'It needs the MSTAR chips of TRIHEDRAL_DATA.');
@@ -23,16 +23,14 @@ function chipsOf(name: string, role: string, count: number) {
 }
 
 async function detect(page: Page) {
-  await page.keyboard.press('d');
-  await button(page, 'Detect').click();
+  await search(page);
   await page.getByRole('combobox', { name: 'Class' }).selectOption('any');
   await expect(page.getByRole('option', { name: /predicted|unknown/ }).first()).toBeVisible();
-  await expect(page.getByRole('progressbar', { name: 'Detection' })).toBeHidden();
 }
 
 async function countOf(page: Page, kind: string) {
   await page.getByRole('combobox', { name: 'Class' }).selectOption({ label: kind });
-  return parseInt(await page.getByRole('status', { name: 'Listed' }).innerText());
+  return parseInt(await listed(page).innerText());
 }
 
 test('a class that is labelled in one Capella scene is found in another that looks from the other side', async ({

@@ -4,7 +4,7 @@ import { expect, test } from './fixtures.ts';
 import { button, statusBar, tiles, visit } from './screen.ts';
 import { writeGenerated } from './vehicles.ts';
 
-test('a network trains in view, is cancelled and taken up again, and its map shows an overlap', async ({
+test('a network trains in view, is cancelled and trained again, and its map shows an overlap', async ({
   page,
   scratch,
   openApp,
@@ -22,6 +22,9 @@ test('a network trains in view, is cancelled and taken up again, and its map sho
   await page.getByRole('combobox', { name: 'Method' }).selectOption('mpfr');
   await expect(page.getByText('This update first trains a network')).toBeVisible();
 
+  // So long that no machine ends it before it is cancelled.
+  await page.getByText('Settings', { exact: true }).click();
+  await page.getByRole('spinbutton', { name: 'Epochs' }).fill('1000');
   await button(page, 'Train').click();
   await expect(page.getByRole('heading', { name: /left, loss/ })).toBeVisible({ timeout: 60_000 });
   // The job and the place outlive a reload.
@@ -32,6 +35,8 @@ test('a network trains in view, is cancelled and taken up again, and its map sho
     .getByRole('button', { name: /^Cancel/ })
     .click();
   await expect(page.getByRole('region', { name: 'Network training' })).toBeHidden();
+  await page.getByText('Settings', { exact: true }).click();
+  await button(page, 'Use the defaults').click();
 
   await button(page, 'Train').click();
   const map = page.getByRole('region', { name: 'Map of features' });

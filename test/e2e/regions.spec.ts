@@ -7,7 +7,7 @@ import { tiffOf } from '../support/tiff-writer.ts';
 import { cliJson } from '../support/cli.ts';
 import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
-import { addScene, button, picture, typePath } from './screen.ts';
+import { addScene, button, listed, picture, press, search, typePath } from './screen.ts';
 
 const [WIDTH, HEIGHT] = [600, 400];
 
@@ -24,10 +24,7 @@ test('oriented boxes and areas are drawn, edited and undone', async ({ page, scr
   await openApp(project);
   await addScene(page, scene);
 
-  const press = async (...keys: string[]) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  await press('z');
+  await press(page, 'z');
   await expect(button(page, '100%')).toBeVisible();
   const view = (await picture(page).boundingBox())!;
   const at = ([x, y]: number[]) =>
@@ -52,16 +49,17 @@ test('oriented boxes and areas are drawn, edited and undone', async ({ page, scr
   }
 
   await test.step('a box is drawn along a slant, resized along its own axes, turned and moved', async () => {
-    await press('w');
+    await press(page, 'w');
     await drag([270, 160], [330, 80]);
     await click([308, 126]);
     await expectBox(50, 10, 37);
-    await press('v');
+    await expect(listed(page)).toHaveText('1 of 1 target');
+    await press(page, 'v');
     await drag([330, 80], [342, 64]);
     await expectBox(60, 10, 37);
     await drag([354, 48], [400, 112]);
     await expectBox(60, 10, 90);
-    await press('Control+z');
+    await press(page, 'Control+z');
     await expectBox(60, 10, 37);
     await drag([306, 112], [316, 142]);
     await expect.poll(() => saved('corners')[0].corners[0].map(Math.round)).toEqual([272, 184]);
@@ -69,41 +67,39 @@ test('oriented boxes and areas are drawn, edited and undone', async ({ page, scr
 
   await test.step('the keys do the same, as one step', async () => {
     await page.keyboard.down('Alt');
-    await press('Shift+Period', 'Comma', 'Shift+ArrowRight', 'Shift+ArrowDown', 'Shift+ArrowDown');
+    await press(page, 'Shift+Period', 'Comma', 'Shift+ArrowRight', 'Shift+ArrowDown', 'Shift+ArrowDown');
     await page.keyboard.up('Alt');
     await expectBox(61, 12, 51);
-    await press('Control+z');
+    await press(page, 'Control+z');
     await expectBox(60, 10, 37);
   });
 
   await test.step('it is picked by its outline, and not by the upright box about that', async () => {
-    await press('Escape');
+    await press(page, 'Escape');
     await click([280, 95]);
     await expect(page.getByRole('img', { name: 'The chip' })).toBeVisible();
     await expect(caption).toBeHidden();
-    await press('Escape');
+    await press(page, 'Escape');
     await click([316, 142]);
     await expect(caption).toBeVisible();
   });
 
   const searched = page.getByRole('status', { name: 'Searched' });
   await test.step('an area that is left out is not searched', async () => {
-    await press('p');
+    await press(page, 'p');
     for (const corner of [
       [0, 0],
       [300, 400],
       [250, 250],
     ])
       await click(corner);
-    await press('Backspace');
+    await press(page, 'Backspace');
     await click([0, 400]);
-    await press('Enter');
+    await press(page, 'Enter');
     await expect(searched).toHaveText('75% of this scene is searched.');
     await expectAccessible(page);
-    await press('d');
-    await expect(button(page, 'Detect')).toBeFocused();
-    await press('Enter');
-    await expect(page.getByRole('status', { name: 'Listed' })).toContainText('2 targets');
+    await search(page);
+    await expect(listed(page)).toContainText('2 targets');
   });
 
   await test.step('areas are imported, removed and undone, and the scene is marked as reviewed', async () => {
@@ -126,9 +122,9 @@ test('oriented boxes and areas are drawn, edited and undone', async ({ page, scr
     await expect(searched).toHaveText(/^2[01]% /);
     await button(page, 'Remove area 2').click();
     await expect(searched).toHaveText(/^75% /);
-    await press('Control+z');
+    await press(page, 'Control+z');
     await expect(searched).toHaveText(/^2[01]% /);
-    await press('Shift+R');
+    await press(page, 'Shift+R');
     await expect(page.getByRole('region', { name: 'Fully reviewed' })).toContainText('Whole scene');
   });
 });

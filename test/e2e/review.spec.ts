@@ -112,6 +112,7 @@ test('a model is exported, and another project approves it and accepts its answe
 
   await visit(page, 'Start');
   await button(page, 'Close project').click();
+  await expect(statusBar(page)).toContainText('No project');
   writeGenerated(join(scratch, 'loose'), 1, 5, 3);
   await button(page, 'Import folders…').click();
   await typePath(page, join(scratch, 'loose'));

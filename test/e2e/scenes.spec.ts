@@ -7,15 +7,10 @@ import { generatedChips } from '../support/generated-chips.ts';
 import { writeChips, writePng } from '../support/image-writers.ts';
 import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
-import { addScene, button, labelAs, picture, typePath, visit } from './screen.ts';
+import { addScene, button, labelAs, listed, picture, press, search, typePath, visit } from './screen.ts';
 
 const selected = (page: Page) => page.getByRole('region', { name: 'Selected target' });
-const listed = (page: Page) => page.getByRole('status', { name: 'Listed' });
 const readout = (page: Page) => page.getByRole('group', { name: 'Under the cursor' });
-
-async function press(page: Page, ...keys: string[]) {
-  for (const key of keys) await page.keyboard.press(key);
-}
 
 /** The grey that is drawn in the middle of the view. */
 const greyInMiddle = (page: Page) =>
@@ -40,9 +35,7 @@ test('detections are named, and worked through by keys alone', async ({ page, sc
   await openApp(project);
   await addScene(page, join(scratch, 'mosaic.png'));
 
-  await press(page, 'd');
-  await expect(button(page, 'Detect')).toBeFocused();
-  await press(page, 'Enter');
+  await search(page);
   await expect(page.getByRole('option', { name: /predicted|unknown/ })).toHaveCount(9);
 
   await test.step('a list keeps its arrows until Escape', async () => {
@@ -98,6 +91,7 @@ test('a scene is read, measured and boxed, and is followed on disk', async ({ pa
   });
 
   await test.step('a remap and the histogram change the picture', async () => {
+    await expect.poll(() => greyInMiddle(page)).toBeGreaterThan(0);
     const before = await greyInMiddle(page);
     await page.getByLabel('Remap').selectOption('darker');
     await expect.poll(() => greyInMiddle(page)).toBeLessThan(before);
@@ -164,8 +158,7 @@ test('keys and drags act on the target that was seen, and on no other', async ({
   await openApp(project);
   await visit(page, 'Scenes');
   await expect(picture(page).locator('canvas')).toBeVisible();
-  await press(page, 'd');
-  await button(page, 'Detect').click();
+  await search(page);
   await expect(listed(page)).toHaveText('3 targets');
   await page.getByRole('combobox', { name: 'Order' }).selectOption('place');
   await press(page, 'Escape', 'j');

@@ -52,3 +52,17 @@ export async function addScene(page: Page, path: string) {
   await typePath(page, path);
   await expect(picture(page)).toBeVisible();
 }
+
+export async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export const listed = (page: Page) => page.getByRole('status', { name: 'Listed' });
+
+/** Searches the open scene by keys, and waits until every target is named and listed. */
+export async function search(page: Page) {
+  await press(page, 'd');
+  await expect(button(page, 'Detect')).toBeFocused();
+  await press(page, 'Enter');
+  await page.getByText('The search is done').waitFor({ timeout: 120_000 });
+}

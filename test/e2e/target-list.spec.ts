@@ -17,21 +17,9 @@ import { generatedChips } from '../support/generated-chips.ts';
 import { writeChips } from '../support/image-writers.ts';
 import { expectAccessible } from './accessible.ts';
 import { expect, test } from './fixtures.ts';
-import { addScene, button, labelAs, typePath } from './screen.ts';
+import { addScene, button, labelAs, listed, press, search, typePath } from './screen.ts';
 
 const rows = (page: Page) => page.getByRole('listbox', { name: 'Targets' }).getByRole('option');
-const listed = (page: Page) => page.getByRole('status', { name: 'Listed' });
-
-async function press(page: Page, ...keys: string[]) {
-  for (const key of keys) await page.keyboard.press(key);
-}
-
-async function search(page: Page) {
-  await press(page, 'd');
-  await button(page, 'Detect').click();
-  await expect(page.getByRole('dialog')).toBeHidden();
-  await expect(page.getByRole('progressbar', { name: 'Detection' })).toBeHidden();
-}
 
 /** What an exported record should look like as a row. */
 function rowOf({ id, class: name, status, decision, lengthM, widthM, origin, lat, lon, note }: Record<string, string>) {
@@ -133,17 +121,15 @@ test('a scene is confirmed, taught from and handed on', async ({ page, scratch, 
   };
 
   await test.step('every export is the list on the screen', async () => {
-    const shown = await shownRows(page);
     const unguarded = (record) => ({
       ...record,
       class: record.class.replace(/^'/, ''),
       note: record.note.replace(/^'/, ''),
     });
-    expect(
-      readCsv(await save('CSV', 'a.csv'))
-        .map(unguarded)
-        .map(rowOf),
-    ).toEqual(shown);
+    const shown = readCsv(await save('CSV', 'a.csv'))
+      .map(unguarded)
+      .map(rowOf);
+    await expect.poll(() => shownRows(page)).toEqual(shown);
     expect(readGeoJson(await save('GeoJSON', 'a.geojson')).map(rowOf)).toEqual(shown);
     expect(readKmz(await save('KMZ', 'a.kmz')).map(rowOf)).toEqual(shown);
     const { cards } = readBriefing(await save('Briefing', 'a.html'));

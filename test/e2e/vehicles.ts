@@ -6,9 +6,9 @@ import { dataPath, hasData } from '../support/data.ts';
 import { generatedChips, TARGET_NAMES } from '../support/generated-chips.ts';
 import { writePng } from '../support/image-writers.ts';
 
-export function writeGenerated(folder: string, target: number, count: number, seed = 1) {
+export function writeGenerated(folder: string, target: number, count: number, seed = 1, side = 64) {
   mkdirSync(folder, { recursive: true });
-  generatedChips(target, count, { seed }).forEach((chip, index) => writePng(join(folder, `${index}.png`), chip));
+  generatedChips(target, count, { seed, side }).forEach((chip, index) => writePng(join(folder, `${index}.png`), chip));
 }
 
 export const VEHICLES = hasData

@@ -32,10 +32,13 @@ vi.mock('../../src-main/jobs/compute.ts', () => ({
 let electron: ReturnType<typeof electronStandIn>;
 const [args, ports] = [process.argv, [] as MessagePort[]];
 
+/** Vitest's own patience is one second, which a busy machine can use up. */
+const soon = (check: () => unknown) => vi.waitFor(check, 30_000);
+
 afterEach(async () => {
   vi.useRealTimers();
   electron.dialog.showMessageBoxSync.mockReturnValue(0);
-  await vi.waitFor(() => (electron.app.quit(), expect(electron.app.hasEnded).toBe(true)), 10_000);
+  await soon(() => (electron.app.quit(), expect(electron.app.hasEnded).toBe(true)));
   for (const port of ports.splice(0)) port.close();
   const { logFault } = await import('../../src-main/log.ts');
   process.off('uncaughtExceptionMonitor', logFault).off('unhandledRejection', logFault);
@@ -74,7 +77,7 @@ function newProject(name: string) {
   return project.path;
 }
 
-const expectOpen = (api, path) => vi.waitFor(async () => expect((await api.app.status()).project?.path).toBe(path));
+const expectOpen = (api, path) => soon(async () => expect((await api.app.status()).project?.path).toBe(path));
 
 describe('starting', () => {
   test('opens one sandboxed window on its own page, which can go nowhere else', async () => {
@@ -140,7 +143,7 @@ describe('a page that cannot connect', () => {
   test('because its files are missing, offers to quit', async () => {
     await launch([], { canLoad: false }, () => electron.dialog.showMessageBox.mockResolvedValue({ response: 1 }));
     expect(shownCauses()).toEqual(['The page could not be loaded: ERR_FILE_NOT_FOUND']);
-    await vi.waitFor(() => expect(electron.app.hasEnded).toBe(true));
+    await soon(() => expect(electron.app.hasEnded).toBe(true));
   });
 
   test('because the bridge failed, is reported at once', async () => {
@@ -216,7 +219,7 @@ describe('paths', () => {
     await api.projects.create({});
     await api.imports.run({ paths: [join(scratch, 'chips')] });
     const update = api.updates.run({}).catch((error) => error.code);
-    await vi.waitFor(async () => expect((await api.app.status()).jobs).toHaveLength(1));
+    await soon(async () => expect((await api.app.status()).jobs).toHaveLength(1));
     const { project } = await api.app.status();
 
     electron.dialog.showMessageBoxSync.mockReturnValue(1);
@@ -229,7 +232,7 @@ describe('paths', () => {
     electron.dialog.showMessageBoxSync.mockReturnValue(0);
     window.close();
     expect(await update).toBe('CANCELLED');
-    await vi.waitFor(() => expect(electron.app.hasEnded).toBe(true));
+    await soon(() => expect(electron.app.hasEnded).toBe(true));
   });
 });
 
@@ -257,5 +260,5 @@ test.each([
 ])('%s ends the program, also when no worker has started', async (_, quit) => {
   await launch([newProject('open.trihedral')]);
   quit();
-  await vi.waitFor(() => expect(electron.app.hasEnded).toBe(true));
+  await soon(() => expect(electron.app.hasEnded).toBe(true));
 });

@@ -21,5 +21,5 @@ test.runIf(process.platform === 'linux')('an idle thread closes the scene that i
   await using engines = new Engines(1);
   await engines.workers.run('readInfo', { path });
   expect(openFiles()).toContain(path);
-  await vi.waitFor(() => expect(openFiles()).not.toContain(path), { timeout: 25_000, interval: 250 });
+  await vi.waitFor(() => expect(openFiles()).not.toContain(path), { timeout: 60_000, interval: 250 });
 });

@@ -70,7 +70,7 @@ const [fresh, modelFile] = ['fresh.tif', 'fleet.trimodel'].map((name) => join(sc
 const freshTargets = writeScene(fresh, 9);
 const WITH_DETECTOR = { learnDetector: {} };
 let project;
-let stages: [string, number][];
+const resumedSteps: number[] = [];
 
 beforeAll(async () => {
   project = await annotatedProject([1, 2, 3, 4]);
@@ -78,20 +78,21 @@ beforeAll(async () => {
   const cancel = new AbortController();
   const cancelling = {
     signal: cancel.signal,
-    report: (_, done, curves) => void (curves && done > 0.9 && cancel.abort()),
+    // The first report comes with a checkpoint. When the next is made depends on the machine.
+    report: (_, __, curves) => void (curves && cancel.abort()),
   };
   await expect(update(engines, project, WITH_DETECTOR, cancelling)).rejects.toThrow();
   expect(project.versions.all()).toHaveLength(1);
-  stages = [];
   await update(engines, project, WITH_DETECTOR, {
     ...UNWATCHED,
-    report: (stage, done) => void stages.push([stage, done]),
+    report: (_, __, curves) => void (curves && resumedSteps.push(curves.points.at(-1)!.step)),
   });
   await exportModel(project, 2, modelFile);
 }, 240_000);
 
 test('a cancelled training goes on from its checkpoint', () => {
-  expect(stages.find(([stage]) => stage.startsWith('Training the detector'))[1]).toBeGreaterThan(0.1);
+  expect(resumedSteps[0]).toBeGreaterThan(1);
+  expect(resumedSteps.at(-1)).toBe(budget.steps);
 });
 
 test('the review measures it beside the CFAR on a scene that did not teach it', () => {
