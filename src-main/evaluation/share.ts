@@ -1,4 +1,5 @@
 import { rollup, sum } from 'd3-array';
+import { wilson } from '../../src-preload/shared/evaluation/wilson.ts';
 
 export interface Share {
   count: number;
@@ -14,16 +15,6 @@ export interface Share {
 export interface Sample {
   count: number;
   group: string | null;
-}
-
-const Z_95 = 1.959964;
-
-/** Wilson's 95% interval, which stays honest for few trials and near 100%. */
-function wilson(value: number, trials: number): Pick<Share, 'low' | 'high'> {
-  const weight = Z_95 ** 2 / trials;
-  const centre = (value + weight / 2) / (1 + weight);
-  const radius = Math.sqrt(weight * value * (1 - value) + weight ** 2 / 4) / (1 + weight);
-  return { low: value === 0 ? 0 : centre - radius, high: value === 1 ? 1 : centre + radius };
 }
 
 /**

@@ -52,7 +52,7 @@ export function geometryAdvice(
     about(
       (frame) => !spacing && frame.rangeSpacingM,
       (learned) =>
-        `Nothing gives the pixel spacing, so it is assumed to be that at which ${learned}. Another may be why targets are unknown. ${ofImagery('spacingM')}`,
+        `Nothing gives the pixel spacing, so it is assumed to be that at which ${learned}. If it differs, that may be why targets are unknown. ${ofImagery('spacingM')}`,
     ),
     about(
       (frame) => spacing && !frame.rangeSpacingM,
@@ -70,7 +70,7 @@ export function geometryAdvice(
     about(
       (frame) => !depressionDeg && (frame.depressionDeg ?? 0) > STEEP_DEG,
       (learned) =>
-        `Nothing gives the depression, so it is assumed to be that at which ${learned}. Another may be why targets are unknown. ${ofImagery('depressionDeg')}`,
+        `Nothing gives the depression, so it is assumed to be that at which ${learned}. If it differs, that may be why targets are unknown. ${ofImagery('depressionDeg')}`,
     ),
     about(
       (frame) => (depressionDeg ?? 0) > STEEP_DEG && !frame.depressionDeg,

@@ -1,7 +1,7 @@
 import type { Change, ClassCount, ComparisonSummary } from '../../src-preload/contract/sites.ts';
 import { NAMED_ID } from './chip-search.ts';
 import { IN_LIST, LIVE, Queries, tick } from './database.ts';
-import type { Target } from './targets.ts';
+import { IS_CHIP, type Target } from './targets.ts';
 
 /** Raised when passes are compared in another way, so that what is stored is worked out again. */
 const REVISION = 3;
@@ -44,6 +44,12 @@ export class Passes extends Queries {
 
   targets(sceneId: number): PassTarget[] {
     return JSON.parse(this.sql.column<string>(TARGETS, sceneId)[0]) as PassTarget[];
+  }
+
+  /** The targets of these scenes whose class a person gave or accepted. */
+  confirmedIds(sceneIds: number[]): number[] {
+    const query = `SELECT id FROM targets WHERE scene_id = ? AND ${IS_CHIP} AND decision = 'labelled'`;
+    return sceneIds.flatMap((id) => this.sql.column<number>(query, id));
   }
 
   counts(sceneId: number): ClassCount[] {

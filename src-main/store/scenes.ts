@@ -98,6 +98,7 @@ export class Scenes extends Table<SceneRow> {
     return this.sql.all(`
       SELECT id, path, width, height, time, site_id AS siteId, placement NOT NULL AS placed,
         (SELECT count(*) FROM targets WHERE scene_id = scenes.id AND ${IS_CHIP}) AS boxes,
+        EXISTS (SELECT 1 FROM targets WHERE scene_id = scenes.id AND decision = 'open' AND NOT removed) AS toReview,
         json_array(options ->> 'band', options ->> '$.geometry.scale') AS reading
       FROM scenes WHERE NOT removed
       ORDER BY min(id) OVER (PARTITION BY coalesce(site_id, -id)), time NULLS LAST, id`);

@@ -11,6 +11,8 @@ export const SceneSummary = z.object({
   width: z.int(),
   height: z.int(),
   boxes: z.int(),
+  /** 1 while any of its targets is undecided. */
+  toReview: z.int(),
   /** ISO 8601, in UTC. */
   time: z.string().nullable(),
   siteId: z.int().nullable(),

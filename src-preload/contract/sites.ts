@@ -92,7 +92,9 @@ export const sites = {
   offers: oc.output(z.array(SiteOffer)),
   overview: oc.input(Id).output(SiteOverview),
   /** Any two passes, the earlier first. */
-  compare: oc.input(z.object({ fromId: z.int(), toId: z.int() })).output(Comparison),
+  compare: oc
+    .input(z.object({ fromId: z.int(), toId: z.int() }))
+    .output(Comparison.extend({ confirmedIds: z.array(z.int()) })),
   /** A pass as its file places it, in metres east and north of its site's middle. */
   grid: oc
     .input(z.object({ sceneId: z.int() }))

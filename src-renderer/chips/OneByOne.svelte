@@ -47,8 +47,8 @@
   ]);
 </script>
 
-{#snippet choice(key: string, title: string, onclick: () => unknown)}
-  <button type="button" class="item" data-repeats={key === '→' || undefined} {onclick}>
+{#snippet choice(key: string, title: string, onclick: () => unknown, disabled = false)}
+  <button type="button" class="item" data-repeats={key === '→' || undefined} {disabled} {onclick}>
     <kbd aria-hidden="true">{key}</kbd><span class="truncate">{title}</span>
   </button>
 {/snippet}
@@ -87,32 +87,32 @@
         {:else if answer?.label}
           {label ? `Predicted ${answer.label}` : 'Predicted'}, confidence {percent(answer.confidence, 0)}
         {:else if answer?.possibly && !label}
-          Yes or no, it teaches
+          Either answer teaches it
         {:else if answer}
           {label ? 'Predicted unknown' : `Nearest: ${answer.best}`}
         {/if}
       </p>
     </div>
     <div class="choices">
+      <!-- These two are always there, so that no class moves under the pointer. -->
+      {#if answer?.possibly && offered}
+        {@render choice('Y', `Yes, ${offered}`, () => labeller.apply({ kind: 'affirm' }))}
+      {:else}
+        {@render choice('A', 'Accept the prediction', () => labeller.apply(accepting()), !offered)}
+      {/if}
+      {@render choice('⇧X', `Not ${offered || 'that class'}`, () => labeller.apply({ kind: 'rule-out' }), !offered)}
       {#each classes.all.filter(classKey).toSorted((a, b) => a.key! - b.key!) as entry (entry.id)}
         <button type="button" class="item" onclick={() => labeller.apply({ kind: 'label', name: entry.name })}>
           <kbd aria-hidden="true">{classKey(entry)}</kbd><ClassName name={entry.name} />
         </button>
       {/each}
-      {#if summary?.decision === 'open' && answer?.label}
-        {@render choice('A', 'Accept the prediction', () => labeller.apply(accepting()))}
-      {/if}
-      {#if offered}
-        {#if answer?.possibly}{@render choice('Y', `Yes, ${offered}`, () => labeller.apply({ kind: 'affirm' }))}{/if}
-        {@render choice('⇧X', `Not ${offered}`, () => labeller.apply({ kind: 'rule-out' }))}
-      {/if}
       {@render choice('L', 'Another class…', () => labeller.chooseLabel())}
-      {#if label ?? summary?.flag}{@render choice('K', 'Keep the label', () =>
-          labeller.apply({ kind: 'confirm' }),
-        )}{/if}
       {@render choice('U', 'Unsure', () => labeller.apply({ kind: 'mark', decision: 'unsure' }))}
       {@render choice('X', 'Not a target', () => labeller.apply({ kind: 'mark', decision: 'not-target' }))}
       {@render choice('→', 'Skip', step(1))}
+      {#if label ?? summary?.flag}{@render choice('K', 'Keep the label', () =>
+          labeller.apply({ kind: 'confirm' }),
+        )}{/if}
     </div>
   </div>
 </section>

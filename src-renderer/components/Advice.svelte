@@ -27,14 +27,16 @@
 {#if sentences.length > 0}
   <div class="advice small" role="status">
     <Notice tone="warn">
-      <div class={{ brief: !isOpen }}>
-        {#each isOpen ? sentences : sentences.slice(0, 1) as sentence (sentence)}<p>{sentence}</p>{/each}
-      </div>
-      <div class="row">
-        <button class="quiet accent" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
-          {isOpen ? 'Less' : sentences.length > 1 ? `Read all ${sentences.length}` : 'More'}
-        </button>
-        <button class="quiet" onclick={() => (dismissed = about)}>Hide</button>
+      <div class="parts">
+        <div class={['text', { brief: !isOpen }]}>
+          {#each isOpen ? sentences : sentences.slice(0, 1) as sentence (sentence)}<p>{sentence}</p>{/each}
+        </div>
+        <div class="row">
+          <button class="quiet accent" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
+            {isOpen ? 'Less' : sentences.length > 1 ? `Read all ${sentences.length}` : 'More'}
+          </button>
+          <button class="quiet" onclick={() => (dismissed = about)}>Hide</button>
+        </div>
       </div>
     </Notice>
   </div>
@@ -45,6 +47,16 @@
     flex: none;
     padding: 8px 10px;
     border-top: 1px solid var(--line);
+  }
+  /* The buttons stand beside the text where there is room. */
+  .parts {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: start;
+    column-gap: 16px;
+  }
+  .text {
+    flex: 1 1 400px;
   }
   p + p {
     margin-top: 6px;

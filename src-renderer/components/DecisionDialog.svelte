@@ -46,3 +46,10 @@
     <button class="primary" disabled={required && !reason.trim()}>{verb}</button>
   {/snippet}
 </Dialog>
+
+<style>
+  ul {
+    padding-left: 16px;
+    list-style: disc;
+  }
+</style>

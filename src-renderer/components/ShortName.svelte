@@ -36,8 +36,12 @@
   .shared[data-text]::before {
     content: '\200b' attr(data-text);
   }
+  /* An italic leans past its box. */
+  .own,
+  :global(em) bdi.truncate {
+    padding-inline-end: 0.15em;
+  }
   .own {
-    padding-inline-end: 0.1em;
     flex: none;
     max-inline-size: 100%;
   }

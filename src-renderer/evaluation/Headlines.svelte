@@ -8,6 +8,7 @@
     interval,
     leaksMostly,
     leftOutNotes,
+    rejectionCaution,
     STAND_INS,
     TOTALS,
   } from '../../src-preload/shared/evaluation/wording.ts';
@@ -21,6 +22,7 @@
   let { evaluation, review, children }: { evaluation: Evaluation; review?: Review; children?: Snippet } = $props();
 
   const notes = $derived(leftOutNotes(evaluation));
+  const caution = $derived(rejectionCaution(evaluation));
   const { leaking, unshared } = $derived(evaluation.leftOut);
   const hasOtherClasses = $derived(
     review?.live?.classes.some(({ inModel }, index) => inModel !== evaluation.classes[index].inModel),
@@ -53,12 +55,13 @@
     {/each}
     {@render children?.()}
   </div>
+  {#if caution}<Notice tone="warn">{caution}</Notice>{/if}
   {#if leaking + unshared > 0}
     <Notice tone="warn">
       <strong>These figures are for independent chips alone.</strong>
       {notes.join(' ')}
       {#snippet action()}
-        {#if leaksMostly(evaluation)}<button onclick={splitAnew}>Let the app choose</button>{/if}
+        {#if leaksMostly(evaluation) && !evaluation.stale}<button onclick={splitAnew}>Let the app choose</button>{/if}
       {/snippet}
     </Notice>
   {:else if notes.length > 0}

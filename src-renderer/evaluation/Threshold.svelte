@@ -58,14 +58,14 @@
           min="0"
           max={tradeOff.steps.length - 1}
           aria-label="Strictness"
-          aria-valuetext="{shown(kept)} of knowns named rightly, {shown(rejected)} of unknowns rejected"
+          aria-valuetext="Open-set accuracy {shown(kept)}, {shown(rejected)} of unknowns rejected"
           bind:value={chosen}
           {@attach (slider) => slider.focus()}
         />
         <div class="row muted small"><span class="grow">Lenient</span>Strict</div>
       </div>
       <div class="stack">
-        {@render figure('Knowns named rightly', kept)}
+        {@render figure('Open-set accuracy', kept)}
         {@render figure('Unknowns rejected', rejected)}
         <div class="row">
           <button disabled={threshold === 0} onclick={() => (chosen = placeOf(0))}>Default</button>

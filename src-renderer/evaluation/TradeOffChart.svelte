@@ -7,7 +7,7 @@
   /** Half the slider's thumb, so that the mark stands over it. */
   const INSET_PX = 8;
   const CURVES = [
-    { share: 'kept', title: 'Knowns named rightly', colour: 'var(--accent)', dashes: undefined },
+    { share: 'kept', title: 'Open-set accuracy', colour: 'var(--accent)', dashes: undefined },
     { share: 'rejected', title: 'Unknowns rejected', colour: 'var(--bad)', dashes: '5 3' },
   ] as const;
 

@@ -34,12 +34,12 @@
     ]}
     bind:value={() => shown, show}
   />
-  <button class="icon" title="Open the {titleOf(kind).toLowerCase()} at full size (O)" onclick={open}>
+  <button type="button" class="icon" title="Open the {titleOf(kind).toLowerCase()} at full size (O)" onclick={open}>
     <Maximize2 size={15} />
   </button>
 </div>
 {#if shown}
-  <Study {subject} layout="side"><PictureChoice /></Study>
+  <Study {subject} layout="side" meanwhile={children}><PictureChoice /></Study>
 {:else}
   {@render children()}
 {/if}

@@ -27,9 +27,11 @@
     layout: 'side' | 'wide' | 'half';
     /** Goes under the picture. */
     children?: Snippet;
+    /** Stands in for the picture until this subject's has come. */
+    meanwhile?: Snippet;
   }
 
-  let { subject, layout, children }: Props = $props();
+  let { subject, layout, children, meanwhile }: Props = $props();
 
   let hovered = $state<number>();
   let first = $state.raw<ScatterView & { subject: ScatterSubject }>();
@@ -42,6 +44,7 @@
   });
 
   const view = $derived(fit.value);
+  const isOvertaken = $derived(view && !isSameSubject(view.subject, subject));
   const shownCount = $derived(viewing().count ?? view?.centres.length ?? 0);
   const reach = $derived(
     Math.min(Math.max(SLIDER_COUNT, 2 * (first?.centres.length ?? 0), shownCount), MAX_SCATTERERS),
@@ -79,9 +82,9 @@
   </div>
 {/snippet}
 
-<!-- Another chip's marks must not pass for this one's. They keep their room, so that the panel does not jump. -->
+<!-- Another chip's figures must not pass for this one's. They keep their room, so that the panel does not jump. -->
 <section
-  class={[layout, { overtaken: view && !isSameSubject(view.subject, subject) }]}
+  class={layout}
   aria-label={view && `${titleOf(view.kind)} of ${fileName(view.source)}`}
   aria-busy={fit.loading}
 >
@@ -89,11 +92,15 @@
     <div><Notice tone="warn">Nothing can be fitted here: {fit.error}</Notice></div>
   {:else}
     <div class="picture">
-      {#if view && first}<Overlay {view} framed={first.centres} bind:hovered />{/if}
+      {#if view && first && !isOvertaken}<Overlay
+          {view}
+          framed={first.centres}
+          bind:hovered
+        />{:else}{@render meanwhile?.()}{/if}
     </div>
   {/if}
   {#if view}
-    <div class="stack facts">
+    <div class={['stack facts', { overtaken: isOvertaken }]}>
       {#if layout !== 'side'}
         <h3 class="truncate" title={view.source}>
           {fileName(view.source)}

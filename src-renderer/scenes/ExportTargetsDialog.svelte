@@ -54,8 +54,8 @@
     <Segmented
       label="Passes"
       options={[
-        [true, 'The latest pass'],
-        [false, `All ${sceneIds.length} passes`],
+        [true, 'This pass'],
+        [false, `All ${sceneIds.length} up to it`],
       ]}
       bind:value={isLatest}
     />

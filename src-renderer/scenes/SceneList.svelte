@@ -75,9 +75,17 @@
   {/if}
   <VirtualList label="Scenes" items={matching} rowPx={hasTimes ? 62 : 46} current={index} onpick={show}>
     {#snippet row(scene)}
-      {const { id, path, width, height, boxes, time } = $derived(scene)}
+      {const { id, path, width, height, boxes, time, toReview } = $derived(scene)}
       <div class="grow" title={path}>
-        <div class="truncate">{fileName(path)}</div>
+        <div class="row">
+          <span class="grow truncate">{fileName(path)}</span>
+          {#if toReview}<span
+              class="to-review"
+              role="img"
+              aria-label="Has targets to review"
+              title="Has targets to review"
+            ></span>{/if}
+        </div>
         {#if time ?? scene.siteId}<div class="truncate small muted">{time ? utcMinute(time) : 'No time'}</div>{/if}
         <div class="truncate small muted">
           {scene.siteId === null ? '' : `${siteOf(scene)} · `}{count(width)} × {count(height)}{boxes > 0
@@ -105,6 +113,13 @@
 </section>
 
 <style>
+  .to-review {
+    flex: none;
+    width: 7px;
+    height: 7px;
+    border-radius: 50%;
+    background: var(--warn);
+  }
   section {
     display: flex;
     flex-direction: column;

@@ -3,7 +3,7 @@
   import type { Command } from '../../src-preload/contract/targets.ts';
   import type { Geometry } from '../../src-preload/shared/terms.ts';
   import { isDismissed, possibleIdOf, sizeOf, sizeText } from '../../src-preload/shared/target-list.ts';
-  import { counted, percent } from '../../src-preload/shared/words.ts';
+  import { counted, percent, signed } from '../../src-preload/shared/words.ts';
   import ActionMenu from '../components/ActionMenu.svelte';
   import ClassName from '../components/ClassName.svelte';
   import GreyImage from '../components/GreyImage.svelte';
@@ -118,8 +118,8 @@
           {const { classId, bestId, confidence, known } = $derived(prediction)}
           {const isUnnamed = $derived(classId === null && !prediction.possibly)}
           <dt>{isUnnamed ? 'Nearest' : 'Confidence'}</dt>
-          <dd class="truncate" title="A fit below 0 is unknown">
-            {isUnnamed ? nameOf(bestId) : percent(confidence, 0)}<span class="muted">, fit {known.toFixed(2)}</span>
+          <dd class="truncate" title="Known score {signed(known, 2)}; below 0 is unknown">
+            {isUnnamed ? nameOf(bestId) : percent(confidence, 0)}<span class="muted">, known {signed(known, 2)}</span>
           </dd>
         {/if}
         <dt>Size</dt>

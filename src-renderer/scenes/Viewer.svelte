@@ -7,7 +7,7 @@
   import { query } from '../core/query.svelte.ts';
   import { useShortcuts } from '../core/shortcuts.svelte.ts';
   import ScattererLayer from './ScattererLayer.svelte';
-  import AreaSketch from './AreaSketch.svelte';
+  import AreaOutline from './AreaOutline.svelte';
   import BoxOutline from './BoxOutline.svelte';
   import Compass from './Compass.svelte';
   import { distanceText, scaleBarOf } from '../../src-preload/shared/distances.ts';
@@ -51,12 +51,12 @@
   const steppedTo = $derived(targets.stepping && targets.selected?.id);
 
   const hint = $derived.by(() => {
-    const { tool, dragged, sketch } = gestures;
+    const { tool, dragged, polygon } = gestures;
     if (tool === 'select') return undefined;
     if (tool === 'oriented')
       return dragged ? 'Click, or press C, at its side.' : 'Drag along the object from end to end, or press C at each.';
     if (tool !== 'area') return `Drag ${PURPOSES[tool]}, or press C at each end. Esc goes back to panning.`;
-    if (sketch) return 'Enter closes the outline, and Backspace takes a corner back.';
+    if (polygon) return 'Enter closes the outline, and Backspace takes a corner back.';
     return `An area ${AREA_WORDS[areas.kind]}: click or press C at each corner, or drag. P changes its kind.`;
   });
 
@@ -143,7 +143,7 @@
     <ScattererLayer {map} {targets} {geometry} />
     <svg aria-hidden="true">
       {#if outlined}<BoxOutline {map} {gestures} {scene} shape={outlined} />{/if}
-      {#if gestures.sketch}<AreaSketch {map} {gestures} colour={AREA_COLOURS[areas.kind]} />{/if}
+      {#if gestures.polygon}<AreaOutline {map} {gestures} colour={AREA_COLOURS[areas.kind]} />{/if}
       {#if pointedOut?.sceneId === scene.id && !outlined}
         {const [x0, y0, x1, y1] = $derived([...map.toScreen(pointedOut.box), ...map.toScreen(pointedOut.box.slice(2))])}
         <rect class="ruler" stroke-dasharray="5 3" x={x0} y={y0} width={x1 - x0} height={y1 - y0} />

@@ -66,7 +66,7 @@ export class Gestures {
   /** What is being measured, or drawn along a shadow or an object. */
   line = $state.raw<[Point, Point]>();
   /** The corners of the area that is being drawn. */
-  sketch = $state.raw<Point[]>();
+  polygon = $state.raw<Point[]>();
   cursor = $state('crosshair');
   readonly #map: SceneMap;
   readonly #targets: Targets;
@@ -152,7 +152,7 @@ export class Gestures {
 
   /** Gives up the gesture that is under way, or else the tool, or else the selection. */
   backOut(): void {
-    if (this.dragged ?? this.#pending ?? this.sketch) this.choose(this.tool);
+    if (this.dragged ?? this.#pending ?? this.polygon) this.choose(this.tool);
     else if (this.line || this.tool !== 'select') this.choose('select');
     else this.#targets.select(undefined);
   }
@@ -161,7 +161,7 @@ export class Gestures {
     if (tool === 'range' && this.#geometry.resolved.origins.rangeDirection === 'stated') return;
     this.#drop();
     this.tool = tool;
-    this.line = this.sketch = undefined;
+    this.line = this.polygon = undefined;
   }
 
   chooseArea(kind: AreaKind): void {
@@ -169,14 +169,14 @@ export class Gestures {
     if (this.tool !== 'area') this.choose('area');
   }
 
-  /** Saves the area with the corners that have been set. The last of a sketch only follows the pointer. */
-  closeSketch(): void {
-    if (this.#pending && this.sketch!.length > 3) this.#saveArea(this.sketch!.slice(0, -1));
+  /** Saves the area with the corners that have been set. The last only follows the pointer. */
+  closePolygon(): void {
+    if (this.#pending && this.polygon!.length > 3) this.#saveArea(this.polygon!.slice(0, -1));
   }
 
   dropCorner(): void {
-    const sketch = this.#pending && this.sketch;
-    if (sketch && sketch.length > 2) this.sketch = sketch.toSpliced(-2, 1);
+    const polygon = this.#pending && this.polygon;
+    if (polygon && polygon.length > 2) this.polygon = polygon.toSpliced(-2, 1);
     else this.choose('area');
   }
 
@@ -304,10 +304,12 @@ export class Gestures {
         return { to, end: () => this.#widthDrag(...this.line!) };
       case 'area':
         return {
-          to: (point) => (this.sketch = cornersOf(boxAround([from, point]))),
+          to: (point) => (this.polygon = cornersOf(boxAround([from, point]))),
           // A click that slips is still the first corner.
           end: () =>
-            this.#isNear(this.sketch![0], this.sketch![2], 2) ? this.#outlineDrag(from) : this.#saveArea(this.sketch!),
+            this.#isNear(this.polygon![0], this.polygon![2], 2)
+              ? this.#outlineDrag(from)
+              : this.#saveArea(this.polygon!),
         };
       default:
         return this.#boxDrag((point) => uprightAbout([from, point], this.#map.scene));
@@ -331,13 +333,13 @@ export class Gestures {
 
   /** Each click sets a corner. One on the first corner, or a second on the last, closes the outline. */
   #outlineDrag(first: Point): Drag {
-    this.sketch = [first, first];
+    this.polygon = [first, first];
     const drag: Drag = {
-      to: (point) => (this.sketch = this.sketch!.with(-1, point)),
+      to: (point) => (this.polygon = this.polygon!.with(-1, point)),
       end: () => {
-        const [corners, point] = [this.sketch!.slice(0, -1), this.sketch!.at(-1)!];
+        const [corners, point] = [this.polygon!.slice(0, -1), this.polygon!.at(-1)!];
         if (![first, corners.at(-1)!].some((corner) => this.#isNear(corner, point)))
-          this.sketch = [...corners, point, point];
+          this.polygon = [...corners, point, point];
         else if (corners.length > 2) return this.#saveArea(corners);
         return drag;
       },

@@ -26,8 +26,8 @@ const weaknessOf = ({ score, strength }: SceneTarget): number =>
 /** Targets are listed from the lowest rank up. */
 export const ORDERS = {
   strength: { title: 'Strongest first', rankOf: weaknessOf },
-  surest: { title: 'Best fit first', rankOf: ({ prediction }) => (prediction ? -prediction.known : LAST) },
-  strangest: { title: 'Worst fit first', rankOf: ({ prediction }) => prediction?.known ?? LAST },
+  surest: { title: 'Best known first', rankOf: ({ prediction }) => (prediction ? -prediction.known : LAST) },
+  strangest: { title: 'Least known first', rankOf: ({ prediction }) => prediction?.known ?? LAST },
   class: { title: 'By class', rankOf: (target) => classIdOf(target) ?? LAST },
   size: { title: 'Largest first', rankOf: ({ box: [x0, y0, x1, y1] }) => (x0 - x1) * (y1 - y0) },
   place: { title: 'Top to bottom', rankOf: ({ box }) => box[1] },

@@ -12,10 +12,11 @@
   import { change } from '../labelling/commands.ts';
   import { labellingKeys } from '../labelling/keys.ts';
   import LabelDialog from '../labelling/LabelDialog.svelte';
+  import { accepting } from '../scenes/decisions.ts';
   import { flipped } from '../scenes/scene-map.svelte.ts';
   import { session, showScene } from '../scenes/session.svelte.ts';
   import type { Compared } from './compared.svelte.ts';
-  import { classNameOf, LOOKS, type Mark } from './marks.ts';
+  import { classNameOf, idsOf, LOOKS } from './marks.ts';
   import { siteState } from './state.svelte.ts';
 
   const ALWAYS_SHOWN = ['arrived', 'departed', 'changed-class', 'unchanged'];
@@ -33,11 +34,11 @@
   const step = (by: number): void =>
     compared.open(listed[index < 0 ? Math.min(lastIndex, listed.length - 1) : index + by]);
 
-  const idsOf = (mark?: Mark): number[] => [mark?.fromId, mark?.toId].filter((id) => typeof id === 'number');
-  const apply = (command: Command, ids = idsOf(selected)): unknown => ids.length > 0 && change(ids, command);
+  const selectedIds = $derived(selected ? idsOf(selected) : []);
+  const apply = (command: Command, ids = selectedIds): unknown => ids.length > 0 && change(ids, command);
 
   async function chooseLabel(): Promise<void> {
-    const ids = idsOf(selected);
+    const ids = selectedIds;
     const title = ids.length > 1 ? 'Label it in both passes' : 'Label 1 target';
     const name = ids.length > 0 && (await openDialog(LabelDialog, { title }));
     if (name) apply({ kind: 'label', name }, ids);
@@ -52,10 +53,16 @@
     showScene(pass.id);
   }
 
+  /** They rest while the counts hide the selection. */
+  const decidingKeys = [
+    ...labellingKeys(apply, chooseLabel),
+    { keys: 'a', title: 'Accept the prediction, where there is no label', run: () => apply(accepting()) },
+    { keys: ['Delete', 'Backspace'], title: 'Take the label off', run: () => apply({ kind: 'label', name: null }) },
+  ];
   useShortcuts('Changes', [
     { keys: 'j', title: 'Next change', repeats: true, run: () => step(1) },
     { keys: 'k', title: 'Previous change', repeats: true, run: () => step(-1) },
-    ...labellingKeys(apply, chooseLabel),
+    ...decidingKeys.map((key) => ({ ...key, when: () => remembered.sitePage === 'passes' })),
   ]);
 </script>
 
@@ -105,11 +112,12 @@
     </p>
   {:else}
     <VirtualList label="Changes" items={listed} rowPx={44} current={index} onpick={(mark) => compared.open(mark)}>
-      {#snippet row({ change, classId, formerClassId, lon, lat, box })}
+      {#snippet row({ change, classId, formerClassId, lon, lat, box, isConfirmed })}
         <div class="grow">
           <div class="row">
             {#if formerClassId !== null}<ClassName name={classNameOf(formerClassId)} /> →{/if}
             <ClassName name={classNameOf(classId)} />
+            {#if classId !== null && !isConfirmed}<span class="small muted">predicted</span>{/if}
           </div>
           <div class="small muted truncate">{lon === null ? pixelText(box) : lonLatText({ lon, lat: lat! })}</div>
         </div>

@@ -99,7 +99,9 @@
         <thead>
           <tr>
             <th>Pass (UTC)</th>
-            {#each ['All', 'Arrived', 'Departed'] as heading (heading)}<th class="number">{heading}</th>{/each}
+            {#each ['All', 'Arrived', 'Departed', 'Unclear'] as heading (heading)}<th class="number">
+                {heading}
+              </th>{/each}
             {#each classIds as classId (classId)}<th class="number">{classNameOf(classId)}</th>{/each}
           </tr>
         </thead>
@@ -114,9 +116,10 @@
                 <td class="number"><strong>{count(totalOf(pass))}</strong></td>
                 <td class="number good">{tally?.arrived ? `+${count(tally.arrived)}` : ''}</td>
                 <td class="number bad">{tally?.departed ? `−${count(tally.departed)}` : ''}</td>
+                <td class="number warn">{tally?.unclear ? count(tally.unclear) : ''}</td>
                 {#each classIds as classId (classId)}<td class="number">{count(countOf(pass, classId))}</td>{/each}
               {:else}
-                <td class="muted" colspan={classIds.length + 3}>not searched</td>
+                <td class="muted" colspan={classIds.length + 4}>not searched</td>
               {/if}
             </tr>
           {/each}

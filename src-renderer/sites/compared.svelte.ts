@@ -6,7 +6,7 @@ import type { Point } from '../../src-preload/shared/terms.ts';
 import { api } from '../core/api.ts';
 import { query, type Query } from '../core/query.svelte.ts';
 import { isDetecting } from '../scenes/many-scenes.svelte.ts';
-import { markOf, MOVES, type Mark } from './marks.ts';
+import { marksOf, MOVES, type Mark } from './marks.ts';
 import { siteState } from './state.svelte.ts';
 
 /** Its resolutions are metres to a pixel of the screen. */
@@ -35,7 +35,7 @@ export class Compared {
   );
   readonly #ids = $derived([this.earlier?.id, this.later?.id].join());
 
-  readonly #comparison: Query<Comparison>;
+  readonly #comparison: Query<Comparison & { confirmedIds: number[] }>;
   readonly #grids: Query<[sceneId: number, Grid][]>;
 
   /** Undefined until it and the grids that place it have come for these passes. */
@@ -55,9 +55,7 @@ export class Compared {
 
   readonly marks = $derived.by((): Mark[] => {
     const { comparison, earlierGrid, laterGrid } = this;
-    return comparison && earlierGrid && laterGrid
-      ? comparison.changes.map((change) => markOf(change, earlierGrid, laterGrid))
-      : [];
+    return comparison && earlierGrid && laterGrid ? marksOf(comparison, earlierGrid, laterGrid) : [];
   });
   readonly listed = $derived.by(() => {
     const { listed } = this.#remembered;

@@ -24,20 +24,30 @@ export const LOOKS: Record<ChangeKind, { sign: string; tone: string; colour: str
 
 export const MOVES: ChangeKind[] = ['arrived', 'departed', 'changed-class', 'unclear'];
 
-export const UNNAMED = 'Unnamed';
-
-export const classNameOf = (classId: number | null): string => classes.byId.get(classId ?? -1)?.name ?? UNNAMED;
+export const classNameOf = (classId: number | null): string => classes.byId.get(classId ?? -1)?.name ?? 'No class';
 
 export interface Mark extends Change {
   /** On the site's ground. */
   at: Point;
   radiusM: number;
+  /** Otherwise its class is the model's, in at least one pass. */
+  isConfirmed: boolean;
 }
 
-export function markOf(change: Change, earlier: GroundGrid, later: GroundGrid): Mark {
-  const [grid, { box }] = [change.toId === null ? earlier : later, change];
-  const at = grid.toGround(centreOf(box));
-  return { ...change, at, radiusM: distance(at, grid.toGround([box[0], box[1]])) };
+export const idsOf = ({ fromId, toId }: Change): number[] => [fromId, toId].filter((id) => id !== null);
+
+export function marksOf(
+  { changes, confirmedIds }: { changes: Change[]; confirmedIds: number[] },
+  earlier: GroundGrid,
+  later: GroundGrid,
+): Mark[] {
+  const confirmed = new Set(confirmedIds);
+  return changes.map((change) => {
+    const [grid, { box }] = [change.toId === null ? earlier : later, change];
+    const at = grid.toGround(centreOf(box));
+    const isConfirmed = idsOf(change).every((id) => confirmed.has(id));
+    return { ...change, at, radiusM: distance(at, grid.toGround([box[0], box[1]])), isConfirmed };
+  });
 }
 
 const LEAST_RADIUS_PX = 5;
@@ -77,9 +87,8 @@ export function drawMarks(
 
     const isNamed = inView.length <= MAX_NAMED && mark[side] !== null;
     const classId = side === 'fromId' ? (mark.formerClassId ?? mark.classId) : mark.classId;
-    const caption = [isMove && sign, isNamed && classId !== null && classNameOf(classId).slice(0, 24)]
-      .filter(Boolean)
-      .join(' ');
+    const name = classNameOf(classId).slice(0, 24) + (mark.isConfirmed ? '' : '?');
+    const caption = [isMove && sign, isNamed && classId !== null && name].filter(Boolean).join(' ');
     if (!caption || radius < NAMED_RADIUS_PX) continue;
     const [x, y, half] = [centre[0], centre[1] - radius - 8, context.measureText(caption).width / 2 + 4];
     context.fillStyle = '#000c';

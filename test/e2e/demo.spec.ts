@@ -64,6 +64,13 @@ test('a newcomer follows the guide from the Start screen until the new type is r
   await expect(page.getByRole('group', { name: 'Kind of change' })).toContainText(/8\s+arrived\s*41\s+departed/);
   await page.keyboard.press('j');
   await expect(guide).toContainText('That is the whole loop');
+  await test.step('a change says whether its class is predicted, and A confirms it', async () => {
+    const predicted = page.getByRole('option', { name: /predicted/ });
+    const place = await predicted.first().getAttribute('id');
+    await predicted.first().click();
+    await page.keyboard.press('a');
+    await expect(page.locator(`[id="${place}"]`)).not.toContainText('predicted');
+  });
 
   await press('Hide the guide');
   await expect(guide).toBeHidden();

@@ -43,9 +43,12 @@ test('the demo goes on to teach the detector, whose mistakes open in their scene
   await button(page, 'Train a candidate').click();
 
   const review = page.getByRole('region', { name: 'Detector' });
-  await expect(review.getByRole('group', { name: 'Recall' })).toContainText(/of \d+ targets\s*CFAR: \d/, {
-    timeout: 180_000,
-  });
+  await expect(review.getByRole('group', { name: 'Recall' })).toContainText(
+    /of \d+ targets · [\d.]+–[\d.]+%\s*CFAR: \d/,
+    {
+      timeout: 180_000,
+    },
+  );
   expect(await headings.evaluate((seen) => [...seen])).toContainEqual(expect.stringMatching(/^Training the detector/));
   await expect(review.getByRole('img', { name: 'Precision against recall' })).toBeVisible();
   await expectAccessible(page, "the detector's review");

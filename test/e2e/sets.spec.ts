@@ -26,6 +26,7 @@ test("the preview tells scenes and detections from chips, and a detection waits 
 
   const targets = page.getByRole('listbox', { name: 'Targets' }).getByRole('option');
   await expect(targets).toHaveText([/tug.*0\.80/, /tug.*0\.31/]);
+  await expect(page.getByRole('option', { name: 'Has targets to review' })).toHaveText([/a\.png/]);
   expect(await labelsOf(project, set)).toEqual({});
   await page.keyboard.press('j');
   await page.keyboard.press('y');

@@ -11,9 +11,10 @@ export const sites = {
   list: route.sites.list.handler(({ context }) => context.workbench.project.sites.list()),
   offers: route.sites.offers.handler(({ context }) => siteOffers(context.workbench.project)),
   overview: route.sites.overview.handler(({ context, input }) => siteOverview(context.workbench.project, input.id)),
-  compare: route.sites.compare.handler(({ context: { workbench }, input }) =>
-    comparePasses(workbench.viewer.workers, workbench.project, input.fromId, input.toId),
-  ),
+  compare: route.sites.compare.handler(async ({ context: { workbench }, input: { fromId, toId } }) => ({
+    ...(await comparePasses(workbench.viewer.workers, workbench.project, fromId, toId)),
+    confirmedIds: workbench.project.passes.confirmedIds([fromId, toId]),
+  })),
   grid: route.sites.grid.handler(({ context, input }) => gridInSite(context.workbench.project, input.sceneId)),
   place: route.sites.place.handler(({ context, input: { sceneIds, ...wanted } }) =>
     context.workbench.inTurn((project) => placeInSite(project, sceneIds, wanted)),

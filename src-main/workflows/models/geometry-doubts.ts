@@ -29,7 +29,7 @@ const REMEDIES: Record<Venue, Remedies> = {
       ? 'Press G, and drag from a target along its shadow.'
       : 'Set it under Display and geometry.',
   ),
-  chips: inApp(() => 'Select the chips, and set their geometry.'),
+  chips: inApp(() => 'Select the chips, and press Shift+G to set it.'),
 };
 
 /** Counts "unknown" for each geometry, so that one odd source among many still shows. */

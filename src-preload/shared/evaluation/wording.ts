@@ -37,6 +37,12 @@ export const STAND_INS =
 export const VALIDATION =
   'The curve comes from a third of the test chips. A version whose threshold is set by hand is measured on the rest.';
 
+/** Concerns tell of a change for the worse, and so are silent on a model that has never rejected much. */
+export const rejectionCaution = ({ unknownsAccepted }: Evaluation): string | undefined =>
+  unknownsAccepted && unknownsAccepted.low > 0.5
+    ? 'This model takes most unknown objects for a known class, so do not count on it to point out a new type.'
+    : undefined;
+
 export function noConcerns(live: Evaluation | null): string {
   const held = live?.unknownsAccepted ? 'precision and rejection' : 'precision';
   return live ? `No class got worse, ${held} held, and every class was measured.` : 'Every class was measured.';
@@ -69,7 +75,8 @@ export function leftOutNotes(evaluation: Evaluation): string[] {
 
 export const fraction = ({ count: part, total }: Share): string => `${count(part)}/${count(total)}`;
 
-export const interval = ({ low, high }: Share): string => `${percent(low).slice(0, -1)}–${percent(high)}`;
+export const interval = ({ low, high }: Pick<Share, 'low' | 'high'>): string =>
+  `${percent(low).slice(0, -1)}–${percent(high)}`;
 
 /** The counts, and the groups where they are fewer than the chips. */
 export const evidence = (share: Share): string =>

@@ -6,10 +6,10 @@
 
   let { map, gestures, colour }: { map: SceneMap; gestures: Gestures; colour: string } = $props();
 
-  const points = $derived(gestures.sketch?.map((corner) => map.toScreen(corner)) ?? []);
+  const points = $derived(gestures.polygon?.map((corner) => map.toScreen(corner)) ?? []);
 
   useShortcuts('Drawing an area', [
-    { keys: 'Enter', title: 'Close the outline', run: () => gestures.closeSketch() },
+    { keys: 'Enter', title: 'Close the outline', run: () => gestures.closePolygon() },
     { keys: ['Backspace', 'Delete'], title: 'Take back the last corner', run: () => gestures.dropCorner() },
   ]);
 </script>
