@@ -28,7 +28,7 @@
 </script>
 
 <p class={areas.error || areas.searchedShare === 0 ? 'warn' : 'muted'} role="status" aria-label="Searched">
-  {areas.error ?? `${percent(areas.searchedShare, areas.searchedShare < 0.1 ? 1 : 0)} of this scene is searched.`}
+  {areas.error ?? `${percent(areas.searchedShare, areas.searchedShare < 0.1 ? 1 : 0)} of this scene is to be searched.`}
 </p>
 {#if hasPositions}
   <label class="row">

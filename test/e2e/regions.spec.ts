@@ -96,7 +96,7 @@ test('oriented boxes and areas are drawn, edited and undone', async ({ page, scr
     await press(page, 'Backspace');
     await click([0, 400]);
     await press(page, 'Enter');
-    await expect(searched).toHaveText('75% of this scene is searched.');
+    await expect(searched).toHaveText('75% of this scene is to be searched.');
     await expectAccessible(page);
     await search(page);
     await expect(listed(page)).toContainText('2 targets');
