@@ -7,7 +7,7 @@ import { MAX_CHIP_SIDE, readChip, regionCentredOn } from '../chip.ts';
 import { isOnEarth } from '../geolocation/earth.ts';
 import { withRaster, type RasterSource } from '../held-open.ts';
 import { amplitudeOf } from '../pixels.ts';
-import type { LonLat, Raster, Region } from '../raster.ts';
+import type { LonLat, Raster, RasterInfo, Region } from '../raster.ts';
 import { readAmplitudes, reduced } from './amplitudes.ts';
 import { tonesOf } from './histogram.ts';
 import { greyOf } from './remaps.ts';
@@ -84,20 +84,21 @@ export const pictureBoxes = ({ source, boxes, ...framing }: About): Promise<Pict
     }),
   );
 
-/** The positions of each set of points. None where any of its points has no position. */
+/** A scene's facts, and the positions of each set of points. None where any of its points has no position. */
 export const locateOutlines = ({
   source,
   outlines,
 }: {
   source: RasterSource;
   outlines: Point[][];
-}): Promise<LonLat[][]> =>
-  withRaster(source, (raster) =>
-    outlines.map((points) => {
+}): Promise<{ info: RasterInfo; places: LonLat[][] }> =>
+  withRaster(source, (raster) => ({
+    info: raster.info,
+    places: outlines.map((points) => {
       const positions = points.flatMap((point) => positionOf(raster, point) ?? []);
       return positions.length === points.length ? positions : [];
     }),
-  );
+  }));
 
 /** A part of a scene, in the remap that the viewer starts with. It is read in bands, so memory does not grow with it. */
 export function pictureRegion(input: { source: RasterSource; region: Region; maxSidePx: number }): Promise<Picture> {

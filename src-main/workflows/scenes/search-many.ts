@@ -7,6 +7,11 @@ import { stepOf, type Job } from '../../jobs/job.ts';
 import type { Project } from '../../store/project.ts';
 import { scoreScene, searchScene } from './detections.ts';
 
+type Searched = { id: number; path: string } | Rejection;
+
+/** A scene of one tile keeps only one thread or process busy at a time. */
+const SMALL = { pixels: 1024 ** 2, atOnce: 3 };
+
 export function searchState(project: Project, ids: number[]): { unsearched: number[]; waiting: number[] } {
   return {
     unsearched: ids.filter((id) => !project.passes.state(id).searched),
@@ -28,11 +33,11 @@ export async function* searchWaiting(
   project: Project,
   ids: number[],
   job: Job,
-): AsyncGenerator<{ id: number; path: string } | Rejection> {
-  for (const [index, id] of ids.entries()) {
+): AsyncGenerator<Searched> {
+  const searchOne = async (id: number, index: number): Promise<Searched[]> => {
     job.signal.throwIfAborted();
     const [{ path, removed, awaitedSearch }] = project.scenes.read([id], ['path', 'removed', 'awaitedSearch']);
-    if (removed) continue;
+    if (removed) return [];
     const step = stepOf(job, `${index + 1} of ${ids.length}: ${basename(path)}`, index, ids.length);
     const work = awaitedSearch
       ? searchScene(engines, project, id, awaitedSearch, step)
@@ -45,7 +50,21 @@ export async function* searchWaiting(
       },
     );
     if (awaitedSearch) queueSearch(project, [id], null);
-    yield outcome;
+    return [outcome];
+  };
+  const areSmall = project.scenes
+    .read(ids, ['width', 'height'])
+    .every(({ width, height }) => width * height <= SMALL.pixels);
+  const underWay: Promise<Searched[]>[] = [];
+  try {
+    for (const [index, id] of ids.entries()) {
+      underWay.push(searchOne(id, index));
+      underWay.at(-1)!.catch(() => undefined);
+      if (underWay.length >= (areSmall ? SMALL.atOnce : 1)) yield* await underWay.shift()!;
+    }
+    while (underWay.length > 0) yield* await underWay.shift()!;
+  } finally {
+    await Promise.allSettled(underWay);
   }
 }
 

@@ -1,5 +1,6 @@
 // The list of targets that the command line prints and every export holds.
 import { group, sort } from 'd3-array';
+import pMap from 'p-map';
 import type { SceneTarget } from '../../../src-preload/contract/scenes.ts';
 import type { TargetOrigin } from '../../../src-preload/contract/targets.ts';
 import {
@@ -26,7 +27,7 @@ import { scoreScene } from '../scenes/detections.ts';
 import { placeScenes } from '../scenes/place.ts';
 import { sceneAtHand } from '../scenes/scenes.ts';
 import { nameAndUpdateSite } from '../sites/update.ts';
-import { mapBatchesInTurns, mapInTurns } from '../turns.ts';
+import { mapBatchesInTurns, mapInTurns, nextTurn } from '../turns.ts';
 
 /** About a centimetre. */
 const POSITION_DIGITS = 7;
@@ -151,28 +152,40 @@ export async function listTargets(
     sceneIds.map((id) => project.scenes.get(id)),
     ({ time }) => time ?? undefined,
   );
-  const list: TargetList = { scenes: [], rejected: [] };
-  for (const [index, scene] of scenes.entries()) {
+  const rejections = new Map<Scene, Rejection>();
+  const reject = (scene: Scene) => (error: unknown) => {
+    if (!(error instanceof UserError)) throw error;
+    rejections.set(scene, { path: scene.path, reason: error.message.replace(scene.path, '').replace(/^:? /, '') });
+    return undefined;
+  };
+  // Opening a scene in the app would name its targets too.
+  for (const [index, scene] of given ? [] : scenes.entries()) {
     job.signal.throwIfAborted();
-    const step = stepOf(job, 'Listing targets', index, scenes.length);
-    const targetsNow = async (): Promise<SceneTarget[]> => {
-      const wanted = given ? (given.get(scene.id)?.map(({ id }) => id) ?? []) : project.sceneTargets.idsIn(scene.id);
-      const targets = (await mapBatchesInTurns(wanted, (batch) => project.sceneTargets.withIds(batch))).flat();
-      return given ? targets : choose(targets);
-    };
-    try {
-      const source = await sceneAtHand(project, scene.id);
-      // Opening the scene in the app would name them too.
-      if (!given) await scoreScene(engines, project, scene.id, step);
-      const targets = await targetsNow();
-      const info = await workers.run('readInfo', source);
-      const places = await workers.run('locateOutlines', { source, outlines: targets.map(pointsOf) });
-      list.scenes.push({ scene, file: { source, info }, targets: await listed(project, scene, targets, info, places) });
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      list.rejected.push({ path: scene.path, reason: error.message.replace(scene.path, '').replace(/^:? /, '') });
-      list.scenes.push({ scene, targets: await listed(project, scene, await targetsNow()) });
-    }
+    await scoreScene(engines, project, scene.id, stepOf(job, 'Naming targets', index, scenes.length)).catch(
+      reject(scene),
+    );
+    await nextTurn();
   }
-  return list;
+
+  const listScene = async (scene: Scene, index: number): Promise<ListedScene> => {
+    job.report('Listing targets', index / scenes.length);
+    const wanted = given ? (given.get(scene.id)?.map(({ id }) => id) ?? []) : project.sceneTargets.idsIn(scene.id);
+    const all = (await mapBatchesInTurns(wanted, (batch) => project.sceneTargets.withIds(batch))).flat();
+    const targets = given ? all : choose(all);
+    const read = await sceneAtHand(project, scene.id)
+      .then(async (source) => ({
+        source,
+        ...(await workers.run('locateOutlines', { source, outlines: targets.map(pointsOf) })),
+      }))
+      .catch(reject(scene));
+    return {
+      scene,
+      file: read && { source: read.source, info: read.info },
+      targets: await listed(project, scene, targets, read?.info, read?.places),
+    };
+  };
+  return {
+    scenes: await pMap(scenes, listScene, { concurrency: 2 * workers.size, signal: job.signal }),
+    rejected: scenes.flatMap((scene) => rejections.get(scene) ?? []),
+  };
 }
