@@ -1,3 +1,4 @@
+import { range } from 'd3-array';
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -8,7 +9,7 @@ import { addScenes } from '../../src-main/workflows/imports/import.ts';
 import { takeStep } from '../../src-main/workflows/labels/steps.ts';
 import { addAreas } from '../../src-main/workflows/scenes/areas.ts';
 import { placeScenes } from '../../src-main/workflows/scenes/place.ts';
-import { searchScenes, searchState } from '../../src-main/workflows/scenes/search-many.ts';
+import { searchScenes, searchState, searchWaiting } from '../../src-main/workflows/scenes/search-many.ts';
 import { changeTargets } from '../../src-main/workflows/scenes/targets.ts';
 import { comparePasses } from '../../src-main/workflows/sites/compare.ts';
 import { placeInSite, renameSite } from '../../src-main/workflows/sites/membership.ts';
@@ -16,6 +17,7 @@ import { siteOffers } from '../../src-main/workflows/sites/offers.ts';
 import { siteOverview } from '../../src-main/workflows/sites/overview.ts';
 import { updateSite } from '../../src-main/workflows/sites/update.ts';
 import { DetectionSettings, Time } from '../../src-preload/shared/terms.ts';
+import { writeSpeckledScene } from '../detection/scenes.ts';
 import { changeTrial } from '../support/change-trials.ts';
 import { cliJson, runCli } from '../support/cli.ts';
 import { hasData, scratchFolder } from '../support/data.ts';
@@ -178,6 +180,23 @@ test('a search of many scenes goes on where it was cancelled, and past a missing
   const rejected = await searchScenes(engines, project, { sceneIds: ids }, UNWATCHED);
   expect(rejected).toEqual([{ path: paths[1], reason: expect.stringContaining('no longer there') }]);
   expect(searchState(project, ids)).toEqual({ unsearched: [ids[1]], waiting: [] });
+});
+
+test('a long list of small scenes comes back in order, and a cancel leaves each done or waiting', async () => {
+  using project = newProject();
+  const paths = range(12).map((index) => join(scratchFolder(), `${index}.tif`));
+  paths.forEach((path, index) => writeSpeckledScene(path, 200 + index, 200, [[80, 80, 110, 100]]));
+  const { ids } = await addScenes(engines.workers, project, { paths }, UNWATCHED);
+  const controller = new AbortController();
+  const job = { signal: controller.signal, report: (stage) => stage.startsWith('7 of') && controller.abort() };
+  await expect(searchScenes(engines, project, { sceneIds: ids, settings }, job)).rejects.toThrow(/abort/i);
+  const { unsearched, waiting } = searchState(project, ids);
+  expect(waiting).toEqual(expect.arrayContaining([...unsearched, ...ids.slice(6)]));
+  expect(waiting).not.toContain(ids[3]);
+
+  const done = await Array.fromAsync(searchWaiting(engines, project, ids, UNWATCHED));
+  expect(done.map(({ path }) => path)).toEqual(paths);
+  expect(ids.map((id) => project.sceneTargets.idsIn(id).length)).toEqual(ids.map(() => 1));
 });
 
 test('scenes that overlap are offered as a site, also those that format 1 kept with no place', async () => {

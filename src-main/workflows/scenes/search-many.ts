@@ -9,8 +9,14 @@ import { scoreScene, searchScene } from './detections.ts';
 
 type Searched = { id: number; path: string } | Rejection;
 
-/** A scene of one tile keeps only one thread or process busy at a time. */
-const SMALL = { pixels: 1024 ** 2, atOnce: 3 };
+/** A scene of one tile keeps only one thread or process busy at a time, so a long list of such is searched side by side. */
+const SIDE_BY_SIDE = { scenes: 3, mostPixels: 1024 ** 2, leastListed: 10 };
+
+function scenesAtOnce(project: Project, ids: number[]): number {
+  const sizes = project.scenes.read(ids, ['width', 'height']);
+  const areSmall = sizes.every(({ width, height }) => width * height <= SIDE_BY_SIDE.mostPixels);
+  return areSmall && ids.length >= SIDE_BY_SIDE.leastListed ? SIDE_BY_SIDE.scenes : 1;
+}
 
 export function searchState(project: Project, ids: number[]): { unsearched: number[]; waiting: number[] } {
   return {
@@ -34,11 +40,15 @@ export async function* searchWaiting(
   ids: number[],
   job: Job,
 ): AsyncGenerator<Searched> {
+  let latest = 0;
   const searchOne = async (id: number, index: number): Promise<Searched[]> => {
     job.signal.throwIfAborted();
     const [{ path, removed, awaitedSearch }] = project.scenes.read([id], ['path', 'removed', 'awaitedSearch']);
     if (removed) return [];
-    const step = stepOf(job, `${index + 1} of ${ids.length}: ${basename(path)}`, index, ids.length);
+    latest = index;
+    // The bar would go to and fro if the earlier scenes under way moved it too.
+    const report: Job['report'] = (...progress) => void (index === latest && job.report(...progress));
+    const step = stepOf({ ...job, report }, `${index + 1} of ${ids.length}: ${basename(path)}`, index, ids.length);
     const work = awaitedSearch
       ? searchScene(engines, project, id, awaitedSearch, step)
       : scoreScene(engines, project, id, step);
@@ -52,15 +62,13 @@ export async function* searchWaiting(
     if (awaitedSearch) queueSearch(project, [id], null);
     return [outcome];
   };
-  const areSmall = project.scenes
-    .read(ids, ['width', 'height'])
-    .every(({ width, height }) => width * height <= SMALL.pixels);
+  const atOnce = scenesAtOnce(project, ids);
   const underWay: Promise<Searched[]>[] = [];
   try {
     for (const [index, id] of ids.entries()) {
       underWay.push(searchOne(id, index));
       underWay.at(-1)!.catch(() => undefined);
-      if (underWay.length >= (areSmall ? SMALL.atOnce : 1)) yield* await underWay.shift()!;
+      if (underWay.length >= atOnce) yield* await underWay.shift()!;
     }
     while (underWay.length > 0) yield* await underWay.shift()!;
   } finally {
