@@ -30,8 +30,10 @@ export function planViews({
   });
 }
 
-export function viewOfTile({ scene, zoom, tile }: Zoomed & { tile: Tile }): Promise<View> {
-  return withRaster(scene, (raster) => readView(raster, zoom, tile.window));
+/** Nothing, where the scene has no data. */
+export async function viewOfTile({ scene, zoom, tile }: Zoomed & { tile: Tile }): Promise<View | undefined> {
+  const view = await withRaster(scene, (raster) => readView(raster, zoom, tile.window));
+  return view.codes.some((code) => code > 0) ? view : undefined;
 }
 
 export interface TileFindings extends Zoomed {

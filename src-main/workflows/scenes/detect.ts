@@ -80,6 +80,8 @@ async function* searchByNetwork(
     job.signal.throwIfAborted();
     if (!isWanted(tile.core.map((edge, i) => edge / (i % 2 ? zoom.y : zoom.x)) as Box)) return [];
     const view = await workers.run('viewOfTile', { scene, zoom, tile });
+    // Up to half of a product that is turned to north is empty margin.
+    if (!view) return [];
     const found = await compute.run('findInView', { network: { weights, moments }, view, tile, minScore }, job);
     return found.length > 0 ? workers.run('placeInScene', { scene, zoom, tile, found, settings }) : [];
   };
