@@ -1,6 +1,5 @@
 // Brings a chip to a class's orientation and spacing. Only the order of its values is used, here and from here on,
 // so gain, gamma, decibels and any other rising stretch give the same result.
-import { count } from 'd3-array';
 import type { Chip } from '../imagery/chip.ts';
 import type { Size } from '../imagery/pixels.ts';
 import type { Warp } from './frame.ts';
@@ -25,38 +24,77 @@ const SORTED_PIXELS = 4096;
 /** Levels are even steps of Rayleigh amplitude up to this, which the brightest of the sorted pixels reaches. */
 const TOP_AMPLITUDE = Math.sqrt(Math.log(SORTED_PIXELS));
 
-const levelMemory = scratch(Uint16Array);
+/** The share of the pixels that lie below each level but the first. */
+const EDGE_SHARES = Array.from(
+  { length: LEVEL_COUNT - 1 },
+  (_, level) => 1 - Math.exp(-((((level + 1) / LEVEL_COUNT) * TOP_AMPLITUDE) ** 2)),
+);
 
+/** Positive floats sort as their bits do. Without the last 16, they fall into 128 bins to the octave. */
+const binOf = (bits: number): number => Math.max(bits, 0) >> 16;
+
+const [levelMemory, sampleMemory, binMemory] = [scratch(Uint16Array), scratch(Float32Array), scratch(Uint16Array)];
+
+/** The amplitudes that part the levels, and then infinity. */
+function edgesOf(samples: Float32Array): Float32Array {
+  let validCount = 0;
+  for (let i = 0; i < samples.length; i++) validCount += +!Number.isNaN(samples[i]);
+  const step = Math.max(validCount / SORTED_PIXELS, 1);
+  const taken = sampleMemory(Math.floor(samples.length / step));
+  let count = 0;
+  for (let i = 0; i < taken.length; i++) {
+    const value = samples[Math.floor(i * step)];
+    if (!Number.isNaN(value)) taken[count++] = value;
+  }
+  const sorted = taken.subarray(0, count).sort();
+  const edges = new Float32Array(LEVEL_COUNT).fill(Infinity);
+  if (count > 0) EDGE_SHARES.forEach((share, level) => (edges[level] = sorted[Math.floor(share * count)]));
+  return edges;
+}
+
+/** A pixel's level is the number of edges below it. A table gives those in lower bins, which leaves few to count. */
 function quantised(samples: Float32Array): Uint16Array {
-  const isValid = (value: number): boolean => !Number.isNaN(value);
-  const step = Math.max(count(samples) / SORTED_PIXELS, 1);
-  const sorted = new Float32Array(samples.length / step)
-    .map((_, index) => samples[Math.floor(index * step)])
-    .filter(isValid)
-    .sort();
-  const edges = new Float32Array(LEVEL_COUNT - 1).map((_, level) => {
-    const share = 1 - Math.exp(-((((level + 1) / LEVEL_COUNT) * TOP_AMPLITUDE) ** 2));
-    return sorted[Math.floor(share * sorted.length)];
-  });
-  const levels = levelMemory(samples.length);
+  const edges = edgesOf(samples);
+  const edgeBins = new Int32Array(edges.buffer).map(binOf);
+  const [first, last] = [edgeBins[0], edgeBins[LEVEL_COUNT - 2] + 1];
+  const edgesBelow = binMemory(last + 1).fill(0, first, first + 1);
+  for (let level = 1; level < LEVEL_COUNT; level++)
+    edgesBelow.fill(level, edgeBins[level - 1] + 1, edgeBins[level] + 1);
+
+  const bits = new Int32Array(samples.buffer, samples.byteOffset, samples.length);
+  const levels = new Uint16Array(samples.length);
   for (let i = 0; i < samples.length; i++) {
-    // A binary search without branches: noise defeats the processor's prediction of them.
-    let level = 0;
-    for (let half = LEVEL_COUNT >> 1; half > 0; half >>= 1) level += half * +(edges[level + half - 1] < samples[i]);
-    levels[i] = isValid(samples[i]) ? level : NODATA;
+    const value = samples[i];
+    let level = edgesBelow[Math.min(Math.max(binOf(bits[i]), first), last)];
+    // The first step takes no branch, since noise defeats the processor's prediction of them.
+    level += +(edges[level] < value);
+    while (edges[level] < value) level++;
+    levels[i] = Number.isNaN(value) ? NODATA : level;
   }
   return levels;
 }
 
 /** Averages over each new pixel's whole breadth, so that shrinking leaves no more speckle than a coarser sensor would. */
 function rescaled({ width, height, values }: Levels, step: number): Levels {
-  const source: Image = { width, height, values: new Float32Array(values.length) };
+  const source: Image = { width, height, values: sampleMemory(values.length) };
   for (let i = 0; i < values.length; i++) source.values[i] = values[i] === NODATA ? NaN : values[i];
   const length = Math.max(Math.min(Math.floor(width / step), SEARCH_SIDE), 1);
   const image = rescaledAndTransposed(source, { step, length, reach: Math.max(step, 1) });
   const levels = new Uint16Array(image.values.length);
   for (let i = 0; i < levels.length; i++) levels[i] = Number.isNaN(image.values[i]) ? NODATA : image.values[i] + 0.5;
   return { ...image, values: levels };
+}
+
+/** A doubtful chip is looked at in several ways, so levels are kept, by chip and warp. All go when there are so many. */
+const MAX_KEPT = 1024;
+let [kept, keptCount] = [new WeakMap<Chip, Map<string, Levels>>(), 0];
+
+function keptLevels(chip: Chip, warp: string, workOut: () => Levels): Levels {
+  if (!kept.get(chip)?.has(warp)) {
+    if (++keptCount > MAX_KEPT) [kept, keptCount] = [new WeakMap(), 0];
+    kept.set(chip, (kept.get(chip) ?? new Map<string, Levels>()).set(warp, workOut()));
+  }
+  return kept.get(chip)!.get(warp)!;
 }
 
 /** The result holds only until the next call. */
@@ -69,8 +107,13 @@ export function levelsOf(given: Chip, { crossRange, range }: Warp): Levels {
   if (sameSpacing && chip.values instanceof Uint8Array && !chip.imaginary) {
     return copyMiddle(chip, chip.values, { width, height, values: levelMemory(width * height) });
   }
-  const levels = { width, height, values: quantised(uprightAmplitude(chip, { width, height }).values) };
-  return sameSpacing ? levels : rescaled(rescaled(levels, crossRange), range);
+  const levels = keptLevels(chip, `${crossRange} ${range}`, () => {
+    const upright = { width, height, values: quantised(uprightAmplitude(chip, { width, height }).values) };
+    return sameSpacing ? upright : rescaled(rescaled(upright, crossRange), range);
+  });
+  const values = levelMemory(levels.values.length);
+  values.set(levels.values);
+  return { ...levels, values };
 }
 
 /** How many pixels of each level the square of side 2 · `reach` about a pixel holds. */
