@@ -40,8 +40,9 @@ export class Classifier {
   readonly model: Model;
   readonly #compute: Compute;
   readonly #outline: ModelOutline;
+  readonly #batchSize: number;
 
-  constructor(compute: Compute, model: Model) {
+  constructor(compute: Compute, model: Model, batchSize = SCORING_BATCH) {
     const { method, revision, settings } = model;
     if (revision > methodNamed(method).revision) {
       throw new UserError(
@@ -50,6 +51,7 @@ export class Classifier {
     }
     this.model = model;
     this.#compute = compute;
+    this.#batchSize = batchSize;
     this.#outline = { method, revision, settings, ...mapRecords(model, referenceTo) };
   }
 
@@ -60,7 +62,7 @@ export class Classifier {
 
   async scores(chips: Chip[], job: Job = UNWATCHED, evidence?: ScoringOrder['evidence']): Promise<Score[]> {
     const scores: Score[] = [];
-    for (const batch of batchesOf(chips, SCORING_BATCH)) {
+    for (const batch of batchesOf(chips, this.#batchSize)) {
       const earlier = evidence?.slice(scores.length, scores.length + batch.length);
       scores.push(...(await this.#run('predict', { model: this.#outline, chips: batch, evidence: earlier }, job)));
     }

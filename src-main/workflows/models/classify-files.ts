@@ -11,6 +11,9 @@ import { Classifier, SCORING_BATCH } from './classifier.ts';
 
 export type FileAnswer = ({ path: string } & Answer) | Rejection;
 
+/** No click waits behind these, and larger batches leave fewer small products for the doubtful chips. */
+const BATCH_FILES = 2 * SCORING_BATCH;
+
 /** Answers for every chip file under the paths, in order, a batch at a time. */
 export async function* classifyFiles(
   { compute, workers }: Engines,
@@ -18,7 +21,7 @@ export async function* classifyFiles(
   { paths, options, adviser }: { paths: string[]; options?: ReadOptions; adviser?: Adviser },
   job: Job,
 ): AsyncGenerator<FileAnswer[]> {
-  const classifier = new Classifier(compute, model);
+  const classifier = new Classifier(compute, model, BATCH_FILES);
   classifier.warmUp();
   const { files, rejected } = await listFiles(paths);
   yield rejected;
@@ -26,7 +29,7 @@ export async function* classifyFiles(
   const items = files.map((path) => ({ path }));
   const batches = workers.map(
     'readChipFiles',
-    estimatedBatches(workers, batchesOf(items, SCORING_BATCH), options),
+    estimatedBatches(workers, batchesOf(items, BATCH_FILES), options),
     job.signal,
   );
   const answered = pMapIterable(
@@ -34,6 +37,7 @@ export async function* classifyFiles(
     async (read): Promise<FileAnswer[]> => {
       const chips = read.flatMap((file) => ('chip' in file ? [file.chip] : []));
       const answers = await classifier.answers(chips, job);
+      await compute.sent();
       adviser?.see(chips, answers);
       let next = 0;
       return read.map((file) => ('chip' in file ? { path: file.path, ...answers[next++] } : file));
