@@ -20,6 +20,9 @@ const SMOOTHING_RADIUS = 1.5;
 /** The amplitude in an MSTAR vehicle's shadow, over that of the grass about it. */
 const DARK_GROUND_GAIN = 0.3;
 
+/** A rougher field is so many times as bright, and its edge passes so many pixels from the chip's middle. */
+const FIELD = { gains: [1.5, 3], distances: [10, 40] };
+
 /** Chips take their speckle from one long run of samples, each from its own place, since drawing them is slow. */
 const SPECKLE_SAMPLES = 2 ** 18;
 
@@ -164,6 +167,21 @@ export function onDarkGround(chip: Chip, random: Random): Chip {
   const returns = maskOf(chip, values, (brightness) => brightness > TARGET_GAIN);
   const ground = bareGround(chip, random).values;
   for (let i = 0; i < values.length; i++) if (!returns[i]) values[i] = DARK_GROUND_GAIN * ground[i];
+  return like(chip, values);
+}
+
+/** The chip with brighter ground past a straight edge, at any angle. The target's returns are left as they are. */
+export function atFieldEdge(chip: Chip, random: Random): Chip {
+  const { width, height } = chip;
+  const values = amplitudes(chip);
+  const returns = maskOf(chip, values, (brightness) => brightness > TARGET_GAIN);
+  const [gain, distance] = [FIELD.gains, FIELD.distances].map(([least, most]) => least + random() * (most - least));
+  const angle = 2 * Math.PI * random();
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  for (let i = 0; i < values.length; i++) {
+    const along = ((i % width) - width / 2) * cos + (Math.floor(i / width) - height / 2) * sin;
+    if (along > distance && !returns[i]) values[i] *= gain;
+  }
   return like(chip, values);
 }
 

@@ -166,6 +166,7 @@ export const protocols: Record<string, Protocol> = {
   'off-centre': onVehicles('accuracy on test chips cut off centre', trials.shifted),
   neighbour: onVehicles(`another vehicle ${trials.NEIGHBOUR_DISTANCE} pixels to the side`, trials.besideNeighbour),
   'dark-ground': onVehicles('ground as dark as a shadow, as on an apron', trials.darkGround),
+  'uneven-ground': onVehicles('brighter ground to one side, as at the edge of a field', trials.unevenGround),
   depression: onSet('mstar-depression', 'trained at 17° of depression and tested at 30°, with the angles given'),
   'two-depressions': onSet(
     'mstar-depression',

@@ -4,6 +4,7 @@ import type { Remap } from '../../../src-preload/shared/terms.ts';
 import type { Chip } from '../../imagery/chip.ts';
 import { counted } from '../../../src-preload/shared/words.ts';
 import {
+  atFieldEdge,
   bareGround,
   loneReflector,
   offCentre,
@@ -191,6 +192,11 @@ export async function besideNeighbour(lab: Laboratory, classes: TargetClass[]): 
 export async function darkGround(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
   const random = lab.random('dark ground');
   return { figures: namingReadings(await lab.test(classes, classes, (chip) => onDarkGround(chip, random))) };
+}
+
+export async function unevenGround(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
+  const random = lab.random('uneven ground');
+  return { figures: namingReadings(await lab.test(classes, classes, (chip) => atFieldEdge(chip, random))) };
 }
 
 export function swappedGround(lab: Laboratory, classes: TargetClass[]): Promise<Trial> {
