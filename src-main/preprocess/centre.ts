@@ -13,8 +13,9 @@ export interface Mass extends Place {
 const RANKED_REACH = 44;
 
 /** Pixels count as bright from this rank on, and the more so the higher they rank. */
-export const BRIGHT_RANK = 0.9;
-const brightness = new RankCurve((rank) => Math.max((rank - BRIGHT_RANK) / (1 - BRIGHT_RANK), 0) ** 2);
+const BRIGHT_RANK = 0.9;
+export const brightnessAt = (rank: number): number => Math.max((rank - BRIGHT_RANK) / (1 - BRIGHT_RANK), 0) ** 2;
+const brightness = new RankCurve(brightnessAt);
 
 /** Brightness is summed in cells of 4 × 4 pixels. Speckle seldom puts more than this into one. */
 const CELL_SIDE = 4;
@@ -40,9 +41,11 @@ export function brightMassesOf(levels: Levels): Mass[] {
   return masses;
 }
 
+export const middleOf = ({ width, height }: Levels): Place => ({ x: (width - 1) / 2, y: (height - 1) / 2 });
+
 /** Mean shift from the middle of the chip, a step for each sigma. It gives the mass under the last Gaussian too. */
-export function meanShift({ width, height }: Levels, masses: Mass[], sigmas: number[]): Mass {
-  let mode = { x: (width - 1) / 2, y: (height - 1) / 2, mass: 0 };
+export function meanShift(levels: Levels, masses: Mass[], sigmas: number[]): Mass {
+  let mode = { ...middleOf(levels), mass: 0 };
   for (const sigma of masses.length > 0 ? sigmas : []) {
     let sumX = 0;
     let sumY = 0;

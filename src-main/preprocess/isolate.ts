@@ -2,7 +2,7 @@
 import { least, range, sum } from 'd3-array';
 import type { Chip } from '../imagery/chip.ts';
 import type { Size } from '../imagery/pixels.ts';
-import { meanShift, type Mass } from './centre.ts';
+import { meanShift, middleOf, type Mass, type Place } from './centre.ts';
 import type { Warp } from './frame.ts';
 import { NODATA, type Levels } from './levels.ts';
 import { Orientation } from './orientation.ts';
@@ -29,13 +29,29 @@ export function warpedBox(chip: Chip, warp: Warp): Size | undefined {
   };
 }
 
+/** Where the target is taken to lie: in its box, or else about the bright mass that is nearest to the middle. */
+function targetIn(levels: Levels, masses: Mass[], box?: Size): { target: Mass; reach: Place } {
+  const nearest = meanShift(levels, masses, [TARGET_SIGMA, TARGET_SIGMA]);
+  return box
+    ? { target: { ...middleOf(levels), mass: nearest.mass }, reach: { x: box.width / 2, y: box.height / 2 } }
+    : { target: nearest, reach: { x: 2.5 * TARGET_SIGMA, y: 2.5 * TARGET_SIGMA } };
+}
+
+const isBeyond = (place: Place, centre: Place, reach: Place): boolean =>
+  Math.abs(place.x - centre.x) > reach.x || Math.abs(place.y - centre.y) > reach.y;
+
+/** Whether a place lay on a neighbour. With no box, masking must have left a target to show for it. */
+export function wasOnNeighbour(place: Place, masked: Levels, masses: Mass[], box?: Size): boolean {
+  const { target, reach } = targetIn(masked, masses, box);
+  const showsTarget = !!box || target.mass > NEIGHBOUR_SHARE * sum(masses, (cell) => cell.mass);
+  return showsTarget && [target, middleOf(masked)].every((centre) => isBeyond(place, centre, reach));
+}
+
 /** Bounds along the darkest line between the target and each neighbour, or nothing where it stands alone. */
 export function boundsOf(levels: Levels, masses: Mass[], box?: Size): Bounds | undefined {
-  const nearest = meanShift(levels, masses, [TARGET_SIGMA, TARGET_SIGMA]);
-  const target = box ? meanShift(levels, [], []) : nearest;
-  const reach = box ? { x: box.width / 2, y: box.height / 2 } : { x: 2.5 * TARGET_SIGMA, y: 2.5 * TARGET_SIGMA };
-  const outside = masses.filter(({ x, y }) => Math.abs(x - target.x) > reach.x || Math.abs(y - target.y) > reach.y);
-  if (sum(outside, (cell) => cell.mass) <= NEIGHBOUR_SHARE * nearest.mass) return undefined;
+  const { target, reach } = targetIn(levels, masses, box);
+  const outside = masses.filter((cell) => isBeyond(cell, target, reach));
+  if (sum(outside, (cell) => cell.mass) <= NEIGHBOUR_SHARE * target.mass) return undefined;
   const cut = (axis: 'x' | 'y', side: -1 | 1): number | undefined => {
     const other = axis === 'x' ? 'y' : 'x';
     const distance = (cell: Mass): number => side * (cell[axis] - target[axis]);
@@ -43,7 +59,7 @@ export function boundsOf(levels: Levels, masses: Mass[], box?: Size): Bounds | u
       (cell) => distance(cell) > reach[axis] * Math.max(Math.abs(cell[other] - target[other]) / reach[other], 1),
     );
     const mass = sum(beyond, (cell) => cell.mass);
-    if (mass <= NEIGHBOUR_SHARE * nearest.mass) return undefined;
+    if (mass <= NEIGHBOUR_SHARE * target.mass) return undefined;
     const lines = range(box ? reach[axis] : TARGET_SIGMA, sum(beyond, (cell) => cell.mass * distance(cell)) / mass);
     const brightnessAt = (line: number): number =>
       sum(masses, (cell) => cell.mass * Math.max(TARGET_SIGMA - Math.abs(distance(cell) - line), 0) ** 2);

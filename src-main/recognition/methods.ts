@@ -47,6 +47,7 @@ export const methods: Record<string, Method> = {
     summary:
       'Asks both registered and mpfr. It is slower than either, and a little better where a class has few chips.',
     revision: 2,
+    usesNegatives: true,
     settings: FusedSettings,
     sharedSettings: (settings) => settings,
     validate: validateFused,

@@ -22,15 +22,16 @@ const MIDDLE_SIDE = 64;
 /** In a dark 8-bit chip the median may be 0. */
 const LEAST_MEDIAN_OF_MEAN = 1 / 16;
 
-/** Morlet wavelets: their reach and Gaussian in pixels, and their frequency in radians a pixel. */
-const WAVELET = { reach: 3, sigma: 1.4, frequency: 2 };
+/** Morlet wavelets: their Gaussian in pixels, and their frequency in radians a pixel. */
+const WAVELET = { sigma: 1.4, frequency: 2 };
 
 /** Few enough to stay in the processor's cache. */
 const BATCH_CHIPS = 16;
 
 /** [taps, taps, 1, 2 · ANGLES]: the real parts, then the imaginary. Each sums to zero. */
 function morletBank(): number[][][][] {
-  const { reach, sigma, frequency } = WAVELET;
+  const { sigma, frequency } = WAVELET;
+  const reach = Math.ceil(2 * sigma);
   const taps = range(-reach, reach + 1);
   const filters = [Math.cos, Math.sin].flatMap((wave) =>
     range(ANGLES).map((angle) => {

@@ -10,7 +10,8 @@ import type { FusedSettings } from './settings.ts';
 
 export interface FusedClass extends ClassModel {
   registered: ReturnType<typeof registered.learn>;
-  mpfr: MpfrClass;
+  /** Negative examples are learned by `registered` alone. */
+  mpfr?: MpfrClass;
 }
 
 const REGISTERED_SETTINGS = RegisteredSettings.parse({});
@@ -18,14 +19,19 @@ const REGISTERED_SETTINGS = RegisteredSettings.parse({});
 /** So that neither method can rule a class out alone. */
 const MIN_PROBABILITY = 1e-30;
 
-/** The geometric mean of the probabilities. The first of the two that names the winner says how well known it is. */
-export function fuse(first: Prediction, second: Prediction): Prediction {
+/**
+ * The geometric mean of the probabilities. The first says how well known the chip is, and how likely it is to be of no
+ * class. Where it names another class, so does the second if that is less sure. In revision 1 it then did so alone.
+ */
+export function fuse(first: Prediction, second: Prediction, revision: number): Prediction {
   const odds = Array.from(first.probabilities, (probability, index) =>
     Math.sqrt((probability + MIN_PROBABILITY) * (second.probabilities[index] + MIN_PROBABILITY)),
   );
-  const [best, total] = [maxIndex(odds), sum(odds)];
-  const known = [first, second].find((one) => one.best === best)?.known ?? Math.min(first.known, second.known);
-  return { best, known, probabilities: Float32Array.from(odds, (value) => value / total) };
+  const [best, gain] = [maxIndex(odds), sum(first.probabilities) / sum(odds)];
+  const probabilities = Float32Array.from(odds, (value) => gain * value);
+  if (best === first.best) return { ...first, probabilities };
+  const known = revision === 1 && best === second.best ? second.known : Math.min(first.known, second.known);
+  return { best, known, probabilities };
 }
 
 /** `registered` and the compact `mpfr`, which err on different chips where a class is small. See docs/methods.md. */
@@ -39,14 +45,17 @@ export const fused: Recogniser<FusedClass, FusedSettings> = {
       settings: REGISTERED_SETTINGS,
       onProgress: (fraction) => onProgress?.(fraction / 2),
     }),
-    mpfr: mpfr.learn({
-      ...input,
-      earlier: earlier?.mpfr,
-      settings: MpfrSettings.parse(settings),
-      onProgress: (fraction) => onProgress?.((1 + fraction) / 2),
+    ...(!input.isNegative && {
+      mpfr: mpfr.learn({
+        ...input,
+        earlier: earlier?.mpfr,
+        settings: MpfrSettings.parse(settings),
+        onProgress: (fraction) => onProgress?.((1 + fraction) / 2),
+      }),
     }),
   }),
 
+  isProvisional: (learned) => registered.isProvisional!({ ...learned, data: learned.data.registered }),
   framesOf: (learned) => registered.framesOf(learned.registered),
 
   scorer(model) {
@@ -55,7 +64,7 @@ export const fused: Recogniser<FusedClass, FusedSettings> = {
     return {
       predict(chips) {
         const others = byFeatures.predict(chips);
-        return byViews.predict(chips).map((prediction, i) => fuse(prediction, others[i]));
+        return byViews.predict(chips).map((prediction, i) => fuse(prediction, others[i], model.revision));
       },
       explain: (chip, classIndex) => byViews.explain(chip, classIndex),
       embed(chips) {

@@ -5,7 +5,7 @@ import { validate as validateRegistered } from '../registered/stored.ts';
 import { classDataOf } from '../stored.ts';
 import { halfOf } from './halves.ts';
 
-const Halves = z.object({ registered: z.unknown(), mpfr: z.unknown() });
+const Halves = z.object({ registered: z.unknown(), mpfr: z.unknown().optional() });
 
 export function validate(model: LoadedModel<unknown>): boolean {
   if (!z.array(Halves).safeParse(classDataOf(model)).success) return false;

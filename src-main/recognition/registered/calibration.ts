@@ -1,17 +1,20 @@
 // What views can expect of a new target, measured by leaving out one group of look-alike chips at a time.
 import { median, quantile, sum } from 'd3-array';
 import { Atoms, fitOf } from './atoms.ts';
-import { chipCountOf, type CalibratedViews, type Calibration, type Views } from './class-model.ts';
+import {
+  chipCountOf,
+  NEEDED_FIT_SHARE,
+  RIGID_FIT,
+  type CalibratedViews,
+  type Calibration,
+  type Views,
+} from './class-model.ts';
 import type { Field } from './field.ts';
-
-/** Finite for a blank window, and then far below that of any other. */
-export const logEnergyOf = (energy: number): number => Math.log(energy + 1e-6);
 
 const LOW_QUANTILE = 0.1;
 
-/** A class of a few groups can hardly measure its fit, so these values are mixed in with the weight of two groups. */
-const PRIOR = { usualFit: 1.5, lowFit: 1.2 };
-const PRIOR_GROUPS = 2;
+/** A class of a few groups can hardly measure its fit, so it counts one more group, of a class that is just rigid. */
+const PRIOR: Calibration = { usualFit: RIGID_FIT, lowFit: NEEDED_FIT_SHARE * RIGID_FIT };
 
 /** A training chip that stands for its group. */
 export interface HeldOut {
@@ -37,18 +40,17 @@ export function calibrationOf(
     const share = sum(shares) / sum(own[i], (prototype) => views.chipCounts[prototype]);
     return Math.max(fitOf(seen[i].explained) + 2 * Math.log(Math.max(1 - share, 0)), fitOf(unseen[i].explained));
   });
-  const lowEnergy = quantile(seen, LOW_QUANTILE, (match) => logEnergyOf(match.energy))!;
 
   // One group alone leaves nothing to measure against.
-  if (!earlier && groupCount === 1) return { ...PRIOR, lowEnergy };
-  const measured = { usualFit: median(fits)!, lowFit: quantile(fits, LOW_QUANTILE)!, lowEnergy };
+  if (!earlier && groupCount === 1) return PRIOR;
+  const measured = { usualFit: median(fits)!, lowFit: quantile(fits, LOW_QUANTILE)! };
   return earlier
     ? blended(measured, groupCount, earlier.expected, chipCountOf(earlier))
-    : blended(measured, groupCount, { ...PRIOR, lowEnergy }, PRIOR_GROUPS);
+    : blended(measured, groupCount, PRIOR, 1);
 }
 
 export function blended(one: Calibration, weight: number, other: Calibration, otherWeight: number): Calibration {
   const mean = (name: keyof Calibration): number =>
     (weight * one[name] + otherWeight * other[name]) / (weight + otherWeight);
-  return { usualFit: mean('usualFit'), lowFit: mean('lowFit'), lowEnergy: mean('lowEnergy') };
+  return { usualFit: mean('usualFit'), lowFit: mean('lowFit') };
 }

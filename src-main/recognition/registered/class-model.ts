@@ -16,10 +16,15 @@ export interface Views {
 export interface Calibration {
   /** The fit that half of the chips reach. */
   usualFit: number;
-  /** The fit, and the log of the window's energy, that nine chips in ten reach. */
+  /** The fit that nine chips in ten reach. */
   lowFit: number;
-  lowEnergy: number;
 }
+
+/** Views alone say what is unknown for a class whose held-out groups nearly all reach this fit. */
+export const RIGID_FIT = 1.5;
+
+/** New chips come from other passes than the training chips did, and need reach only this share of the usual fit. */
+export const NEEDED_FIT_SHARE = 0.8;
 
 export interface CalibratedViews extends Views {
   expected: Calibration;
@@ -41,6 +46,8 @@ export interface RegisteredClass extends ClassModel {
 
 export interface Revision1Class extends ClassModel, CalibratedViews {
   frame: Frame;
+  /** With the log of the window's energy that nine chips in ten reach. */
+  expected: Calibration & { lowEnergy: number };
 }
 
 export type StoredClass = RegisteredClass | Revision1Class;
@@ -54,7 +61,7 @@ export function appearancesOf(learned: StoredClass): Appearance[] {
 export const chipCountOf = ({ chipCounts }: Views): number => sum(chipCounts);
 
 /** With fewer chips than this, a class lacks too many aspects to be taken at its word. */
-const ESTABLISHED_CHIPS = 30;
+export const ESTABLISHED_CHIPS = 30;
 
 /** The share of those that it lacks. Further looks at one object count by their square root. */
 export const shortfallOf = ({ groupCount, whole }: Appearance): number =>

@@ -2,9 +2,9 @@
 // shadow is negative and plain ground is near zero.
 import { range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
-import { BRIGHT_RANK, brightMassesOf, centreOf, type Place } from '../../preprocess/centre.ts';
+import { brightMassesOf, brightnessAt, centreOf, type Place } from '../../preprocess/centre.ts';
 import { warpOf, type Frame, type Warp } from '../../preprocess/frame.ts';
-import { boundsOf, maskOutside, warpedBox } from '../../preprocess/isolate.ts';
+import { boundsOf, maskOutside, warpedBox, wasOnNeighbour } from '../../preprocess/isolate.ts';
 import { histogramOf, LEVEL_COUNT, levelsOf, RankCurve, type Levels } from '../../preprocess/levels.ts';
 import { scratch } from '../../preprocess/scratch.ts';
 import { withTensors } from '../../tensor/scope.ts';
@@ -31,8 +31,8 @@ const RANKED_REACH = 36;
 const TONE_POWER = 0.7;
 const wholeTone = new RankCurve((rank) => (-Math.log(1 - rank)) ** TONE_POWER);
 
-/** The intensity above that of the faintest bright pixel. */
-const returnsTone = new RankCurve((rank) => 2 * Math.max(Math.log((1 - BRIGHT_RANK) / (1 - rank)), 0));
+/** The brightest returns come out about as high as in the whole field. */
+const returnsTone = new RankCurve((rank) => 4 * brightnessAt(rank));
 
 /** Smooths speckle, and lets windows sample every second pixel. */
 const DETAIL_SIGMA = 1;
@@ -166,17 +166,26 @@ export function fieldsOf(chips: Chip[], frame: Frame, adjust?: (levels: Levels) 
   }).flat();
 }
 
-/**
- * Each chip's field as it is, and then with its neighbours masked if it seems to have any. Without a box, what seems a
- * neighbour may be the target's other half, so only a match can tell which of the two is right.
- */
-export function looksOf(chips: Chip[], frame: Frame, layer: Layer): Field[][] {
+/** Without a box, what seems a neighbour may be the target's other half, so only a match can tell which is right. */
+export interface Looks {
+  plain: Field;
+  /** Where the chip seems to have neighbours. */
+  masked?: Field;
+  /** A neighbour is so bright that the plain field is centred on it. */
+  isOutshone: boolean;
+}
+
+export function looksOf(chips: Chip[], frame: Frame, layer: Layer): Looks[] {
+  const outshone = new Set<Chip>();
   return framedFields(chips, frame, layer, (levels, draw, chip, warp) => {
-    const masses = brightMassesOf(levels);
-    draw(centreOf(levels, masses));
-    const bounds = boundsOf(levels, masses, warpedBox(chip, warp));
+    const [masses, box] = [brightMassesOf(levels), warpedBox(chip, warp)];
+    const centre = centreOf(levels, masses);
+    draw(centre);
+    const bounds = boundsOf(levels, masses, box);
     if (!bounds) return;
     maskOutside(levels, bounds);
-    draw(centreOf(levels));
-  });
+    const remaining = brightMassesOf(levels);
+    draw(centreOf(levels, remaining));
+    if (wasOnNeighbour(centre, levels, remaining, box)) outshone.add(chip);
+  }).map(([plain, masked], i) => ({ plain, masked, isOutshone: outshone.has(chips[i]) }));
 }

@@ -8,7 +8,6 @@ import type { Prediction, Reconstruction, Scorer, Stored } from '../recogniser.t
 import { softmax } from '../softmax.ts';
 import { fitOf } from './atoms.ts';
 import { inAlikeBatches, octaveOf } from './batches.ts';
-import { logEnergyOf } from './calibration.ts';
 import { chipCountOf, type Revision1Class } from './class-model.ts';
 import { fieldsOf } from './field.ts';
 import { biasFor, Matcher, oncePerWarp, scoresOf, type Score } from './matching.ts';
@@ -18,6 +17,7 @@ interface Learned {
   index: number;
   chipCount: number;
   frame: Frame;
+  expected: Revision1Class['expected'];
   matcher: Matcher;
 }
 
@@ -28,15 +28,15 @@ function answerOf(chip: Chip, classes: Learned[], scores: Score[]): Prediction &
     scores.map(({ score }) => score),
     {
       fitMargin(best) {
-        const { usualFit, lowFit, lowEnergy } = classes[best].matcher.expected;
+        const { usualFit, lowFit, lowEnergy } = classes[best].expected;
         const [seen, learned] = [chip.geometry.depressionDeg, classes[best].frame.depressionDeg];
         const allowance = seen && learned ? Math.min(0.02 * Math.abs(seen - learned), 0.3) : 0;
-        const faintness = Math.max(lowEnergy - 0.5 - logEnergyOf(scores[best].match!.energy), 0);
+        const faintness = Math.max(lowEnergy - 0.5 - Math.log(scores[best].match!.energy + 1e-6), 0);
         return (fitAt(best) - Math.min(0.8 * usualFit, lowFit)) / 2 + allowance - faintness;
       },
       neededLead: (best, rival) => classes[best].matcher.separationFrom(classes[rival].matcher) / 2,
       sharpness(best, other) {
-        const { usualFit, lowFit } = classes[best].matcher.expected;
+        const { usualFit, lowFit } = classes[best].expected;
         const doubt = 1 + 3 / Math.min(classes[best].chipCount, classes[other].chipCount);
         return 22 / Math.max((usualFit - lowFit) / 0.4, 1) / doubt;
       },
@@ -50,7 +50,7 @@ export class Revision1Scorer implements Scorer {
 
   constructor(classes: Stored<Revision1Class>[]) {
     this.#classes = classes.map(({ id, data }, index) => {
-      const [chipCount, { frame }] = [chipCountOf(data), data];
+      const [chipCount, { frame, expected }] = [chipCountOf(data), data];
       const matcher = new Matcher(data, {
         key: id,
         frame,
@@ -58,7 +58,7 @@ export class Revision1Scorer implements Scorer {
         established: index,
         triesEveryShift: true,
       });
-      return { index, chipCount, frame, matcher };
+      return { index, chipCount, frame, expected, matcher };
     });
   }
 

@@ -7,32 +7,26 @@ import { descriptorsOf } from '../descriptor/descriptor.ts';
 import { Discriminant } from '../descriptor/discriminant.ts';
 import { remembered } from '../evidence-cache.ts';
 import type { Candidate } from './candidates.ts';
-import { decisionOf, RIGID_FIT, type Decision, type Evidence } from './decision.ts';
-import { fieldsOf, looksOf, type Layer } from './field.ts';
+import { RIGID_FIT } from './class-model.ts';
+import type { Evidence } from './comparison.ts';
+import { decisionOf, type Decision } from './decision.ts';
+import { fieldsOf, looksOf, type Layer, type Looks } from './field.ts';
 import { CLEAR_GAP, oncePerWarp, scoresOf, warpKeyOf, type Look, type Matcher, type Score } from './matching.ts';
 
 const topOf = (scores: Score[]): number => max(scores, ({ score }) => score)!;
 
 /** The scores of another look, for the chips to which it applies. */
-function secondScores(
-  chips: Chip[],
-  matchers: Matcher[],
-  look: Look,
-  applies: (chips: Chip[], frame: Frame) => boolean[],
-): (Score[] | undefined)[] {
-  const { frame } = matchers[0].options;
-  const flags = remembered(chips, `${look.key} ${warpKeyOf(chips, frame)}`, (missing) => applies(missing, frame));
+function secondScores(chips: Chip[], matchers: Matcher[], look: Look, applies: boolean[]): (Score[] | undefined)[] {
   const scores = scoresOf(
-    chips.filter((_, chip) => flags[chip]),
+    chips.filter((_, chip) => applies[chip]),
     matchers,
     look,
   );
-  return flags.map((flag) => (flag ? scores.shift() : undefined));
+  return applies.map((flag) => (flag ? scores.shift() : undefined));
 }
 
-/** A look that has the benefit of the doubt need only be not clearly worse. Another must be clearly better. */
-const isPreferred = (second: Score[], first: Score[], hasBenefit: boolean): boolean =>
-  topOf(second) - topOf(first) >= (hasBenefit ? -CLEAR_GAP : CLEAR_GAP);
+const neighboursIn = ({ masked, isOutshone }: Looks): 'none' | 'beside' | 'brighter' =>
+  isOutshone ? 'brighter' : masked ? 'beside' : 'none';
 
 export class ScaleGroup {
   readonly candidates: Candidate[];
@@ -93,27 +87,37 @@ export class ScaleGroup {
   #scores(chips: Chip[], layer: Layer): Score[][] {
     const matchers = this.#matchers(layer);
     const looks = oncePerWarp((some, frame) => looksOf(some, frame, layer));
-    const lookAt = (place: number): Look => ({
-      key: `${layer} ${place}`,
-      fieldsOf: (some, frame) => looks(some, frame).map((fields) => fields.at(place)!),
+    const lookAt = (name: 'plain' | 'masked'): Look => ({
+      key: `${layer} ${name}`,
+      // A rival's frame may show no neighbour.
+      fieldsOf: (some, frame) => looks(some, frame).map((fields) => fields[name] ?? fields.plain),
     });
-    const hasNeighbours = (some: Chip[], frame: Frame): boolean[] => looks(some, frame).map(({ length }) => length > 1);
-    const scores = scoresOf(chips, matchers, lookAt(0));
-    // Masking leaves less to explain, so it takes a box or a close match to vouch for it.
-    return secondScores(chips, matchers, lookAt(-1), hasNeighbours).map((masked, chip) =>
-      masked && isPreferred(masked, scores[chip], !!chips[chip].box || topOf(masked) >= RIGID_FIT)
-        ? masked
-        : scores[chip],
+    const scores = scoresOf(chips, matchers, lookAt('plain'));
+    const neighbours = this.#finding(chips, 'neighbours', (some, frame) => looks(some, frame).map(neighboursIn));
+    const hasNeighbours = neighbours.map((found) => found !== 'none');
+    return secondScores(chips, matchers, lookAt('masked'), hasNeighbours).map((masked, chip) => {
+      if (!masked) return scores[chip];
+      const [before, after] = [topOf(scores[chip]), topOf(masked)];
+      // Masking leaves less to explain, so it takes a box or a close match to vouch that these are separate objects.
+      const areSeparate = !!chips[chip].box || Math.max(before, after) >= RIGID_FIT;
+      const neededGain = !areSeparate ? CLEAR_GAP : neighbours[chip] === 'brighter' ? -Infinity : -CLEAR_GAP;
+      return after - before >= neededGain ? masked : scores[chip];
+    });
+  }
+
+  /** Where ground is uneven, it may be the ground that was matched. */
+  #evened(chips: Chip[], scores: Score[][]): Partial<Evidence>[] {
+    const look = { key: 'evened', fieldsOf: oncePerWarp((some, frame) => fieldsOf(some, frame, evenOut)) };
+    const areUneven = this.#finding(chips, 'uneven', (some, frame) => some.map((chip) => liesUnevenly(chip, frame)));
+    return secondScores(chips, this.#matchers('whole'), look, areUneven).map((whole, chip) =>
+      whole && topOf(whole) > topOf(scores[chip]) ? { whole } : {},
     );
   }
 
-  /** Where ground is uneven and nothing matches closely, it is the ground that was matched. */
-  #evened(chips: Chip[], scores: Score[][]): Partial<Evidence>[] {
-    const look = { key: 'evened', fieldsOf: oncePerWarp((some, frame) => fieldsOf(some, frame, evenOut)) };
-    const areUneven = (some: Chip[], frame: Frame): boolean[] => some.map((chip) => liesUnevenly(chip, frame));
-    return secondScores(chips, this.#matchers('whole'), look, areUneven).map((whole, chip) =>
-      whole && isPreferred(whole, scores[chip], topOf(scores[chip]) < RIGID_FIT) ? { whole, isEvened: true } : {},
-    );
+  /** What is found of the chips' surroundings in one frame holds for all at this scale. */
+  #finding<Value>(chips: Chip[], name: string, find: (chips: Chip[], frame: Frame) => Value[]): Value[] {
+    const { frame } = this.candidates[0].appearance;
+    return remembered(chips, `${name} ${warpKeyOf(chips, frame)}`, (missing) => find(missing, frame));
   }
 
   /** Each chip is described in the frame of the class that leads so far. */

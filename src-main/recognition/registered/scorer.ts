@@ -65,9 +65,10 @@ export class RegisteredScorer implements Scorer {
     const own = this.#candidates.filter(
       ({ owner, kind, wider }) => owner === classIndex && kind !== 'negative' && !wider,
     );
-    const attempts = own.map(({ appearance, matchers }) =>
-      matchers.whole.atoms.explain(looksOf([chip], appearance.frame, 'whole')[0]),
-    );
+    const attempts = own.map(({ appearance, matchers }) => {
+      const [{ plain, masked = plain, isOutshone }] = looksOf([chip], appearance.frame, 'whole');
+      return matchers.whole.atoms.explain(isOutshone && chip.box ? [masked] : [plain, masked]);
+    });
     const { window, reconstruction } = greatest(attempts, ({ explained }) => explained)!;
     return { window, reconstruction };
   }

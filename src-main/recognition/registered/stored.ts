@@ -10,12 +10,14 @@ const Reach = z.int().min(4).max(128);
 const MAX_ATOMS = 8192;
 const MAX_APPEARANCES = 64;
 
+const Calibration = z.object({ usualFit: z.number(), lowFit: z.number() });
+
 const Views = z
   .object({
     extent: z.object({ across: Reach, above: Reach, below: Reach }),
     chipCounts: Floats.refine((counts) => counts.every((count) => count > 0)),
     atoms: Floats,
-    expected: z.object({ usualFit: z.number(), lowFit: z.number(), lowEnergy: z.number() }),
+    expected: Calibration,
   })
   .refine(({ extent: { across, above, below }, chipCounts, atoms }) => {
     const samplesInEllipse = (Math.PI * across * (above + below)) / 8;
@@ -37,7 +39,11 @@ const Appearance = z.object({
   exemplars: Exemplars.optional(),
 });
 
-const Revision1Class = Views.safeExtend({ frame: StoredFrame, appearances: z.never().optional() });
+const Revision1Class = Views.safeExtend({
+  frame: StoredFrame,
+  expected: Calibration.extend({ lowEnergy: z.number() }),
+  appearances: z.never().optional(),
+});
 const Class = z.object({ appearances: z.array(Appearance).max(MAX_APPEARANCES) }).or(Revision1Class);
 
 /** Negative examples may have no appearance, but a class must. */

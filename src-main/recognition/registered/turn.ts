@@ -1,35 +1,26 @@
 // What a target would look like if it turned on the spot. Its returns turn with it. Its shadow still falls away from
 // the radar, so it takes the width and the slant of the turned footprint.
 import { radians } from '../../../src-preload/shared/geometry.ts';
-import { placeOf, valueAt, type Field } from './field.ts';
-import type { Window } from './window.ts';
+import { valueAt, type Field } from './field.ts';
+import { TARGET_VALUE, type Window } from './window.ts';
 
-/** The footprint is made of the returns above this value, within this many pixels of the centre. */
-const FOOTPRINT_VALUE = 0.5;
-const FOOTPRINT_REACH = 24;
-
-/** Added to its variance along each axis, in square pixels, so that no footprint is a line. */
-const FOOTPRINT_VARIANCE = 4;
-
-/** The second moments of the target's footprint. */
-function footprintOf(field: Field): Record<'xx' | 'xy' | 'yy', number> {
-  let [xx, xy, yy, mass] = [0, 0, 0, Number.EPSILON];
-  for (let y = -FOOTPRINT_REACH; y <= FOOTPRINT_REACH; y += 2) {
-    for (let x = -FOOTPRINT_REACH; x <= FOOTPRINT_REACH; x += 2) {
-      const weight = Math.min(Math.max(field[placeOf(x, y)] - FOOTPRINT_VALUE, 0), 1);
-      xx += weight * x * x;
-      xy += weight * x * y;
-      yy += weight * y * y;
-      mass += weight;
-    }
-  }
-  return { xx: xx / mass + FOOTPRINT_VARIANCE, xy: xy / mass, yy: yy / mass + FOOTPRINT_VARIANCE };
+/** The second moments of the target's returns. Each sample counts as a square, so that no footprint is a line. */
+function footprintOf(field: Field, { points, places }: Window): Record<'xx' | 'xy' | 'yy', number> {
+  let [xx, xy, yy, count] = [1, 0, 1, 1];
+  points.forEach(({ x, y }, i) => {
+    if (field[places[i]] <= TARGET_VALUE) return;
+    xx += x * x + 1;
+    xy += x * y;
+    yy += y * y + 1;
+    count++;
+  });
+  return { xx: xx / count, xy: xy / count, yy: yy / count };
 }
 
 /** [window samples], of unit length. */
 export function turned(field: Field, degrees: number, window: Window): Float32Array {
   const [cos, sin] = [Math.cos(radians(degrees)), Math.sin(radians(degrees))];
-  const { xx, xy, yy } = footprintOf(field);
+  const { xx, xy, yy } = footprintOf(field, window);
   const turnedXx = cos ** 2 * xx + 2 * cos * sin * xy + sin ** 2 * yy;
   const turnedXy = cos * sin * (yy - xx) + (cos ** 2 - sin ** 2) * xy;
   const narrowing = Math.sqrt(xx / turnedXx);

@@ -3,7 +3,7 @@ import { range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import type { Frame } from '../../preprocess/frame.ts';
 import { blended, calibrationOf } from './calibration.ts';
-import { chipCountOf, type CalibratedViews, type Views } from './class-model.ts';
+import { chipCountOf, ESTABLISHED_CHIPS, type CalibratedViews, type Views } from './class-model.ts';
 import { looksOf, type Field, type Layer } from './field.ts';
 import { merged, prototypesOf, type Prototype } from './prototypes.ts';
 import { turned } from './turn.ts';
@@ -11,9 +11,6 @@ import { extentOf, Window, type Extent } from './window.ts';
 
 /** Chips are merged into the prototypes this many at a time, so that time grows linearly and memory not at all. */
 const BATCH_CHIPS = 320;
-
-/** Up to this many chips, each is a prototype. Past it, every second chip adds one. */
-const UNMERGED_CHIPS = 32;
 
 /** A class with few prototypes fills the gaps between their aspects with turned copies, up to this many atoms. */
 const ATOM_BUDGET = 256;
@@ -32,8 +29,9 @@ export interface ViewsInput {
   maxPrototypes: number;
 }
 
+/** Each chip of a provisional class is a prototype. After that, every second chip adds one. */
 const prototypesFor = (chipCount: number, most: number): number =>
-  Math.min(Math.ceil((Math.max(chipCount, UNMERGED_CHIPS) + UNMERGED_CHIPS) / 2), most);
+  Math.min(Math.ceil((Math.max(chipCount, ESTABLISHED_CHIPS) + ESTABLISHED_CHIPS) / 2), most);
 
 function viewsOf(prototypes: Prototype[], window: Window): Views {
   const steps = Math.min(Math.floor((ATOM_BUDGET / prototypes.length - 1) / 2), MAX_TURN_STEPS);
@@ -59,8 +57,8 @@ export function learnViews(layer: Layer, input: ViewsInput): { views: Calibrated
   for (let first = 0; first < chips.length; first += BATCH_CHIPS) {
     const added = looksOf(chips.slice(first, first + BATCH_CHIPS), frame, layer)
       // Only a box is sure enough of what is a neighbour to leave it out of the class.
-      .map((looks, i): Prototype => ({
-        field: looks.at(chips[first + i].box ? -1 : 0)!,
+      .map(({ plain, masked = plain }, i): Prototype => ({
+        field: chips[first + i].box ? masked : plain,
         chipCount: 1,
         members: [first + i],
       }))

@@ -1,5 +1,5 @@
 // The part of the field that a class looks at: an ellipse that holds its target and shadow, at every second pixel.
-import { blur, cross, cumsum, max, range } from 'd3-array';
+import { cross, cumsum, max, range } from 'd3-array';
 import type { Picture } from '../recogniser.ts';
 import { emptyField, FIELD_REACH, FIELD_SIDE, placeOf, type Field } from './field.ts';
 
@@ -21,38 +21,23 @@ export const WIDE_SHIFTS = cross(STEPS, STEPS, (x, y) => ({ x, y }))
 export const SHIFTS = WIDE_SHIFTS.filter(({ x, y }) => Math.hypot(x, y) < MAX_SHIFT - 0.5);
 
 export const MAX_EXTENT = FIELD_REACH - MAX_SHIFT - 1;
-const MIN_EXTENT = 16;
 
 /** Ground seldom leaves a value this far from zero in a field. */
-const TARGET_VALUE = 0.3;
+export const TARGET_VALUE = 0.4;
 
-/** Values count only up to this, so that a faint shadow has as much say as a bright return. */
-const SURE_VALUE = 0.6;
+/** Stray returns fill any line to this share of the fullest. */
+const STRAY_SHARE = 0.15;
 
 /** The share of the target's energy that may lie past each edge, before the margin is added. */
 const SPILLED_SHARE = 0.02;
 
 /** Makes up for the corners that an ellipse cuts, and lets a class see that another target is larger than its own. */
-const MARGIN = 10;
-
-/** The field's corners, which no window reaches, show what ground adds to a line, to within this factor. */
-const CORNER_SIDE = 16;
-const GROUND_SWING = 1.5;
-
-/** Below this share of the fullest line's energy, a line holds only stray returns. */
-const STRAY_SHARE = 0.08;
-
-/** Above this share a line always counts. Where clutter is as strong as the target, the window must hold both. */
-const SURE_SHARE = 1 / 3;
-
-const SMOOTHING_LINES = 3;
+const MARGIN = 12;
 
 /** The first and last line that the target fills, from the field's centre. */
-function filledSpan(profile: Float64Array, groundPerLine: number): [number, number] {
-  blur(profile, SMOOTHING_LINES);
-  const fullest = max(profile)!;
-  const floor = Math.min(GROUND_SWING * groundPerLine + STRAY_SHARE * fullest, SURE_SHARE * fullest);
-  const sums = cumsum(profile, (value) => Math.max(value - floor, 0));
+function filledSpan(profile: Float64Array): [number, number] {
+  const floor = STRAY_SHARE * max(profile)!;
+  const sums = cumsum(profile, (energy) => Math.max(energy - floor, 0));
   const total = sums[FIELD_SIDE - 1];
   if (total === 0) return [-FIELD_REACH, FIELD_REACH];
   const reaching = (share: number): number => sums.findIndex((sum) => sum >= share * total) - FIELD_REACH;
@@ -61,26 +46,21 @@ function filledSpan(profile: Float64Array, groundPerLine: number): [number, numb
 
 /** The extent that holds the targets and shadows in these fields, and an `earlier` one. */
 export function extentOf(fields: Field[], earlier?: Extent): Extent {
-  const byColumn = new Float64Array(FIELD_SIDE);
-  const byRow = new Float64Array(FIELD_SIDE);
-  const isOuter = (line: number): boolean => line < CORNER_SIDE || line >= FIELD_SIDE - CORNER_SIDE;
-  let inCorners = 0;
+  const [byColumn, byRow] = [new Float64Array(FIELD_SIDE), new Float64Array(FIELD_SIDE)];
   for (const field of fields) {
     for (let row = 0, i = 0; row < FIELD_SIDE; row++) {
       for (let column = 0; column < FIELD_SIDE; column++, i++) {
-        const value = Math.abs(field[i]);
-        if (value <= TARGET_VALUE) continue;
-        const energy = (Math.min(value, SURE_VALUE) - TARGET_VALUE) ** 2;
+        const excess = Math.abs(field[i]) - TARGET_VALUE;
+        if (excess <= 0) continue;
+        // With this cap, a faint shadow has as much say as a bright return.
+        const energy = Math.min(excess, TARGET_VALUE) ** 2;
         byColumn[column] += energy;
         byRow[row] += energy;
-        if (isOuter(row) && isOuter(column)) inCorners += energy;
       }
     }
   }
-  const groundPerLine = (inCorners * FIELD_SIDE) / (2 * CORNER_SIDE) ** 2;
-  const [left, right] = filledSpan(byColumn, groundPerLine);
-  const [top, bottom] = filledSpan(byRow, groundPerLine);
-  const reach = (pixels: number, least = MIN_EXTENT): number =>
+  const [[left, right], [top, bottom]] = [filledSpan(byColumn), filledSpan(byRow)];
+  const reach = (pixels: number, least = MARGIN): number =>
     Math.min(Math.max(2 * Math.ceil((pixels + MARGIN) / 2), least), MAX_EXTENT);
   return {
     across: reach(Math.max(-left, right), earlier?.across),

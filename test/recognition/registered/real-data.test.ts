@@ -50,13 +50,13 @@ describe.skipIf(!hasData)('on real chips (needs TRIHEDRAL_DATA)', () => {
         parts,
         altered((chip, donor) => withNeighbour(chip, donor, 36, random)),
       ),
-    ).toBeGreaterThan(0.85);
+    ).toBeGreaterThan(0.92);
     expect(
       accuracy(
         parts,
         altered((chip) => onDarkGround(chip, random)),
       ),
-    ).toBeGreaterThan(0.83);
+    ).toBeGreaterThan(0.92);
   });
 
   test('types of ship are told apart', async () => {

@@ -102,6 +102,18 @@ test.each([undefined, { width: 30, height: 36 }])('a target beside another is na
   expect(namesOf(predict([first, second], parked))).toEqual(range(10).fill(0));
 });
 
+test.each([undefined, { width: 30, height: 36 }])(
+  'a far brighter neighbour is not named in its place, with the box %o',
+  (box) => {
+    const [own, others] = [0, 1].map((target) => unseen(target, 10, { side: 128, aspectDeg: 10 }));
+    const parked = own.map((chip, i) => ({
+      ...chipOf(128, 128, (x, y) => (x < 84 ? pixelOf(chip, x, y) : 3 * pixelOf(others[i], x - 36, y))),
+      box,
+    }));
+    expect(predict([first, second], parked).map(({ best }) => best)).toEqual(range(10).fill(0));
+  },
+);
+
 test('a class keeps an appearance for each sensor, and is named in both', () => {
   const at = (metres) => (chip) => ({ ...rescaled(chip, metres), geometry: { spacingM: { x: metres, y: metres } } });
   const classes = [0, 1].map((target) => learn(generatedChips(target, 24).map((chip, i) => at(1 + (i % 2))(chip))));
