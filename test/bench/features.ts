@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../../src-preload/contract/index.ts';
-import { startApp } from '../support/api.ts';
+import { approveInApp, startApp } from '../support/api.ts';
 import { scratchFolder } from '../support/data.ts';
 import type { BenchContext, Benchmark } from './benchmark.ts';
 import { writeClasses, writeProducts, writeSet, writeSite } from './feature-inputs.ts';
@@ -41,7 +41,7 @@ const updating = (name: string, minutes?: number): Step => [
   ['update', '--approve', ...(minutes ? ['--detector', '--minutes', String(minutes)] : [])],
   async (api) => {
     const { version } = await api.updates.run({ learnDetector: minutes ? { minutes } : undefined });
-    await api.models.approve({ version, seen: (await api.models.review({ version })).stamp, reason: 'Timed' });
+    await approveInApp(api, version);
   },
 ];
 const undoing: Step = ['undo that', ['undo'], (api) => api.targets.undo()];
@@ -74,6 +74,7 @@ export const STORIES: Record<string, Story> = {
       ],
       updating('update, review and approve'),
       ['report', ['report', '--out', to('r.html')], (api) => api.models.review({ version: 1 })],
+      ['list the versions', ['models'], (api) => api.models.list()],
       exporting('csv', to('labels.csv')),
       exporting('folders', to('folders')),
       ['check', ['check'], (api) => api.projects.check()],
@@ -82,14 +83,14 @@ export const STORIES: Record<string, Story> = {
       ['erase', ['erase'], (api) => api.targets.erase()],
     ],
   },
-  '3 passes of 10 Mpx and 300 targets': {
+  '3 passes, each of 10 Mpx and about 300 targets': {
     write: writeSite,
     steps: (from, to) => [
       importing('import three classes', from('known')),
       updating('learn them'),
       importing('import the passes', from('passes'), 'Depot'),
       [
-        'leave out a coast of 20,000 corners',
+        'leave out a coast (20,000 corners)',
         ['areas', '--site', 'Depot', '--add', 'leave-out', '--file', from('coast.geojson')],
         (api) => api.areas.import({ sceneId: 1, kind: 'leave-out', scope: 'site', path: from('coast.geojson') }),
       ],
@@ -111,7 +112,7 @@ export const STORIES: Record<string, Story> = {
         const inApp = async (api: Api) => api.targetList.export({ path, sceneIds: await sceneIds(api) });
         return [`export them as ${kind}`, ['export-targets', '--out', path], inApp];
       }),
-      importing('import 2,000 detections', from('found.csv')),
+      importing('import detections (2,000)', from('found.csv')),
       undoing,
     ],
   },

@@ -12,7 +12,7 @@ import { featureMapOf } from '../../workflows/review/feature-map.ts';
 import { exportModel, importModel } from '../../workflows/models/hand-over.ts';
 import { describeMethods } from '../../workflows/models/methods.ts';
 import { saveReport } from '../../workflows/reports/save.ts';
-import { listVersions, recallChanges, summaryOf } from '../../workflows/review/review.ts';
+import { recallChanges, summaryOf } from '../../workflows/review/review.ts';
 import { proposeThreshold, tradeOffOf } from '../../workflows/review/threshold.ts';
 import { update } from '../../workflows/models/update.ts';
 import type { Workbench } from '../../workflows/workbench.ts';
@@ -45,7 +45,9 @@ export const updates = {
 };
 
 export const models = {
-  list: route.models.list.handler(({ context, input }) => listVersions(context.workbench.project, input?.state)),
+  list: route.models.list.handler(({ context: { workbench }, input }) =>
+    workbench.bulk.task('listVersions')(workbench.project, input?.state),
+  ),
   recallChanges: route.models.recallChanges.handler(({ context }) => recallChanges(context.workbench.project)),
   review: route.models.review.handler(({ context: { workbench }, input }) =>
     workbench.bulk.task('reviewOf')(workbench.project, input.version),

@@ -7,7 +7,7 @@ import { applyCommand } from '../labels/commands.ts';
 import { takeStep } from '../labels/steps.ts';
 import { approveReviewed } from '../models/decide.ts';
 import { describePlan, planUpdate } from '../models/update-plan.ts';
-import { reviewOf } from '../review/review.ts';
+import { listVersions, reviewOf } from '../review/review.ts';
 
 /** So many targets are changed, or read, in about 20 ms. */
 const MANY = { changed: 2_000, read: 8_000 };
@@ -39,6 +39,7 @@ export const bulkTasks = {
       (geometry ?? mergeInto) !== undefined && classes.chipCount(id) > MANY.changed,
   ),
   plan: task((project, request: UpdateRequest) => describePlan(planUpdate(project, request))),
+  listVersions: task(listVersions),
   reviewOf: task(reviewOf),
   approveReviewed: task(approveReviewed),
 };
