@@ -64,9 +64,9 @@ export async function checkProject(workers: WorkerPool, project: Project, job: J
 }
 
 /** Checks a file without changing it. One that is too damaged to open is a finding like any other. */
-export async function checkFile(workers: WorkerPool, path: string, job: Job): Promise<ProjectCheck> {
+export async function checkFile(workers: WorkerPool, path: string, job: Job, isChecked = false): Promise<ProjectCheck> {
   try {
-    using project = new Project(path, { readOnly: true });
+    using project = new Project(path, { readOnly: true, isChecked });
     return await checkProject(workers, project, job);
   } catch (error) {
     if (!(error instanceof Damaged)) throw error;
@@ -82,6 +82,7 @@ export function backUp(workers: WorkerPool, project: Project, path: string, job:
       job.report('Copying', fraction);
     });
     chmodSync(aside, statSync(project.path).mode | 0o600);
-    return checkFile(workers, aside, job);
+    // Its original passed the check on opening, and a thread is about to make a deeper one.
+    return checkFile(workers, aside, job, true);
   });
 }
