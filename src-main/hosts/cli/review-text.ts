@@ -10,6 +10,7 @@ import {
   inFull,
   leftOutNotes,
   provisionalText,
+  rejectionCaution,
   STAND_INS,
   TOTALS,
   VALIDATION,
@@ -69,7 +70,11 @@ export function describeReview(review: Review): string {
     '',
     live ? `from version ${live.version}, on the same chips` : '',
   ];
-  const notes = [...leftOutNotes(evaluation), ...(evaluation.standIns > 0 ? [STAND_INS] : [])];
+  const notes = [
+    rejectionCaution(evaluation) ?? [],
+    leftOutNotes(evaluation),
+    evaluation.standIns > 0 ? STAND_INS : [],
+  ].flat();
   return [table(header, totals), ...notes, '', describeMatrix(evaluation, live), ...describeDetector(review)].join(
     '\n',
   );

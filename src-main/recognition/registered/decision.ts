@@ -59,6 +59,8 @@ export function decisionOf(candidates: Candidate[], evidence: Evidence): Decisio
   // The descriptor's margin is seldom over 1, and has the weight that views lack.
   const trust = comparison.trustIn(answer.best);
   const mayDescriptorOutweigh = trust * Math.abs(answer.known) < 1 - trust;
+  // A chip that views account for is settled sooner where the descriptor would count for less.
+  const sureLogOdds = SURE_LOG_ODDS * (answer.known < 0 ? 1 : comparison.descriptorWeight);
   const { whole } = evidence;
   return {
     best,
@@ -67,9 +69,7 @@ export function decisionOf(candidates: Candidate[], evidence: Evidence): Decisio
     probabilities: new Map([...logits.keys()].map((owner, i) => [owner, anyClass * shares[i]])),
     doubts: {
       fit: answer.known < 0 || whole[answer.best].score < neededFitOf(best.appearance.whole.expected),
-      views:
-        mayDescriptorOutweigh ||
-        Math.min(distinctness, Math.abs(clearance)) < SURE_LOG_ODDS * comparison.descriptorWeight,
+      views: mayDescriptorOutweigh || Math.min(distinctness, Math.abs(clearance)) < sureLogOdds,
     },
   };
 }

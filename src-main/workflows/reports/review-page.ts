@@ -26,6 +26,7 @@ import {
   measureOf,
   noConcerns,
   recallChange,
+  rejectionCaution,
   STAND_INS,
   TOTALS,
 } from '../../../src-preload/shared/evaluation/wording.ts';
@@ -157,7 +158,9 @@ function totals(review: Review): Markup {
     ];
   });
   const against = live ? `From version ${live.version}, on the same chips` : '';
+  const caution = rejectionCaution(evaluation);
   return html`${table(['With counts and 95% intervals', `Version ${evaluation.version}`, against], rows)}
+    ${caution && html`<p><strong>${caution}</strong></p>`}
     <p>${leftOutNotes(evaluation).join(' ')}</p>
     ${evaluation.standIns > 0 && html`<p class="muted">${STAND_INS}</p>`}`;
 }
