@@ -11,8 +11,8 @@ export interface Decision {
   possibly: boolean;
   /** By class. What they leave of 1 is the chance of none of them. */
   probabilities: Map<number, number>;
-  /** Whether more evidence might change it: where the chip fits poorly, and where views are not enough. */
-  doubts: { fit: boolean; views: boolean };
+  /** Why more evidence might change it: no class takes the chip, it fits poorly, or views are not enough. */
+  doubts: { known: boolean; fit: boolean; views: boolean };
 }
 
 /** For candidates of which at least one is a class. */
@@ -68,6 +68,7 @@ export function decisionOf(candidates: Candidate[], evidence: Evidence): Decisio
     possibly: known < 0 && clearance >= 0 && isPlausible,
     probabilities: new Map([...logits.keys()].map((owner, i) => [owner, anyClass * shares[i]])),
     doubts: {
+      known: answer.known < 0,
       fit: answer.known < 0 || whole[answer.best].score < neededFitOf(best.appearance.whole.expected),
       views: mayDescriptorOutweigh || Math.min(distinctness, Math.abs(clearance)) < sureLogOdds,
     },

@@ -63,13 +63,13 @@ export class ScaleGroup {
         decisions[places[i]] = decisionOf(this.candidates, Object.assign(evidence[places[i]], found));
       });
     };
-    add('fit', (some, places) =>
+    if (this.#matchesReturns) add('fit', (some) => this.#scores(some, 'returns').map((returns) => ({ returns })));
+    add('known', (some, places) =>
       this.#evened(
         some,
         places.map((chip) => evidence[chip].whole),
       ),
     );
-    if (this.#matchesReturns) add('fit', (some) => this.#scores(some, 'returns').map((returns) => ({ returns })));
     if (this.#discriminant) {
       add('views', (some, places) => {
         const frames = places.map((chip) => decisions[chip].best.appearance.frame);
@@ -105,12 +105,12 @@ export class ScaleGroup {
     });
   }
 
-  /** Where ground is uneven, it may be the ground that was matched. */
+  /** An unknown chip's brightest pixels may be uneven ground, so it is evened out, unless that fits clearly worse. */
   #evened(chips: Chip[], scores: Score[][]): Partial<Evidence>[] {
     const look = { key: 'evened', fieldsOf: oncePerWarp((some, frame) => fieldsOf(some, frame, evenOut)) };
     const areUneven = this.#finding(chips, 'uneven', (some, frame) => some.map((chip) => liesUnevenly(chip, frame)));
     return secondScores(chips, this.#matchers('whole'), look, areUneven).map((whole, chip) =>
-      whole && topOf(whole) > topOf(scores[chip]) ? { whole } : {},
+      whole && topOf(whole) > topOf(scores[chip]) - CLEAR_GAP ? { whole, returns: undefined } : {},
     );
   }
 
