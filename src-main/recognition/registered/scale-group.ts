@@ -1,5 +1,5 @@
 // Fits are comparable only at about one resolution, so the candidates at each octave reach a decision of their own.
-import { max, range } from 'd3-array';
+import { max, maxIndex, range } from 'd3-array';
 import type { Chip } from '../../imagery/chip.ts';
 import type { Frame } from '../../preprocess/frame.ts';
 import { evenOut, liesUnevenly } from '../../preprocess/ground.ts';
@@ -97,11 +97,13 @@ export class ScaleGroup {
     const hasNeighbours = neighbours.map((found) => found !== 'none');
     return secondScores(chips, matchers, lookAt('masked'), hasNeighbours).map((masked, chip) => {
       if (!masked) return scores[chip];
-      const [before, after] = [topOf(scores[chip]), topOf(masked)];
+      const [before, after, isBoxed] = [topOf(scores[chip]), topOf(masked), !!chips[chip].box];
       // Masking leaves less to explain, so it takes a box or a close match to vouch that these are separate objects.
-      const areSeparate = !!chips[chip].box || Math.max(before, after) >= RIGID_FIT;
-      const neededGain = !areSeparate ? CLEAR_GAP : neighbours[chip] === 'brighter' ? -Infinity : -CLEAR_GAP;
-      return after - before >= neededGain ? masked : scores[chip];
+      const areSeparate = isBoxed || Math.max(before, after) >= RIGID_FIT;
+      // A class whose members all differ may have been learned with their brighter surroundings, and is matched so.
+      const isRigid = matchers[maxIndex(scores[chip], ({ score }) => score)].expected.lowFit >= RIGID_FIT;
+      if (neighbours[chip] === 'brighter' && areSeparate && (isBoxed || isRigid)) return masked;
+      return after - before >= (areSeparate ? -CLEAR_GAP : CLEAR_GAP) ? masked : scores[chip];
     });
   }
 

@@ -114,6 +114,18 @@ test.each([undefined, { width: 30, height: 36 }])(
   },
 );
 
+test('a varied class knows its own members again where they were learned beside something brighter', () => {
+  const membersOf = (owner, seed) =>
+    range(8).map((member) => {
+      const [own, other] = [10, 30].map(
+        (start) => generatedChips(start + 8 * owner + member, 1, { seed, side: 128, aspectDeg: 0 })[0],
+      );
+      return chipOf(128, 128, (x, y) => (x < 84 ? pixelOf(own, x, y) : 3 * pixelOf(other, x - 36, y)));
+    });
+  const classes = [0, 1].map((owner) => learn(membersOf(owner, 1)));
+  expect(accuracy(classes, [membersOf(0, 2), membersOf(1, 2)])).toBe(1);
+});
+
 test('a class keeps an appearance for each sensor, and is named in both', () => {
   const at = (metres) => (chip) => ({ ...rescaled(chip, metres), geometry: { spacingM: { x: metres, y: metres } } });
   const classes = [0, 1].map((target) => learn(generatedChips(target, 24).map((chip, i) => at(1 + (i % 2))(chip))));
