@@ -59,8 +59,9 @@ export function decisionOf(candidates: Candidate[], evidence: Evidence): Decisio
   // The descriptor's margin is seldom over 1, and has the weight that views lack.
   const trust = comparison.trustIn(answer.best);
   const mayDescriptorOutweigh = trust * Math.abs(answer.known) < 1 - trust;
-  // A chip that views account for is settled sooner where the descriptor would count for less.
-  const sureLogOdds = SURE_LOG_ODDS * (answer.known < 0 ? 1 : comparison.descriptorWeight);
+  // A chip that an established class takes is settled sooner where the descriptor would count for less.
+  const isTaken = answer.known >= 0 && best.kind === 'established';
+  const sureLogOdds = SURE_LOG_ODDS * (isTaken ? comparison.descriptorWeight : 1);
   const { whole } = evidence;
   return {
     best,
