@@ -2,88 +2,63 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
 import { isCancellation } from '../../errors.ts';
 import { explain } from '../../log.ts';
-import { areasCommand } from './commands/areas.ts';
-import { classifyCommand, importCommand, labelsCommand } from './commands/chips.ts';
-import { classesCommand } from './commands/classes.ts';
-import { demoCommand } from './commands/demo.ts';
-import { detectCommand } from './commands/detect.ts';
-import { discoverCommand } from './commands/discover.ts';
-import { experimentCommand } from './commands/experiment.ts';
-import { exportLabelsCommand } from './commands/export-labels.ts';
-import { doctorCommand } from './commands/doctor.ts';
-import { inspectCommand } from './commands/inspect.ts';
-import { exportModelCommand, historyCommand, methodsCommand, modelsCommand, reportCommand } from './commands/models.ts';
-import { backupCommand, checkCommand } from './commands/safekeeping.ts';
-import { scatterersCommand } from './commands/scatterers.ts';
-import { serveCommand } from './commands/serve.ts';
-import { assignCommand, changesCommand, sitesCommand } from './commands/sites.ts';
-import { exportTargetsCommand, targetsCommand } from './commands/target-list.ts';
-import {
-  eraseCommand,
-  geometryCommand,
-  redoCommand,
-  relabelCommand,
-  removeCommand,
-  undoCommand,
-} from './commands/targets.ts';
-import {
-  approveCommand,
-  evaluateCommand,
-  importModelCommand,
-  rejectCommand,
-  rollbackCommand,
-  thresholdCommand,
-  updateCommand,
-} from './commands/update.ts';
 import { clearProgress, warn, watchOutput } from './output.ts';
 
-const commands = [
-  inspectCommand,
-  importCommand,
-  labelsCommand,
-  relabelCommand,
-  geometryCommand,
-  removeCommand,
-  eraseCommand,
-  discoverCommand,
-  classesCommand,
-  undoCommand,
-  redoCommand,
-  exportLabelsCommand,
-  updateCommand,
-  evaluateCommand,
-  thresholdCommand,
-  reportCommand,
-  approveCommand,
-  rejectCommand,
-  rollbackCommand,
-  modelsCommand,
-  historyCommand,
-  exportModelCommand,
-  importModelCommand,
-  methodsCommand,
-  classifyCommand,
-  areasCommand,
-  detectCommand,
-  targetsCommand,
-  exportTargetsCommand,
-  scatterersCommand,
-  sitesCommand,
-  assignCommand,
-  changesCommand,
-  checkCommand,
-  backupCommand,
-  demoCommand,
-  experimentCommand,
-  serveCommand,
-  doctorCommand,
-];
+/** The file in `commands/` of each command, in the order of the help. */
+const FILES: Record<string, string> = {
+  inspect: 'inspect',
+  import: 'chips',
+  labels: 'chips',
+  relabel: 'targets',
+  geometry: 'targets',
+  remove: 'targets',
+  erase: 'targets',
+  discover: 'discover',
+  classes: 'classes',
+  undo: 'targets',
+  redo: 'targets',
+  'export-labels': 'export-labels',
+  update: 'update',
+  evaluate: 'update',
+  threshold: 'update',
+  report: 'models',
+  approve: 'update',
+  reject: 'update',
+  rollback: 'update',
+  models: 'models',
+  history: 'models',
+  'export-model': 'models',
+  'import-model': 'update',
+  methods: 'models',
+  classify: 'chips',
+  areas: 'areas',
+  detect: 'detect',
+  targets: 'target-list',
+  'export-targets': 'target-list',
+  scatterers: 'scatterers',
+  sites: 'sites',
+  assign: 'sites',
+  changes: 'sites',
+  check: 'safekeeping',
+  backup: 'safekeeping',
+  demo: 'demo',
+  experiment: 'experiment',
+  serve: 'serve',
+  doctor: 'doctor',
+};
+
+async function commandNamed(name: string): Promise<Command> {
+  const exported = Object.values((await import(`./commands/${FILES[name]}.ts`)) as object);
+  return exported.find((value) => value instanceof Command && value.name() === name) as Command;
+}
 
 const program = new Command('trihedral')
   .description(manifest.description)
   .version(manifest.version)
   .enablePositionalOptions();
-for (const command of commands) program.addCommand(command);
+// Loading every command would take longer than many of them do.
+const names = Object.hasOwn(FILES, process.argv[2]) ? [process.argv[2]] : Object.keys(FILES);
+for (const command of await Promise.all(names.map(commandNamed))) program.addCommand(command);
 
 watchOutput();
 process.on('uncaughtException', (error) => {

@@ -14,6 +14,9 @@ export type FileAnswer = ({ path: string } & Answer) | Rejection;
 /** No click waits behind these, and larger batches leave fewer small products for the doubtful chips. */
 const BATCH_FILES = 2 * SCORING_BATCH;
 
+/** Few enough to be read while the model loads. */
+const FIRST_FILES = 64;
+
 /** Answers for every chip file under the paths, in order, a batch at a time. */
 export async function* classifyFiles(
   { compute, workers }: Engines,
@@ -27,11 +30,8 @@ export async function* classifyFiles(
   yield rejected;
 
   const items = files.map((path) => ({ path }));
-  const batches = workers.map(
-    'readChipFiles',
-    estimatedBatches(workers, batchesOf(items, BATCH_FILES), options),
-    job.signal,
-  );
+  const inBatches = [...batchesOf(items.splice(0, FIRST_FILES), FIRST_FILES), ...batchesOf(items, BATCH_FILES)];
+  const batches = workers.map('readChipFiles', estimatedBatches(workers, inBatches, options), job.signal);
   const answered = pMapIterable(
     batches,
     async (read): Promise<FileAnswer[]> => {

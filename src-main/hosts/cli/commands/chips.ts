@@ -10,9 +10,6 @@ import { counted } from '../../../../src-preload/shared/words.ts';
 import { Adviser } from '../../../workflows/models/advice.ts';
 import { Classifier } from '../../../workflows/models/classifier.ts';
 import { classifyFiles } from '../../../workflows/models/classify-files.ts';
-import { runImport } from '../../../workflows/imports/import.ts';
-import { groupChips } from '../../../workflows/labels/group-chips.ts';
-import { sealScenes } from '../../../workflows/scenes/identity.ts';
 import {
   className,
   command,
@@ -44,6 +41,9 @@ export const importCommand = withImageryOptions(
   .option('--site <name>', 'take the images as passes over this site', siteName)
   .option('--time <iso>', 'when the scenes were taken, where their files do not say', time)
   .action(async (paths, options) => {
+    const { runImport } = await import('../../../workflows/imports/import.ts');
+    const { groupChips } = await import('../../../workflows/labels/group-chips.ts');
+    const { sealScenes } = await import('../../../workflows/scenes/identity.ts');
     const nothingThere = new UserError(`There are no files to import in ${paths.join(', ')}.`);
     // A mistyped path must not leave a new, empty project behind.
     const found = existsSync(options.project) ? undefined : await listFiles(paths);
