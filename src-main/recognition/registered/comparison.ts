@@ -3,6 +3,7 @@ import { greatest, maxIndex, min, range, sum } from 'd3-array';
 import type { Geometry } from '../../../src-preload/shared/terms.ts';
 import { warpOf } from '../../preprocess/frame.ts';
 import type { Likeness } from '../descriptor/discriminant.ts';
+import { decide } from '../open-set.ts';
 import { fitOf } from './atoms.ts';
 import type { Candidate } from './candidates.ts';
 import { NEEDED_FIT_SHARE, RIGID_FIT, type Calibration } from './class-model.ts';
@@ -133,19 +134,24 @@ export class Comparison {
     const allowance = Math.min(Math.abs(Math.log(warpOf(this.#evidence.geometry, appearance.frame).shadow)), CLEAR_GAP);
     // The fit counts for less than the lead, since noise and clutter lower it for every class alike.
     const fitMargin = (needed: number): number => (this.#fit(best) - needed) / 2 + allowance;
-    const lead = rival === undefined ? 0 : this.#scores[best] - this.#scores[rival];
+    const withLead = (other: number, neededFit: number, neededLead: number): number =>
+      decide(
+        [this.#scores[best], this.#scores[other]],
+        { fitMargin: () => fitMargin(neededFit), neededLead: () => neededLead, sharpness: () => 0 },
+        0,
+      ).known;
 
     // Returns alone tell less, so they must fit nearly as well as most of the class's own do.
     const needed = this.#blend(best, ({ expected }, _, layer) =>
       layer === 'whole' ? neededFitOf(expected) : (expected.usualFit + expected.lowFit) / 2,
     );
     if (kind === 'established')
-      return fitMargin(needed) + (rival === undefined ? 0 : lead - this.#separation(best, rival) / 2);
+      return rival === undefined ? fitMargin(needed) : withLead(rival, needed, this.#separation(best, rival) / 2);
     // A provisional class has too few chips to measure what it needs, so it is held to the fit of a full class.
     const fullFit = (index: number): number =>
       this.#blend(index, ({ expected, options }) => expected.usualFit + options.bias);
     if (rival === undefined) return fitMargin(NEEDED_FIT_SHARE * fullFit(best));
-    const byLead = fitMargin(Math.max(fullFit(best), fullFit(rival))) + lead;
+    const byLead = withLead(rival, Math.max(fullFit(best), fullFit(rival)), 0);
     return Math.min(byLead, 2 * fitMargin(needed + this.#bias(best) / 2));
   }
 
